@@ -1,0 +1,20 @@
+"""SoftCombi designs catalysis experiments, a generation at a time."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from softcombi_gui.campaign.api import Campaign
+    from softcombi_gui.errors import SoftCombiError
+
+__version__ = "0.1.0"
+__all__ = ["Campaign", "SoftCombiError"]
+
+# Loaded on first use, so that the window and `--help` do not wait for the numerical libraries.
+_HOMES = {"Campaign": "campaign.api", "SoftCombiError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,190 @@
+"""Whether each part of a design makes sense. Whether the whole leaves a legal recipe is asked in `feasibility`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Objective, Rule
+from softcombi_gui.errors import SoftCombiError, suggest
+
+MOST_FACTORS = 1_000
+MOST_RULES = 2_000
+TAKEN_NAMES = ("id", "generation", "sample", "state", "note", "recipe")
+PREDICTION_WORDS = ("predicted", "low", "high")
+Problems = Iterator[Problem]
+
+
+def problems_of(design: Design) -> list[Problem]:
+    members = [member for group in design.groups for member in group.walk()]
+    if len(design.factors) > MOST_FACTORS or len(design.rules) > MOST_RULES:
+        cause = f"It has {len(design.factors):,} factors and {len(design.rules):,} rules."
+        return [Problem.at(design, cause, f"Keep to {MOST_FACTORS:,} factors and {MOST_RULES:,} rules.")]
+    named = [*members, *design.responses, *design.covariates]
+    found = [*_repeats(named), *_outline(design)]
+    for member in members:
+        if isinstance(member, Element):
+            found += _element(member, design.tops[member.name])
+        else:
+            found += _choice(member) if isinstance(member, Choice) else _group(member)
+    for rule in design.rules:
+        found += _rule(rule, design)
+    for objective in design.objectives:
+        found += _objective(objective, design)
+    for bounded in (*design.responses, *design.limits):
+        found += _bounds(bounded)
+    if not found:
+        found += _column_names(design, named)
+    return sorted(found, key=lambda problem: problem.line)
+
+
+def _repeats(nodes: Iterable[Any]) -> Problems:
+    seen = set()
+    for node in nodes:
+        if node.name in seen:
+            yield Problem.at(node, f"The name '{node.name}' is used twice.", "Rename one of the two.")
+        seen.add(node.name)
+
+
+def _bounds(node: Any, needed: bool = False) -> Problems:
+    if node.min is not None and node.max is not None and node.min > node.max:
+        yield Problem.at(node, f"Its min, {node.min}, is above its max, {node.max}.", "Swap or correct them.")
+    if needed and node.min is None and node.max is None:
+        yield Problem.at(node, "It has neither min nor max.", "Give at least one.")
+
+
+def _outline(design: Design) -> Problems:
+    if not design.groups:
+        yield Problem.at(design, "There is nothing to vary.", "Add a compound or a condition.")
+    if not design.responses:
+        yield Problem.at(design, "Nothing is measured.", "Add a response, such as Yield.")
+    if not design.objectives:
+        yield Problem.at(design, "There is no objective.", "Add one, to say what to maximize or minimize.")
+    if any(objective.weight is not None for objective in design.objectives):
+        for objective in design.objectives:
+            if objective.weight is None:
+                remedy = "Give every objective a weight, or none for a Pareto front."
+                yield Problem.at(objective, "It has no weight, and another objective has one.", remedy)
+    for limit in design.limits:
+        if limit.response not in design.response_names:
+            yield Problem.at(
+                limit, f"There is no response '{limit.response}'.", suggest(limit.response, design.response_names)
+            )
+        elif limit.min is None and limit.max is None:
+            yield from _bounds(limit, needed=True)
+
+
+def _group(group: Group) -> Problems:
+    yield from _bounds(group)
+    most = min(group.select or len(group.members), len(group.members))
+    if not group.members:
+        yield Problem.at(group, "It is empty.", "Add an element to it, or remove it.")
+    elif group.select_min > most:
+        yield Problem.at(
+            group, f"select-min is {group.select_min}, but at most {most} can be present.", "Lower select-min."
+        )
+    if group.tag == "compound":
+        for extra in [member for member in group.walk() if isinstance(member, Element) and member.balance][1:]:
+            yield Problem.at(extra, f"'{group.name}' has a balance already.", "Keep one balance in a compound.")
+
+
+def _element(element: Element, top: Group) -> Problems:
+    mixed = top.tag == "compound"
+    yield from _bounds(element)
+    lowest = min(element.levels) if element.levels else element.min
+    if element.levels is not None:
+        if (element.min, element.max, element.step) != (None, None, None):
+            yield Problem.at(
+                element, "It has levels as well as min, max or step.", "Keep either the levels or the range."
+            )
+        if not element.levels or len(set(element.levels)) < len(element.levels):
+            yield Problem.at(
+                element, "Its levels are empty or repeat a value.", "List each value once, such as 700 750 775."
+            )
+    elif not mixed and (element.min is None or element.max is None):
+        yield Problem.at(element, "A condition needs a range.", "Give min and max, or levels.")
+    if mixed and min(lowest or 0, element.max or 0) < 0:
+        yield Problem.at(element, "An amount in a compound cannot be negative.", "Start it at 0 or above.")
+    if element.scale == "log" and (lowest or 0) <= 0:
+        yield Problem.at(element, "A log scale cannot reach 0.", "Give it a min above 0.")
+    if element.balance and not mixed:
+        yield Problem.at(
+            element, "Only a compound has a total to balance.", "Remove balance, or move it into a compound."
+        )
+    elif element.balance and (element.step or element.levels or element.scale == "log"):
+        yield Problem.at(element, "A balance takes what remains, so it has no step, levels or scale.", "Remove them.")
+
+
+def _choice(choice: Choice) -> Problems:
+    yield from _repeats(choice.options)
+    if not choice.options:
+        yield Problem.at(choice, "It has no options.", "Add the options to choose from.")
+    described = {descriptor.name for option in choice.options for descriptor in option.descriptors}
+    for option in choice.options:
+        yield from _repeats(option.descriptors)
+        if missing := described - {descriptor.name for descriptor in option.descriptors}:
+            yield Problem.at(
+                option, f"It lacks the descriptor '{min(missing)}'.", "Give every option the same descriptors."
+            )
+
+
+def _rule(rule: Rule, design: Design) -> Problems:
+    if not rule.terms:
+        yield Problem.at(rule, "The rule names nothing.", "Add a term to it, or remove it.")
+    if rule.tag != "forbid":
+        yield from _bounds(rule, needed=True)
+    for term in rule.terms:
+        member = design.members.get(term.name)
+        if member is None:
+            yield Problem.at(term, f"The design has no member '{term.name}'.", suggest(term.name, design.members))
+        elif isinstance(term, Clause):
+            yield from _clause(term, member)
+        elif isinstance(member, Choice):
+            yield Problem.at(term, "A choice has no amount to add up or count.", "Name an element or a group.")
+        elif rule.tag == "count" and term.factor != 1:
+            yield Problem.at(term, "A count has no factors.", "Remove the factor, or use a linear rule.")
+
+
+def _clause(clause: Clause, member: object) -> Problems:
+    yield from _bounds(clause)
+    if not isinstance(member, Choice):
+        if clause.option is not None:
+            yield Problem.at(clause, "Only a choice has options.", "Remove option, or narrow it with min and max.")
+    elif clause.min is not None or clause.max is not None:
+        yield Problem.at(clause, "A choice has no amount.", "Remove min and max, and name an option.")
+    elif clause.option is not None and clause.option not in member.option_names:
+        yield Problem.at(clause, f"It has no option '{clause.option}'.", suggest(clause.option, member.option_names))
+
+
+def _objective(objective: Objective, design: Design) -> Problems:
+    if objective.goal == "target" and objective.value is None:
+        yield Problem.at(objective, "A target needs a value.", "Give the value to aim at.")
+    elif objective.goal != "target" and objective.value is not None:
+        yield Problem.at(objective, "Only a target has a value.", "Remove the value, or make the goal a target.")
+    try:
+        names = objective.parsed.names
+    except SoftCombiError as error:
+        yield Problem.at(objective, error.cause, error.remedy)
+        return
+    known = design.response_names + [factor.name for factor in design.factors if isinstance(factor, Element)]
+    for name in names:
+        if name not in known:
+            yield Problem.at(
+                objective, f"'{name}' in the formula is not a response or an element.", suggest(name, known)
+            )
+    if not names:
+        yield Problem.at(objective, "The formula is a constant.", "Use a response in it.")
+
+
+def _column_names(design: Design, named: list[Any]) -> Problems:
+    """Names head the columns of a sheet, so none may look like another column."""
+    taken = {*TAKEN_NAMES, *(f"{word} {name}" for word in PREDICTION_WORDS for name in design.outcome_names)}
+    for node in named:
+        if node.name in taken:
+            yield Problem.at(node, f"Sheets have a column '{node.name}' of their own.", "Choose another name.")
+    taken |= {node.name for node in named}
+    for index, (objective, name) in enumerate(zip(design.objectives, design.objective_names, strict=True)):
+        is_response = name in design.response_names and objective.parsed.bare_name == name
+        if name in design.objective_names[:index] or (name in taken and not is_response):
+            yield Problem.at(
+                objective, f"The name '{name}' is in use already.", "Give the objective a name of its own."
+            )

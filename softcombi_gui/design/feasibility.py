@@ -1,0 +1,88 @@
+"""Whether a design has a legal recipe, and the reason when it has none."""
+
+import numpy as np
+
+from softcombi_gui.design.grid import grid_of
+from softcombi_gui.design.layout import UNBOUNDED
+from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.program import Program
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.design.tree import Design, Element, Group, Member
+
+SECONDS = 10.0
+NONE = "No recipe is legal"
+
+
+def obstacles(design: Design) -> list[Problem]:
+    """Why no recipe is legal; empty when one is."""
+    layout = compile_design(design).layout
+    verdict, _ = Program(layout).solve(SECONDS)
+    if verdict == "found":
+        return []
+    if verdict == "undecided":
+        cause = f"Could not decide within {SECONDS:g} s whether any recipe is legal."
+        return [
+            Problem.at(design, cause, "Loosen the tightest rules, or make one element of each compound its balance.")
+        ]
+    for row, top in zip(np.flatnonzero(layout.members["parent"] < 0), design.groups, strict=True):
+        if Program(layout._replace(rules=layout.rules[:0]), [row]).solve(SECONDS)[0] == "none":
+            return [_out_of_reach(design, top) or _off_the_steps(top)]
+    # Find by halving the first rule that leaves nothing.
+    possible, impossible = 0, len(design.rules)
+    while impossible - possible > 1:
+        middle = (possible + impossible) // 2
+        if Program(layout._replace(rules=layout.rules[:middle])).solve(SECONDS)[0] == "none":
+            impossible = middle
+        else:
+            possible = middle
+    rule = design.rules[impossible - 1]
+    names = ", ".join(dict.fromkeys(term.name for term in rule.terms))
+    company = "the ranges and the rules before it" if possible else "the ranges of the members"
+    cause = f"{NONE}: this {rule.tag} rule on {names} excludes all that {company} allow."
+    return [Problem.at(rule, cause, "Loosen or remove the rule, or widen the ranges.")]
+
+
+def _off_the_steps(top: Group) -> Problem:
+    if top.tag != "compound":
+        return Problem.at(
+            top, f"{NONE}: no values on their steps meet its bounds.", "Use finer steps, or widen the bounds."
+        )
+    cause = f"{NONE}: no amounts on their steps add up to exactly {top.total:f} within the bounds."
+    return Problem.at(top, cause, "Change a step or a bound, or make one element the balance.")
+
+
+def _out_of_reach(design: Design, top: Group) -> Problem | None:
+    """The innermost group whose members cannot reach its bounds, steps aside."""
+    records = dict(zip(design.members, compile_design(design).layout.members, strict=True))
+    found: list[Problem] = []
+
+    def reach(member: Member) -> tuple[float, float]:
+        record = records[member.name]
+        if not isinstance(member, Group):
+            grid = grid_of(member, top) if isinstance(member, Element) else None
+            return (float(grid.low), float(grid.high)) if grid else (0.0, 0.0)
+        ranges = [(*reach(child), records[child.name]["optional"]) for child in member.members]
+        lows = sorted(low for low, _, optional in ranges if optional)
+        needed = [low for low, _, optional in ranges if not optional]
+        least = sum(needed) + sum(lows[: max(max(record["fewest"], 1) - len(needed), 0)])
+        most = sum(sorted((high for _, high, _ in ranges), reverse=True)[: record["most"]])
+        low, high = (
+            record[end] / record["scale"] if abs(record[end]) < UNBOUNDED else record[end] for end in ("low", "high")
+        )
+        what = ("total", "total") if member.tag == "compound" else ("min", "max")
+        if least > high + 1e-9:
+            cause = f"{NONE}: its minimums add up to {least:.12g}, above its {what[1]} of {high:.12g}."
+            found.append(Problem.at(member, cause, "Lower a minimum, or make a member optional."))
+        elif most < low - 1e-9:
+            limited = record["most"] < len(ranges)
+            who = f"the {record['most']} members that select allows" if limited else "its maximums"
+            cause = f"{NONE}: {who} add up to at most {most:.12g}, below its {what[0]} of {low:.12g}."
+            found.append(
+                Problem.at(
+                    member, cause, "Raise select or a maximum." if limited else "Raise a maximum, or add a member."
+                )
+            )
+        return max(least, low), min(most, high)
+
+    reach(top)
+    return found[0] if found else None

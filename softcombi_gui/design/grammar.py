@@ -1,0 +1,50 @@
+"""Which tags a design file has, what each may hold, and which attributes it takes."""
+
+from typing import NamedTuple
+
+from softcombi_gui.design import tree
+
+
+class Tag(NamedTuple):
+    node: type[tree.Node]
+    attributes: tuple[str, ...]
+    holds: dict[str, str]  # a child's tag -> the field that it goes into
+
+
+def _tag(node: type[tree.Node], attributes: str = "", **fields: str) -> Tag:
+    holds = {child: field for field, children in fields.items() for child in children.split()}
+    return Tag(node, ("name", *attributes.split()), holds)
+
+
+_LEVEL = "min max select select-min optional"
+GRAMMAR = {
+    "design": _tag(
+        tree.Design,
+        groups="compound condition",
+        rules="forbid linear count",
+        covariates="covariate",
+        responses="response",
+        objectives="objective",
+        limits="limit",
+    ),
+    "compound": _tag(tree.Group, "total unit select select-min", members="section subsection element"),
+    "section": _tag(tree.Group, _LEVEL, members="subsection element"),
+    "subsection": _tag(tree.Group, _LEVEL, members="element"),
+    "condition": _tag(tree.Group, "select select-min stage", members="type subtype element choice"),
+    "type": _tag(tree.Group, _LEVEL, members="subtype element choice"),
+    "subtype": _tag(tree.Group, _LEVEL, members="element choice"),
+    "element": _tag(tree.Element, "min max step levels unit optional scale shared-by symbol balance"),
+    "choice": _tag(tree.Choice, "optional shared-by", options="option"),
+    "option": _tag(tree.Option, descriptors="descriptor"),
+    "descriptor": _tag(tree.Descriptor, "value"),
+    "forbid": _tag(tree.Forbid, terms="present absent"),
+    "present": _tag(tree.Clause, "option min max"),
+    "absent": _tag(tree.Clause, "option min max"),
+    "linear": _tag(tree.Sum, "min max", terms="term"),
+    "count": _tag(tree.Sum, "min max", terms="term"),
+    "term": _tag(tree.Term, "factor"),
+    "covariate": _tag(tree.Covariate, "unit"),
+    "response": _tag(tree.Response, "unit min max"),
+    "objective": _tag(tree.Objective, "goal formula value weight"),
+    "limit": _tag(tree.Limit, "response min max"),
+}

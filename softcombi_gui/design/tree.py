@@ -1,0 +1,244 @@
+"""The design as an immutable tree. Each class is a tag of the design file, and each field an attribute."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from softcombi_gui.design.formula import Formula
+
+Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=250)]
+Number: TypeAlias = Annotated[Decimal, Field(allow_inf_nan=False, max_digits=15)]
+Positive: TypeAlias = Annotated[Number, Field(gt=0)]
+Whole: TypeAlias = Annotated[int, Field(ge=0, le=100_000)]
+Several: TypeAlias = Annotated[int, Field(ge=1, le=100_000)]
+GroupTag: TypeAlias = Literal["compound", "section", "subsection", "condition", "type", "subtype"]
+
+
+class Node(BaseModel):
+    """Anything in a design. Two nodes are equal when they say the same, on whatever line."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    line: int = Field(default=0, exclude=True, repr=False)  # in the file that it was read from
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.model_dump() == other.model_dump()
+
+    def __hash__(self) -> int:
+        return hash((type(self), getattr(self, "name", None)))
+
+
+class Element(Node):
+    tag: Literal["element"] = "element"
+    name: Name
+    min: Number | None = None
+    max: Number | None = None
+    step: Positive | None = None
+    levels: tuple[Number, ...] | None = None
+    unit: str = ""
+    optional: bool = False
+    scale: Literal["linear", "log"] = "linear"
+    shared_by: Several | None = None
+    symbol: str = ""
+    balance: bool = False
+
+
+class Descriptor(Node):
+    tag: Literal["descriptor"] = "descriptor"
+    name: Name
+    value: Annotated[float, Field(allow_inf_nan=False)]
+
+
+class Option(Node):
+    tag: Literal["option"] = "option"
+    name: Name
+    descriptors: tuple[Descriptor, ...] = ()
+
+
+class Choice(Node):
+    tag: Literal["choice"] = "choice"
+    name: Name
+    optional: bool = False
+    shared_by: Several | None = None
+    options: tuple[Option, ...] = ()
+
+    @property
+    def option_names(self) -> list[str]:
+        return [option.name for option in self.options]
+
+
+class Group(Node):
+    tag: GroupTag
+    name: Name
+    total: Positive = Decimal(100)  # of a compound
+    unit: str = ""
+    min: Number | None = None
+    max: Number | None = None
+    select: Several | None = None
+    select_min: Whole = 0
+    optional: bool = False
+    stage: Literal["make", "test"] = "make"
+    members: tuple["Group | Element | Choice", ...] = ()
+
+    def walk(self) -> Iterator["Group | Element | Choice"]:
+        """This group and all that it holds, in the order of the file."""
+        yield self
+        for member in self.members:
+            yield from member.walk() if isinstance(member, Group) else [member]
+
+
+Factor: TypeAlias = Element | Choice
+Member: TypeAlias = Group | Element | Choice
+
+
+class Clause(Node):
+    """One part of a forbidden combination."""
+
+    tag: Literal["present", "absent"]
+    name: Name
+    option: Name | None = None
+    min: Number | None = None
+    max: Number | None = None
+
+
+class Forbid(Node):
+    tag: Literal["forbid"] = "forbid"
+    name: str = ""
+    terms: tuple[Clause, ...] = ()
+
+
+class Term(Node):
+    tag: Literal["term"] = "term"
+    name: Name
+    factor: Number = Decimal(1)
+
+
+class Sum(Node):
+    """A bound on a weighted sum of amounts (`linear`), or on how many elements are present (`count`)."""
+
+    tag: Literal["linear", "count"]
+    name: str = ""
+    min: Number | None = None
+    max: Number | None = None
+    terms: tuple[Term, ...] = ()
+
+
+Rule: TypeAlias = Forbid | Sum
+
+
+class Covariate(Node):
+    tag: Literal["covariate"] = "covariate"
+    name: Name
+    unit: str = ""
+
+
+class Response(Node):
+    tag: Literal["response"] = "response"
+    name: Name
+    unit: str = ""
+    min: Number | None = None
+    max: Number | None = None
+
+
+class Objective(Node):
+    tag: Literal["objective"] = "objective"
+    name: str = ""
+    goal: Literal["maximize", "minimize", "target"]
+    formula: str
+    value: Number | None = None
+    weight: Positive | None = None
+
+    @cached_property
+    def parsed(self) -> Formula:
+        return Formula(self.formula)
+
+
+class Limit(Node):
+    tag: Literal["limit"] = "limit"
+    name: str = ""
+    response: Name
+    min: Number | None = None
+    max: Number | None = None
+
+
+class Design(Node):
+    """What may be varied, the rules, what is measured and the objective. `design.files` reads a checked one."""
+
+    tag: Literal["design"] = "design"
+    name: str = ""
+    groups: tuple[Group, ...] = ()  # the compounds and conditions
+    rules: tuple[Rule, ...] = ()
+    covariates: tuple[Covariate, ...] = ()
+    responses: tuple[Response, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+    limits: tuple[Limit, ...] = ()
+
+    @cached_property
+    def members(self) -> dict[str, Member]:
+        """Every group, element and choice by name, in the order of the file."""
+        return {member.name: member for group in self.groups for member in group.walk()}
+
+    @cached_property
+    def factors(self) -> tuple[Factor, ...]:
+        """The elements and choices: the columns of a recipe."""
+        return tuple(member for member in self.members.values() if not isinstance(member, Group))
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {factor.name: column for column, factor in enumerate(self.factors)}
+
+    @cached_property
+    def parents(self) -> dict[str, Group]:
+        groups = (member for member in self.members.values() if isinstance(member, Group))
+        return {member.name: group for group in groups for member in group.members}
+
+    @cached_property
+    def tops(self) -> dict[str, Group]:
+        """The compound or condition that each member belongs to."""
+        return {member.name: group for group in self.groups for member in group.walk()}
+
+    @cached_property
+    def response_names(self) -> list[str]:
+        return [response.name for response in self.responses]
+
+    @cached_property
+    def objective_names(self) -> list[str]:
+        """What each objective is called. One that is just a response goes by that response's name."""
+        plain = (
+            ["Objective"] if len(self.objectives) == 1 else [f"Objective {n + 1}" for n in range(len(self.objectives))]
+        )
+        return [
+            objective.name
+            or (objective.parsed.bare_name if objective.parsed.bare_name in self.response_names else name)
+            for objective, name in zip(self.objectives, plain, strict=True)
+        ]
+
+    @cached_property
+    def outcome_names(self) -> list[str]:
+        """All that can be predicted: the responses, then the objectives computed from them."""
+        return list(dict.fromkeys(self.response_names + self.objective_names))
+
+    @cached_property
+    def sample_columns(self) -> list[int]:
+        """The factors that make a sample: all but those of `stage="test"` conditions."""
+        return [column for name, column in self.columns.items() if self.tops[name].stage != "test"]
+
+    @property
+    def seeks_front(self) -> bool:
+        """Whether the aim is a Pareto front, as it is for several objectives with no weights."""
+        return len(self.objectives) > 1 and self.objectives[0].weight is None
+
+    def in_compound(self, name: str) -> bool:
+        return self.tops[name].tag == "compound"
+
+    def unit_of(self, name: str) -> str:
+        """The unit of a factor, response, covariate or objective; an element inherits its compound's."""
+        if name in self.members:
+            return getattr(self.members[name], "unit", "") or self.tops[name].unit
+        if name not in self.response_names and name in self.objective_names:
+            name = self.objectives[self.objective_names.index(name)].parsed.bare_name
+        recorded: list[Response | Covariate] = [*self.responses, *self.covariates]
+        return next((item.unit for item in recorded if item.name == name), "")

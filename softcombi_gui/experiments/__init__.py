@@ -1,0 +1,1 @@
+"""Experiments, samples and results as plain data."""

@@ -1,0 +1,30 @@
+"""Recipes as pandas tables, with a column for each factor by name."""
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Recipes
+from softcombi_gui.design.tree import Choice, Design
+
+
+def recipe_frame(design: Design, recipes: Recipes) -> pd.DataFrame:
+    """Choices show their option's name. What is absent is 0 in a compound and NaN in a condition."""
+    columns = {}
+    for factor, values in zip(design.factors, recipes.T, strict=True):
+        if isinstance(factor, Choice):
+            names = np.array([*factor.option_names, np.nan], object)
+            columns[factor.name] = names[np.fmin(values, len(factor.options)).astype(int)]
+        else:
+            columns[factor.name] = values
+    return pd.DataFrame(columns)
+
+
+def frame_recipes(design: Design, frame: pd.DataFrame) -> Recipes:
+    """The inverse of `recipe_frame`, for a table that is already clean."""
+    recipes = np.empty((len(frame), len(design.factors)))
+    for column, factor in enumerate(design.factors):
+        values = frame[factor.name]
+        if isinstance(factor, Choice):
+            values = values.map({name: index for index, name in enumerate(factor.option_names)})
+        recipes[:, column] = values.to_numpy(float, na_value=np.nan)
+    return recipes

@@ -1,0 +1,158 @@
+"""All the experiments of a campaign, as columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
+from softcombi_gui.design.objectives import gain, objective_values, within_limits
+from softcombi_gui.design.tree import Design
+
+State: TypeAlias = Literal["pending", "measured", "failed", "withdrawn"]
+
+
+class Prediction(NamedTuple):
+    """What a measurement is expected to show, and an interval that holds it nine times in ten."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Experiments under the current design, oldest first. Every array has an entry or a row for each.
+
+    A replicate is one more experiment with the same recipe. A recipe as made may be off the steps or outside the
+    bounds, and an option that the design no longer has gets an index past those that it has.
+    """
+
+    design: Design
+    ids: Texts
+    generations: Ints  # 0 for earlier data
+    samples: Texts
+    states: Texts
+    recipes: Recipes  # as made
+    planned: Recipes  # as proposed
+    responses: Floats  # (experiments, responses), NaN where not measured
+    below_detection: Flags  # like `responses`: the value is a detection limit, and the truth is below it
+    excluded: Flags  # kept, but not learnt from
+    notes: Texts
+    covariates: Mapping[str, Texts] = field(default_factory=dict)  # numbers or text; None where not recorded
+    retired: Mapping[str, Texts] = field(default_factory=dict)  # factors that the design once had, likewise
+    predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
+
+    @classmethod
+    def of(
+        cls, design: Design, recipes: Recipes | None = None, responses: Floats | None = None, generation: int = 1
+    ) -> "History":
+        """A history held in memory only. With no responses its experiments are pending; a row of NaN has failed."""
+        recipes = np.empty((0, len(design.factors))) if recipes is None else np.asarray(recipes, float)
+        count = len(recipes)
+        measured = np.full((count, len(design.responses)), np.nan)
+        states = np.full(count, "pending", object)
+        if responses is not None:
+            measured[:] = np.reshape(responses, measured.shape)
+            states[:] = np.where(np.isnan(measured).all(axis=1), "failed", "measured")
+        return cls(
+            design,
+            ids=np.array([f"G{generation}-{row + 1:02}" for row in range(count)], object),
+            generations=np.full(count, generation),
+            samples=np.array([key.hex() for key in recipe_keys(recipes[:, design.sample_columns])], object),
+            states=states,
+            recipes=recipes,
+            planned=recipes,
+            responses=measured,
+            below_detection=np.zeros(measured.shape, bool),
+            excluded=np.zeros(count, bool),
+            notes=np.full(count, "", object),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def rows(self, which: Any) -> "History":
+        """The experiments that a mask, a slice or a list of rows picks."""
+        return replace(
+            self,
+            **{name: getattr(self, name)[which] for name in _ARRAYS},
+            covariates={name: values[which] for name, values in self.covariates.items()},
+            retired={name: values[which] for name, values in self.retired.items()},
+            predictions={name: Prediction(*(part[which] for part in made)) for name, made in self.predictions.items()},
+        )
+
+    def followed_by(self, recipes: Recipes, responses: Floats | None) -> "History":
+        """A history made by `of`, with one more generation."""
+        later = History.of(self.design, recipes, responses, self.last_generation + 1)
+        return replace(later, **{name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS})
+
+    @property
+    def last_generation(self) -> int:
+        return int(self.generations.max(initial=0))
+
+    @cached_property
+    def usable(self) -> Flags:
+        """The experiments that models learn from."""
+        return np.asarray((self.states == "measured") & ~self.excluded)
+
+    @cached_property
+    def outcomes(self) -> dict[str, Floats]:
+        """Each response and objective by name, in its own units. A value below detection counts as half the limit."""
+        values = np.where(self.below_detection & (self.responses > 0), self.responses / 2, self.responses)
+        responses = dict(zip(self.design.response_names, values.T, strict=True))
+        objectives = zip(self.design.objective_names, self.design.objectives, strict=True)
+        return responses | {
+            name: objective_values(self.design, aim, self.recipes, responses) for name, aim in objectives
+        }
+
+    @cached_property
+    def gains(self) -> Floats:
+        """(experiments, objectives), larger is better; NaN where an experiment is not usable."""
+        objectives = zip(self.design.objective_names, self.design.objectives, strict=True)
+        gains = np.column_stack([gain(aim, self.outcomes[name]) for name, aim in objectives])
+        return np.where(self.usable[:, None], gains, np.nan)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """What turns gains into one fitness. Of several, each counts by its weight over its measured range."""
+        if len(self.design.objectives) == 1:
+            return np.ones(1)
+        ranges = [np.ptp(known) if len(known := column[~np.isnan(column)]) else 0 for column in self.gains.T]
+        weights = np.array([float(aim.weight or 1) for aim in self.design.objectives])
+        return np.asarray(weights / weights.sum() / [span or 1 for span in ranges])
+
+    @cached_property
+    def fitness(self) -> Floats:
+        """One number for each experiment, larger is better, limits aside; NaN where there is none."""
+        return np.asarray((self.gains * self.weights).sum(axis=1))
+
+    @cached_property
+    def meets_limits(self) -> Flags:
+        return within_limits(self.design, self.outcomes)
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """The rows that have a fitness, best first; those that miss a limit come after all that do not."""
+        rows = np.flatnonzero(~np.isnan(self.fitness))
+        return rows[np.lexsort((-self.fitness[rows], ~self.meets_limits[rows]))]
+
+    @cached_property
+    def tried(self) -> frozenset[bytes]:
+        """The keys of the recipes that are not to be proposed again, withdrawn ones included."""
+        return frozenset(recipe_keys(self.recipes) + recipe_keys(self.planned))
+
+
+_ARRAYS = [f.name for f in fields(History) if f.name not in ("design", "covariates", "retired", "predictions")]
+
+
+def recipe_keys(recipes: Recipes) -> list[bytes]:
+    """A key for each recipe, equal for equal recipes."""
+    if not recipes.size:
+        return [b""] * len(recipes)
+    # Adding 0 and replacing NaN leave one bit pattern for each value.
+    plain = np.ascontiguousarray(np.where(np.isnan(recipes), np.inf, recipes + 0.0))
+    keys: list[bytes] = plain.view(f"V{plain.shape[1] * 8}").ravel().tolist()
+    return keys

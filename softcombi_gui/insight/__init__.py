@@ -1,0 +1,1 @@
+"""What the campaign has learnt."""

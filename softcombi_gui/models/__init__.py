@@ -1,0 +1,1 @@
+"""Surrogate models: what the results say about recipes that nobody has run."""

@@ -1,0 +1,1 @@
+"""Virtual labs, and whole campaigns played against them."""

@@ -1,0 +1,1 @@
+"""Legal moves on recipes, and the searchers built from them."""

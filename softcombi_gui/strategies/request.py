@@ -1,0 +1,38 @@
+"""What a strategy is asked for, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from softcombi_gui.arrays import Recipes
+from softcombi_gui.experiments.history import Prediction
+
+MOST_RECIPES = 2_000
+StrategyName: TypeAlias = Literal["guided", "classic"]
+
+
+class Request(BaseModel):
+    """All that the user can set for one generation. The generation keeps it, as JSON."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    size: int = Field(ge=1, le=MOST_RECIPES, description="Experiments in the generation, repeats included")
+    strategy: StrategyName = "guided"
+    samples: int | None = Field(None, ge=0, description="The most new catalysts to make; 0 only tests existing ones")
+    reference: str | None = Field(None, description="The id of an experiment to run again as a reference")
+    repeat_best: bool = Field(False, description="Run the best recipe so far again")
+    shuffle: bool = Field(False, description="Randomise the run order within the shared blocks")
+    settings: dict[str, Any] = Field({}, description="The strategy's own settings, by name")
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """A generation that is not yet accepted."""
+
+    recipes: Recipes  # in run order
+    predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome; none before there is a model
+    remarks: tuple[str, ...] = ()  # for the user, such as why there are fewer recipes than asked for
+    settings: Mapping[str, Any] = field(default_factory=dict)  # every setting of the strategy, defaults included
+    memory: Mapping[str, Any] = field(default_factory=dict)  # JSON data that the strategy wants back next time

@@ -1,0 +1,1 @@
+"""Case studies outside catalysis, on the same engine."""

@@ -1,0 +1,131 @@
+"""Which model to fit, as plain data that a campaign can store."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from softcombi_gui.jobs import Job
+
+Kind: TypeAlias = Literal[
+    "automatic", "perceptron", "ensemble", "gaussian", "support-vector", "radial-basis", "trees", "linear"
+]
+Activation: TypeAlias = Literal["tanh", "logistic"]
+Trainer: TypeAlias = Literal["backpropagation", "momentum", "adam", "l-bfgs"]
+MOST_UNITS = 256
+Layers: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=1, le=MOST_UNITS)], ...], Field(min_length=1, max_length=2)]
+
+KIND_TITLES: dict[Kind, str] = {
+    "automatic": "Automatic",
+    "perceptron": "Perceptron (MLP)",
+    "ensemble": "Perceptron ensemble",
+    "gaussian": "Gaussian process",
+    "support-vector": "Support-vector regression",
+    "radial-basis": "Radial-basis network",
+    "trees": "Tree ensemble",
+    "linear": "Linear (Adaline)",
+}
+TRAINER_TITLES: dict[Trainer, str] = {
+    "backpropagation": "Backpropagation",
+    "momentum": "Backpropagation with momentum",
+    "adam": "Adam",
+    "l-bfgs": "L-BFGS",
+}
+
+
+class Network(BaseModel):
+    """A trained perceptron that takes its inputs and gives its outputs unscaled."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    inputs: tuple[str, ...] = Field(min_length=1)
+    outputs: tuple[str, ...] = Field(min_length=1)
+    layers: Layers
+    activation: Activation
+    # Layer after layer: a row of weights for each unit that feeds it, then its biases.
+    weights: tuple[float, ...] = Field(repr=False)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return (len(self.inputs), *self.layers, len(self.outputs))
+
+    @model_validator(mode="after")
+    def _weights_fit(self) -> Self:
+        if len(self.weights) != (needed := weight_count(self.sizes)):
+            raise ValueError(f"its layers need {needed} weights, and it has {len(self.weights)}")
+        return self
+
+
+class ModelSpec(BaseModel):
+    """A kind of model and its settings. Those that a kind has no use for are left at their defaults."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    kind: Kind = Field("automatic", title="Model", description="Automatic suits nearly every campaign")
+    layers: Layers = Field((8,), title="Hidden layers", description="The units in each of one or two hidden layers")
+    activation: Activation = Field("tanh", title="Activation", description="How a hidden unit responds to its input")
+    trainer: Trainer = Field("l-bfgs", title="Trainer", description="How the weights are adjusted")
+    rate: float = Field(0.02, gt=0, le=2, title="Learning rate", description="The size of each adjustment")
+    momentum: float = Field(
+        0.8, ge=0, lt=1, title="Momentum", description="The share of each adjustment that is carried into the next"
+    )
+    epochs: int = Field(300, ge=1, le=100_000, title="Epochs", description="Passes over the training data")
+    penalty: float = Field(
+        0.1, ge=0, le=1000, title="Weight penalty", description="More gives a smoother model that follows noise less"
+    )
+    width: float = Field(
+        1.0, gt=0, le=100, title="Kernel width", description="How far the influence of one experiment reaches"
+    )
+    start: Network | None = Field(None, description="A related reaction's network, which training starts from")
+    origin: str = Field("", description="The library model that `start` came from")
+
+    @property
+    def title(self) -> str:
+        return f"Perceptron from '{self.origin}'" if self.start else KIND_TITLES[self.kind]
+
+    @property
+    def adjustable(self) -> tuple[str, ...]:
+        """The settings that have an effect."""
+        if self.kind in ("support-vector", "radial-basis"):
+            return ("width", "penalty")
+        if self.kind != "perceptron" or self.start:
+            return ()
+        steps = {"l-bfgs": (), "momentum": ("rate", "momentum")}.get(self.trainer, ("rate",))
+        return ("layers", "activation", "trainer", *steps, "epochs", "penalty")
+
+    @property
+    def parameters(self) -> str:
+        """The numeric settings in words, such as "rate 0.1, epochs 300"."""
+        values = {name: getattr(self, name) for name in self.adjustable}
+        return ", ".join(
+            f"{name} {value:g}" for name, value in values.items() if isinstance(value, int | float) and value
+        )
+
+    def __str__(self) -> str:
+        parts = [self.parameters]
+        if "layers" in self.adjustable:
+            hidden = f"{' + '.join(map(str, self.layers))} {self.activation} units"
+            parts = [hidden, TRAINER_TITLES[self.trainer], self.parameters]
+        return f"{self.title}: {', '.join(parts)}" if parts[0] else self.title
+
+
+def weight_count(sizes: Sequence[int]) -> int:
+    return sum((feeding + 1) * fed for feeding, fed in pairwise(sizes))
+
+
+def estimator_for(spec: ModelSpec, seed: int = 0, inputs: Sequence[str] = (), output: str = "") -> Any:
+    """An unfitted estimator of one output, with `predict(X, return_std=True)` and, once fitted, `noise_`.
+
+    A transferred network finds its weights by the names of the output and of the first columns of X.
+    """
+    from softcombi_gui.models.estimators import with_uncertainty
+
+    return with_uncertainty(spec, seed, inputs, output)
+
+
+def fitting(estimator: Any, X: Any, y: Any, groups: Any = None) -> Job[None]:
+    """Fit an estimator as a job. Rows with the same entry in `groups` are held out together."""
+    from softcombi_gui.models.estimators import fit_as_job
+
+    return fit_as_job(estimator, X, y, groups)

@@ -1,0 +1,105 @@
+"""Made-up laboratories for three catalysts. The trends are a chemist's commonplaces; the numbers are invented."""
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.rehearsal.equations import Columns
+
+# Support: how well it supplies oxygen, the temperature (°C) from which gold sinters on it, and its best method.
+_SUPPORTS = {
+    "CeO2": (1.0, 470, "Co-precipitation"),
+    "γ-Al2O3": (0.45, 500, "Deposition"),
+    "Charcoal": (0.2, 300, "Impregnation"),
+    "SiO2": (0.15, 380, "Impregnation"),
+    "ZrO2": (0.6, 480, "Co-precipitation"),
+    "TiO2": (0.9, 400, "Deposition"),
+}
+# What a full trace of each noble metal adds to the rates at which CO and hydrogen burn.
+_TRACES = {"Rh": (0.25, 0.3), "Pt": (0.7, 0.5), "Pd": (0.3, 1.6), "Ru": (0.45, 0.15)}
+
+
+def gold(recipes: Columns) -> dict[str, Floats]:
+    """CO burns where small gold particles meet a reducible oxide; hydrogen competes for the oxygen."""
+    heat, method = recipes["Calcination"], recipes["Method"]
+    carrier = sum(recipes[name] for name in _SUPPORTS)
+    supply = sintering = suits = 0.0
+    for name, (oxygen, stable, best_method) in _SUPPORTS.items():
+        share = recipes[name] / np.maximum(carrier, 1e-9)
+        supply += share * oxygen
+        sintering += share * _rise(heat, stable, 45)
+        suits += share * np.where(method == best_method, 1, 0.65)
+    # Impregnation leaves chloride, which poisons the gold until heat or an alkali takes it away.
+    alkali = recipes["Na"] + 1.8 * recipes["Li"]
+    chloride = (method == "Impregnation") * (1 - _rise(heat, 400, 50)) * np.exp(-alkali / 4)
+    perimeter = recipes["Au"] * carrier / 2500 * _rise(heat, 230, 35) * (1 - 0.85 * sintering) * (1 - 0.7 * chloride)
+    supply = supply + _volcano(recipes["Fe"], 9) * (0.5 + 0.5 * supply) + 0.35 * _volcano(recipes["Ni"], 6)
+    on_co, on_hydrogen = (1 + sum(recipes[name] / 0.03 * rates[i] for name, rates in _TRACES.items()) for i in (0, 1))
+    rate = 1.9 * perimeter * supply * suits * on_co * np.exp(-((alkali / 16) ** 2))
+    waste = (0.35 + 0.5 * sintering + recipes["Ni"] / 30) * on_hydrogen * (1 - 0.6 * _volcano(alkali, 4))
+    return {"Conversion": 100 * -np.expm1(-rate), "Selectivity": 100 / (1 + waste)}
+
+
+def ti_silicate(recipes: Columns) -> dict[str, Floats]:
+    """Isolated titanium in well-ordered pores makes the epoxide; titania clusters and acid silanols open it."""
+    template, salt, base, titanium = (recipes[name] for name in ("CTMA", "TMA", "OH", "Ti"))
+    # The mesophase needs enough micelles, and a charge on the silica that matches theirs.
+    order = _rise(template, 0.09, 0.025) * np.exp(-(((base - 0.16 - 0.35 * template - 0.12 * salt) / 0.16) ** 2))
+    order = order * (1 - 0.55 * _rise(template, 0.32, 0.04))
+    room = 0.012 + 0.04 * order * (0.6 + 0.4 * _volcano(salt, 0.25))
+    isolated = room * np.tanh(titanium / room)
+    clustered = titanium - isolated
+    rate = 48 * isolated * (0.15 + 0.85 * order) * np.exp(-6 * clustered)
+    return {"Conversion": 100 * -np.expm1(-rate), "Selectivity": 98 / (1 + 3.5 * clustered + 0.3 * (1 - order))}
+
+
+# Element: how fast its oxide activates ethane, and how readily it burns the ethene.
+_OXIDES = {
+    "Ga": (0.25, 0.6),
+    "Cu": (0.7, 3.5),
+    "P": (0.02, 0.2),
+    "Mn": (0.8, 2.8),
+    "Mo": (0.15, 0.45),
+    "W": (0.08, 0.4),
+    "Sn": (0.2, 1.1),
+    "Cr": (0.9, 1.8),
+    "Co": (0.85, 2.2),
+    "Zr": (0.1, 1.0),
+    "Ca": (0.04, 0.9),
+    "La": (0.2, 1.4),
+    "Au": (0.1, 2.0),
+}
+# Mixed phases: the metal fractions of each, and the same two properties.
+_PHASES = (
+    ({"Cr": 0.4, "Mo": 0.6}, 1.1, 0.35),
+    ({"Co": 0.5, "W": 0.5}, 0.8, 0.4),
+    ({"Mn": 0.6, "P": 0.4}, 0.5, 0.35),
+    ({"Ga": 0.3, "Zr": 0.7}, 0.6, 0.5),
+    ({"La": 0.5, "Mn": 0.5}, 1.5, 3.2),
+    ({"Co": 0.3, "Cr": 0.3, "Sn": 0.4}, 1.7, 0.4),
+)
+
+
+def odhe(recipes: Columns) -> dict[str, Floats]:
+    """Some elements combine into mixed phases that beat their plain oxides; a little W or P caps the burning sites."""
+    left = {name: recipes[name] / 100 for name in _OXIDES}
+    rate = burning = 0.0
+    for makeup, activity, burn in reversed(_PHASES):
+        formed = 0.9 * np.min([left[name] / share for name, share in makeup.items()], axis=0)
+        left |= {name: left[name] - formed * share for name, share in makeup.items()}
+        rate, burning = rate + formed * activity, burning + formed * activity * burn
+    for name, (activity, burn) in _OXIDES.items():
+        rate, burning = rate + left[name] * activity, burning + left[name] * activity * burn
+    capped = 1 - 0.5 * _volcano(recipes["W"] + recipes["P"], 10)
+    conversion = -np.expm1(-0.45 * rate)
+    loss = capped * burning / np.maximum(rate, 1e-9) * (0.6 + 1.5 * conversion)
+    return {"Conversion": 100 * conversion, "Selectivity": 100 / (1 + loss)}
+
+
+def _rise(value: Floats, middle: float, width: float) -> Floats:
+    """A smooth step from 0 to 1."""
+    return np.asarray(0.5 + 0.5 * np.tanh((value - middle) / (2 * width)))
+
+
+def _volcano(amount: Floats, best: float) -> Floats:
+    """0 with none, 1 at the best amount, and falling away beyond it."""
+    return np.asarray(3 * (amount / best) / (2 + (amount / best) ** 3))

@@ -1,0 +1,60 @@
+"""Asking for a file or a decision. Call these as `dialogs.NAME(…)`, so that a test can answer for the user."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+CAMPAIGNS = "SoftCombi campaigns (*.softcombi)"
+DESIGNS = "Design files (*.xml)"
+SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
+WRITTEN_SHEETS = "Excel workbook (*.xlsx);;Comma-separated text (*.csv)"
+
+
+def open_path(parent: QWidget, title: str, kinds: str) -> Path | None:
+    return _remembered(QFileDialog.getOpenFileName(parent, title, str(last_folder()), kinds)[0])
+
+
+def save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    """`name` is a suggestion. A name typed with no ending gets that of the chosen kind."""
+    dialog = QFileDialog(parent, title, str(last_folder()), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(_ending(kinds))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_ending(kind)))
+    dialog.selectFile(file_name(name))
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return _remembered(chosen)
+
+
+def confirm(parent: QWidget, question: str, detail: str, verb: str) -> bool:
+    """Ask before something is lost. `verb` is what the button says."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "SoftCombi", f"{question}\n\n{detail}".strip(), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
+
+
+def file_name(text: str) -> str:
+    """The text without what some system forbids in a file's name."""
+    return "".join("-" if letter in '<>:"/\\|?*' or letter < " " else letter for letter in text).strip()
+
+
+def last_folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = (Path(str(QSettings().value("folder", documents))), Path(documents))
+    return next((folder for folder in folders if folder.is_dir()), Path.home())
+
+
+def _ending(kinds: str) -> str:
+    return kinds.partition("*.")[2].partition(")")[0].partition(" ")[0]
+
+
+def _remembered(chosen: str) -> Path | None:
+    if not chosen:
+        return None
+    QSettings().setValue("folder", str(Path(chosen).parent))
+    return Path(chosen)

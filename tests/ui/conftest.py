@@ -1,0 +1,65 @@
+"""Every test of the window has settings of its own, and must leave no widget or thread behind."""
+
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtWidgets import QApplication, QMenu
+
+from softcombi_gui.ui import dialogs, theme
+from softcombi_gui.ui.session import Session
+
+
+@pytest.fixture(autouse=True)
+def nothing_leaks(qapp, tmp_path_factory):
+    qapp.setOrganizationName("SoftCombi tests")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
+    theme.apply("light")
+    before = {id(widget): widget for widget in QApplication.topLevelWidgets()}
+    # As in the application: a collection on a worker would delete widgets there.
+    gc.disable()
+    yield
+    gc.enable()
+    if _left_over(before):
+        gc.collect()
+    assert not _left_over(before)
+    assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("window-")]
+
+
+def _left_over(before):
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return [widget for widget in QApplication.topLevelWidgets() if id(widget) not in before and not _is_popup(widget)]
+
+
+def _is_popup(widget):
+    """pyqtgraph and Qt keep some parentless menus and tooltips for good."""
+    return isinstance(widget, QMenu) or widget.inherits("QTipLabel")
+
+
+@pytest.fixture
+def session(nothing_leaks):
+    """A session with no campaign. A failure that no `on_error` took fails the test."""
+    made, failures = Session(), []
+    made.failed.connect(failures.append)
+    yield made
+    made.close()
+    made.deleteLater()
+    if failures:
+        raise failures[0]
+
+
+@pytest.fixture
+def settle(qtbot, session):
+    """Call it to wait until the session's workers have nothing left to do or report."""
+    return lambda: qtbot.waitUntil(lambda: session.idle, timeout=180_000)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """A list of what the user answers to the coming file dialogs and confirmations, in order."""
+    coming = []
+    for name in ("open_path", "save_path", "confirm"):
+        monkeypatch.setattr(dialogs, name, lambda *_: coming.pop(0))
+    return coming

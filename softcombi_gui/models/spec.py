@@ -35,7 +35,7 @@ TRAINER_TITLES: dict[Trainer, str] = {
 
 
 class Network(BaseModel):
-    """A trained perceptron that takes its inputs and gives its outputs unscaled."""
+    """A trained perceptron. It works on (value - centre) / spread, for its inputs and then its outputs."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -43,6 +43,8 @@ class Network(BaseModel):
     outputs: tuple[str, ...] = Field(min_length=1)
     layers: Layers
     activation: Activation
+    centres: tuple[float, ...] = Field(repr=False)
+    spreads: tuple[Annotated[float, Field(gt=0)], ...] = Field(repr=False)
     # Layer after layer: a row of weights for each unit that feeds it, then its biases.
     weights: tuple[float, ...] = Field(repr=False)
 
@@ -51,9 +53,11 @@ class Network(BaseModel):
         return (len(self.inputs), *self.layers, len(self.outputs))
 
     @model_validator(mode="after")
-    def _weights_fit(self) -> Self:
+    def _is_whole(self) -> Self:
         if len(self.weights) != (needed := weight_count(self.sizes)):
             raise ValueError(f"its layers need {needed} weights, and it has {len(self.weights)}")
+        if not len(self.centres) == len(self.spreads) == len(self.inputs) + len(self.outputs):
+            raise ValueError("it needs a centre and a spread for each input and output")
         return self
 
 
@@ -89,6 +93,8 @@ class ModelSpec(BaseModel):
         """The settings that have an effect."""
         if self.kind in ("support-vector", "radial-basis"):
             return ("width", "penalty")
+        if self.kind == "linear":
+            return ("penalty",)
         if self.kind != "perceptron" or self.start:
             return ()
         steps = {"l-bfgs": (), "momentum": ("rate", "momentum")}.get(self.trainer, ("rate",))
@@ -124,8 +130,6 @@ def estimator_for(spec: ModelSpec, seed: int = 0, inputs: Sequence[str] = (), ou
     return with_uncertainty(spec, seed, inputs, output)
 
 
-def fitting(estimator: Any, X: Any, y: Any, groups: Any = None) -> Job[None]:
-    """Fit an estimator as a job. Rows with the same entry in `groups` are held out together."""
-    from softcombi_gui.models.estimators import fit_as_job
-
-    return fit_as_job(estimator, X, y, groups)
+def fitting(estimator: Any, X: Any, y: Any) -> Job[None]:
+    """Fit what `estimator_for` gave, as a job."""
+    yield from estimator.fitting(X, y)

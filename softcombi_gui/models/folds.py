@@ -1,0 +1,41 @@
+"""Splitting rows into training and test sets without parting the rows of one sample."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.experiments.history import recipe_keys
+
+FOLDS = 5  # so each split is 80/20
+
+
+class Split(NamedTuple):
+    train: Ints
+    test: Ints
+
+
+def group_numbers(inputs: Floats, samples: Any = None) -> Ints:
+    """A number for each row, equal for rows that stay together: one sample's, or else those with equal inputs.
+
+    With fewer samples than folds there is no testing on new samples to speak of, so only replicates stay together.
+    """
+    labels = samples if samples is not None and len(set(samples)) >= FOLDS else recipe_keys(inputs)
+    numbers: dict[Any, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
+
+
+def splits(groups: Ints, count: int, rng: np.random.Generator) -> list[Split]:
+    """Random 80/20 splits. Each five in a row test every row once. Fewer than five groups give fewer splits."""
+    distinct, numbers = np.unique(groups, return_inverse=True)
+    folds = min(FOLDS, len(distinct))
+    found: list[Split] = []
+    for _ in range(-(-count // FOLDS)):
+        fold_of = rng.permutation(len(distinct))[numbers] % folds
+        found += [Split(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(folds)]
+    return found[:count]
+
+
+def at_most(rows: Ints, count: int, rng: np.random.Generator) -> Ints:
+    """All the rows, or so many of them at random."""
+    return rows if len(rows) <= count else np.sort(rng.choice(rows, count, replace=False))

@@ -1,0 +1,318 @@
+"""The campaign as the window, the command line and Python all use it."""
+
+import operator
+import secrets
+import warnings
+from collections.abc import Callable, Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.campaign import editing, exporting, revising
+from softcombi_gui.campaign.book import Book, Page
+from softcombi_gui.campaign.editing import Ids, id_list
+from softcombi_gui.campaign.ledger import Generation, Ledger
+from softcombi_gui.campaign.recording import changes_action
+from softcombi_gui.campaign.replay import Action
+from softcombi_gui.campaign.settings import request_for
+from softcombi_gui.campaign.status import Status
+from softcombi_gui.design.tree import Design
+from softcombi_gui.design.xml import to_xml
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.changes import Changes
+from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import Job, drain
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.store.journal import Journal
+from softcombi_gui.store.location import Location
+from softcombi_gui.strategies.request import Request
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from softcombi_gui.campaign.proposing import Draft
+
+Where: TypeAlias = str | PathLike[str]
+UNCHANGED = "Nothing changed"
+
+
+class Campaign:
+    """A design with its generations and results. Every method that changes it stores the change at once, whole or
+    not at all, and can be undone. Any thread may use it, and several programs may have it open."""
+
+    def __init__(self, book: Book) -> None:
+        """Use `create` or `open`."""
+        self._book = book
+        self._location = book.journal.location
+
+    @classmethod
+    def create(
+        cls,
+        path: Where,
+        design: Where | Design,
+        seed: int | None = None,
+        example: str | None = None,
+        name: str | None = None,
+    ) -> "Campaign":
+        """Start a campaign in a new file or, given a database URL and a `name`, on a server."""
+        if seed is None:
+            seed = secrets.randbelow(1_000_000)
+        elif not hasattr(seed, "__index__") or not 0 <= seed < 2**63:
+            raise SoftCombiError(f"The seed is {seed!r}.", "Give a whole number from 0 up, of at most 18 digits.")
+        book = Book(Journal(Location.of(path, name)))
+        book.start(to_xml(_sound(design)), operator.index(seed), example)
+        return cls(book)
+
+    @classmethod
+    def open(cls, path: Where, name: str | None = None) -> "Campaign":
+        book = Book(Journal(Location.of(path, name)))
+        book.journal.check()
+        book.page()
+        return cls(book)
+
+    @staticmethod
+    def names_at(url: str) -> list[str]:
+        """The campaigns on a database server."""
+        return Journal(Location.of(url)).names()
+
+    def __repr__(self) -> str:
+        return f"<Campaign {self._location}>"
+
+    # What it is.
+
+    @property
+    def path(self) -> Path | None:
+        """None on a server."""
+        return self._location.path
+
+    @property
+    def location(self) -> str:
+        """The path, or the server's URL with no password."""
+        return self._location.address
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else self._location.name
+
+    @property
+    def id(self) -> str:
+        """What tells this campaign's sheets from another's."""
+        return self._ledger.id
+
+    @property
+    def seed(self) -> int:
+        return self._ledger.seed
+
+    @property
+    def example(self) -> str | None:
+        return self._ledger.example
+
+    @property
+    def design(self) -> Design:
+        return self._ledger.design
+
+    @property
+    def former_names(self) -> Mapping[str, str]:
+        """The present name of each column that was renamed, for sheets written before."""
+        return self._ledger.former_names
+
+    @property
+    def model(self) -> ModelSpec:
+        """The model that drives the proposals."""
+        return ModelSpec.model_validate(self._ledger.model)
+
+    def set_model(self, spec: ModelSpec) -> None:
+        fields = spec.model_dump(mode="json", exclude_defaults=True)
+        action = {"kind": "model", "summary": f"Chose the model: {spec.title}", "model": fields}
+        self._book.write(lambda page: None if page.ledger.model == fields else action)
+
+    # What it holds.
+
+    def history(self) -> History:
+        """The experiments as arrays: the same object until someone changes the campaign."""
+        return self._ledger.history
+
+    def experiments(self) -> "DataFrame":
+        from softcombi_gui.sheets.layout import experiment_frame
+
+        return experiment_frame(exporting.shown(self._ledger))
+
+    def status(self) -> Status:
+        return Status.of(self.history())
+
+    def generations(self) -> list[Generation]:
+        """Each proposed generation, with the settings and the model that made it."""
+        return list(self._ledger.proposals)
+
+    def corrections(self) -> "DataFrame":
+        """Every value that was replaced, with the old one and the time."""
+        from softcombi_gui.campaign.log import corrections_frame
+
+        return corrections_frame(self._book.actions())
+
+    def log(self) -> "DataFrame":
+        from softcombi_gui.campaign.log import log_frame
+
+        return log_frame(self._book.actions())
+
+    def export(
+        self, out: Where, generation: int | None = None, batch_mass: float | None = None, pending: bool = False
+    ) -> int:
+        """Write every experiment, or one generation's, or the pending ones, to a sheet. Returns how many."""
+        return exporting.export(self._ledger, Path(out), self.name, generation, batch_mass, pending)
+
+    # Proposing.
+
+    def propose(
+        self, size: int, *, out: Where | None = None, batch_mass: float | None = None, **settings: Any
+    ) -> "DataFrame":
+        """Propose and store the next generation, and write its sheet if `out` is given.
+
+        The settings are the fields of `Request` (strategy, samples, reference, repeat_best, shuffle) and those of
+        the strategy itself. Returns the ids, the factors and the predictions.
+        """
+        from softcombi_gui.campaign.proposing import proposal_frame
+
+        request = request_for(size, **settings)
+        draft = drain(self.proposing(request, out, batch_mass))
+        self.accept(draft, out, batch_mass)
+        if len(draft.history) < request.size:
+            warnings.warn(" ".join(draft.remarks), stacklevel=2)
+        return proposal_frame(draft)
+
+    def proposing(self, request: Request, out: Where | None = None, batch_mass: float | None = None) -> "Job[Draft]":
+        """Work out the next generation, and store nothing. With `out`, first see that its sheet can be written."""
+        from softcombi_gui.campaign.proposing import drafting
+
+        page = self._book.page()
+        if out is not None:
+            from softcombi_gui.sheets.writing import check_destination
+
+            check_destination(out, History.of(page.ledger.design), batch_mass)
+        return (yield from drafting(page, request))
+
+    def accept(self, draft: "Draft", out: Where | None = None, batch_mass: float | None = None) -> None:
+        """Store a draft and write its sheet: both, or neither."""
+        if out is None:
+            self._book.write(draft.action_for)
+        else:
+            self._book.write(draft.action_for, partial(exporting.provisional_sheet, Path(out), self.name, batch_mass))
+
+    def reasons(self, rows: History) -> list[str]:
+        """Why to run each experiment of a draft."""
+        from softcombi_gui.insight.reasons import reasons
+
+        return reasons(self.history(), rows.planned)
+
+    # Results. Each of these returns a line that says what it did.
+
+    def record(self, results: "DataFrame", **options: Any) -> str:
+        """Store a table of results by id, or of whole recipes with no id. The options are those of `ImportOptions`."""
+        from softcombi_gui.campaign.importing import plan_frame
+        from softcombi_gui.sheets.questions import ImportOptions
+
+        return self.apply(plan_frame(self, results, ImportOptions(**options)).settled())
+
+    def apply(self, changes: Changes) -> str:
+        return self._write(lambda page: changes_action(page, changes))
+
+    def withdraw(self, ids: Ids) -> str:
+        """Take pending experiments off the list. Their recipes are not proposed again."""
+        return self._write(partial(editing.marking, id_list(ids), "state", "withdrawn", "Withdrew {}"))
+
+    def fail(self, ids: Ids) -> str:
+        return self._write(partial(editing.marking, id_list(ids), "state", "failed", "Marked {} as failed"))
+
+    def restore(self, ids: Ids) -> str:
+        """Make withdrawn or failed experiments pending again, or measured if they have results."""
+        return self._write(partial(editing.marking, id_list(ids), "state", "pending", "Restored {}"))
+
+    def exclude(self, ids: Ids, excluded: bool = True) -> str:
+        """Keep results, but do not learn from them."""
+        summary = "Excluded {}" if excluded else "Included {} again"
+        return self._write(partial(editing.marking, id_list(ids), "excluded", excluded, summary))
+
+    def note(self, ids: Ids, text: str) -> str:
+        return self._write(partial(editing.marking, id_list(ids), "note", text, "Changed the note of {}"))
+
+    # The chemist's own experiments.
+
+    def add(self, recipe: Mapping[str, Any] | Floats, note: str = "", upcoming: bool = False) -> str:
+        """Add a recipe to the generation in the lab, or to the next if there is none or `upcoming`. Returns its id."""
+        return self._add(partial(editing.adding, recipe, note, upcoming))[0]
+
+    def replicate(self, ids: Ids) -> list[str]:
+        """Add pending repeats of these experiments, on the same samples. Returns their ids."""
+        return self._add(partial(editing.replicating, id_list(ids)))
+
+    # Changing the design.
+
+    def plan_revision(
+        self,
+        design: Where | Design,
+        renames: Mapping[str, str] | None = None,
+        values: Mapping[str, Any] | None = None,
+        conversions: Mapping[str, str] | None = None,
+    ) -> revising.Revision:
+        """What `revise` would do, and what it needs to be told. Stores nothing."""
+        return revising.plan_revision(self._ledger, _sound(design), renames or {}, values or {}, conversions or {})
+
+    def revise(
+        self,
+        design: Where | Design,
+        renames: Mapping[str, str] | None = None,
+        values: Mapping[str, Any] | None = None,
+        conversions: Mapping[str, str] | None = None,
+    ) -> revising.Revision:
+        """Change the design and keep all the data.
+
+        `renames` maps old names to new, with an option spelt "Choice:option". `values` says what a new condition
+        was in the experiments so far. `conversions` has a formula such as "x + 273.15" for each change of unit.
+        """
+        sound, plans = _sound(design), []
+
+        def compose(page: Page) -> Action | None:
+            plans.append(revising.plan_revision(page.ledger, sound, renames or {}, values or {}, conversions or {}))
+            plans[-1].require_answers("" if isinstance(design, Design) else str(design))
+            return plans[-1].action
+
+        self._book.write(compose)
+        return plans[-1]
+
+    # Taking things back.
+
+    @property
+    def undoable(self) -> str | None:
+        """What `undo` would take back."""
+        return next((step.summary for step in self._book.page().done[-1:]), None)
+
+    @property
+    def redoable(self) -> str | None:
+        return next((step.summary for step in self._book.page().undone[-1:]), None)
+
+    def undo(self) -> str:
+        """Take back the latest action that is still in force, whoever made it."""
+        return self._write(lambda page: self._book.reversal("undo", page))
+
+    def redo(self) -> str:
+        return self._write(lambda page: self._book.reversal("redo", page))
+
+    @property
+    def _ledger(self) -> Ledger:
+        return self._book.page().ledger
+
+    def _write(self, compose: Callable[[Page], Action | None]) -> str:
+        action = self._book.write(compose)
+        return action["summary"] if action else UNCHANGED
+
+    def _add(self, compose: Callable[[Page], Action | None]) -> list[str]:
+        action = self._book.write(compose)
+        return action["rows"]["ids"] if action else []
+
+
+def _sound(design: Where | Design) -> Design:
+    from softcombi_gui.design.files import parse_design, read_design
+
+    return parse_design(to_xml(design)) if isinstance(design, Design) else read_design(design)

@@ -1,0 +1,145 @@
+"""The ledger of one campaign, kept in step with its journal in the database."""
+
+import threading
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from softcombi_gui import __version__
+from softcombi_gui.campaign.ledger import Ledger
+from softcombi_gui.campaign.replay import Action, after, started
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.store.journal import Head, Journal, Overtaken
+
+ATTEMPTS = 50
+
+
+class Step(NamedTuple):
+    number: int  # of the action
+    summary: str
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """The campaign after some number of actions."""
+
+    head: Head
+    ledger: Ledger
+    done: tuple[Step, ...] = ()  # what can be undone, the latest last
+    undone: tuple[Step, ...] = ()  # what can be redone, likewise
+    # The recipes of undone experiments, by id. They may be on paper in the lab, so their ids mean nothing else.
+    spent: Mapping[str, bytes] = field(default_factory=dict)
+
+
+class Book:
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self._page: Page | None = None
+        self._lock = threading.Lock()
+
+    def start(self, design: str, seed: int, example: str | None) -> None:
+        action = {"kind": "start", "summary": "Started the campaign", "id": uuid.uuid4().hex, "seed": seed}
+        self.journal.start(_encoded(action | {"example": example, "design": design}))
+
+    def page(self) -> Page:
+        """The campaign as it is now, whoever changed it last."""
+        with self._lock:
+            page = self._page
+            start, bodies = self.journal.read(page.head if page else Head())
+            if page is None or bodies:
+                try:
+                    page = self._page = self._turned(page if start.actions else None, bodies)
+                except (LookupError, TypeError, AttributeError, ValueError) as error:
+                    raise self.journal.damaged() from error
+            return page
+
+    def write(
+        self,
+        compose: Callable[[Page], Action | None],
+        alongside: Callable[[Ledger], AbstractContextManager[Any]] = nullcontext,
+    ) -> Action | None:
+        """Store the action that `compose` works out from the present page, asking again if another writer is quicker.
+
+        `alongside` gets the ledger to be. It is entered before the commit and left after it.
+        """
+        for _ in range(ATTEMPTS):
+            page = self.page()
+            if (action := compose(page)) is None:
+                return None
+            body = _encoded(action)
+            turned = self._turned(page, [body])  # first, so that nothing is stored that could not be read back
+            try:
+                with ExitStack() as stack, self.journal.appending(page.head, body):
+                    stack.enter_context(alongside(turned.ledger))
+            except Overtaken:
+                continue
+            self._page = turned
+            return action
+        raise SoftCombiError("Others keep changing the campaign.", "Try again.", str(self.journal.location))
+
+    def reversal(self, kind: Literal["undo", "redo"], page: Page) -> Action:
+        steps, word = (page.done, "Undid") if kind == "undo" else (page.undone, "Redid")
+        if not steps:
+            raise SoftCombiError(f"There is nothing to {kind}.", place=str(self.journal.location))
+        return {"kind": kind, "summary": f"{word}: {steps[-1].summary}"}
+
+    def actions(self) -> list[Action]:
+        """Every action, the undone ones too."""
+        return [from_json(body) for body in self.journal.read(Head())[1]]
+
+    def _turned(self, page: Page | None, bodies: Sequence[bytes]) -> Page:
+        actions = [from_json(body) for body in bodies]
+        if page is None:
+            return _replayed(actions, bodies)
+        if any(action["kind"] in ("undo", "redo") for action in actions):
+            earlier = self.journal.read(Head())[1][: page.head.actions]
+            return _replayed([*map(from_json, earlier), *actions], [*earlier, *bodies])
+        for action, body in zip(actions, bodies, strict=True):
+            head = page.head.after([body])
+            done = (*page.done, Step(head.actions, action["summary"]))
+            page = replace(page, head=head, ledger=after(page.ledger, action, head.checksum), done=done, undone=())
+        return page
+
+
+def recipe_mark(rows: Action, row: int) -> bytes:
+    """Equal for equal rows of two actions."""
+    return to_json([cells[row] for cells in rows["columns"].values()], inf_nan_mode="null")
+
+
+def in_force(actions: Sequence[Action]) -> tuple[list[Step], list[Step]]:
+    """The actions after the first that count, and those that can be redone."""
+    done: list[Step] = []
+    undone: list[Step] = []
+    for number, action in enumerate(actions[1:], 2):
+        if action["kind"] == "undo":
+            undone.append(done.pop())
+        elif action["kind"] == "redo":
+            done.append(undone.pop())
+        else:
+            done.append(Step(number, action["summary"]))
+            undone.clear()
+    return done, undone
+
+
+def _replayed(actions: Sequence[Action], bodies: Sequence[bytes]) -> Page:
+    done, undone = in_force(actions)
+    counted = {step.number for step in done}
+    head, ledger, spent = Head().after(bodies[:1]), started(actions[0]), {}
+    for action, body in zip(actions[1:], bodies[1:], strict=True):
+        head = head.after([body])
+        if head.actions in counted:
+            ledger = after(ledger, action, head.checksum)
+        elif rows := action.get("rows"):
+            pending = [row for row, state in enumerate(rows["states"]) if state == "pending"]
+            spent |= {rows["ids"][row]: recipe_mark(rows, row) for row in pending}
+    return Page(head, ledger, tuple(done), tuple(undone), spent)
+
+
+def _encoded(action: Action) -> bytes:
+    stamp = {"time": datetime.now().astimezone().isoformat(timespec="seconds"), "version": __version__}
+    return to_json(stamp | dict(action), inf_nan_mode="null", fallback=lambda array: array.tolist())

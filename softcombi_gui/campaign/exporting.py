@@ -1,0 +1,64 @@
+"""A campaign's experiments as sheets."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from softcombi_gui.arrays import Ints
+from softcombi_gui.campaign.ledger import Ledger
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.history import History
+
+
+def shown(ledger: Ledger) -> History:
+    """The history with every retired column, for people to read: models get the retired factors only."""
+    history = ledger.history
+    return replace(history, retired={**history.retired, **ledger.retired_records})
+
+
+def export(
+    ledger: Ledger, out: Path, name: str, generation: int | None, batch_mass: float | None, pending: bool = False
+) -> int:
+    from softcombi_gui.insight.reasons import recorded_reasons
+    from softcombi_gui.sheets.writing import write_sheet
+
+    history, rows = shown(ledger), _run_order(ledger, generation)
+    if pending:
+        rows = rows[history.states[rows] == "pending"]
+    if not len(rows) and (pending or generation is not None):
+        what = "pending experiment" if pending else "experiment"
+        where = "" if generation is None else f" in generation {generation}"
+        raise SoftCombiError(f"There is no {what}{where}.", "Propose a generation, or export everything.")
+    reasons = np.full(len(history), "", object)
+    # A sheet for the bench says why each recipe is on it.
+    for number in np.unique(history.generations[rows]) if pending or generation else ():
+        reasons[history.generations == number] = recorded_reasons(ledger.history, int(number))
+    title = name if generation is None else f"{name}, generation {generation}"
+    write_sheet(out, history.rows(rows), ledger.id, title, batch_mass, list(reasons[rows]))
+    return len(rows)
+
+
+def _run_order(ledger: Ledger, generation: int | None) -> Ints:
+    """Within a generation the proposed experiments come first, so that they keep their shared blocks."""
+    proposed = np.zeros(len(ledger), bool)
+    proposed[[ledger.rows[name] for proposal in ledger.proposals for name in proposal.ids]] = True
+    rows = np.lexsort((~proposed, ledger.generations))
+    return rows if generation is None else rows[ledger.generations[rows] == generation]
+
+
+@contextmanager
+def provisional_sheet(out: Path, name: str, batch_mass: float | None, ledger: Ledger) -> Iterator[None]:
+    """Write the newest generation's sheet, and take it back if the generation is not stored after all."""
+    before = None
+    with suppress(OSError):
+        before = out.read_bytes()
+    export(ledger, out, name, ledger.proposals[-1].number, batch_mass, pending=True)
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            out.unlink() if before is None else out.write_bytes(before)
+        raise

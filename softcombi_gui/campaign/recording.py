@@ -1,0 +1,134 @@
+"""Checking changes against the campaign as it is now, and putting them in their stored form."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
+
+from softcombi_gui.campaign.book import Page
+from softcombi_gui.campaign.ledger import PLAIN, Ledger
+from softcombi_gui.campaign.replay import Action, stored_cell
+from softcombi_gui.campaign.rows import stored_rows
+from softcombi_gui.campaign.wording import counted, listed
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.experiments.changes import Below, Cell, Changes, Update
+from softcombi_gui.experiments.history import State
+
+AGAIN = "Nothing was stored. Look at the campaign as it is now, and try again."
+STATES = get_args(State)
+
+
+def changes_action(page: Page, changes: Changes, summary: str = "") -> Action | None:
+    """None when the campaign has it all already."""
+    ledger, basis = page.ledger, changes.basis
+    current = basis is ledger.history
+    if basis is not None and not current:
+        if basis.design != ledger.design:
+            raise SoftCombiError("The design has been revised in the meantime.", AGAIN)
+        if changes.additions and len(basis) != len(ledger):
+            raise SoftCombiError("Experiments have been added or taken back in the meantime.", AGAIN)
+    updates = list(_effective(ledger, changes.updates, current))
+    updates += _states(ledger, updates, {update.id: update.new for update in changes.updates if update.kind == "state"})
+    if not updates and not changes.additions:
+        return None
+    action: dict[str, Any] = {
+        "kind": "changes",
+        "summary": summary or _summary(updates, changes),
+        "updates": [(*update[:3], stored_cell(update.old), stored_cell(update.new)) for update in updates],
+    }
+    return action | {"rows": stored_rows(page, changes.additions)} if changes.additions else action
+
+
+def _effective(ledger: Ledger, updates: Sequence[Update], current: bool) -> Iterator[Update]:
+    """Those that change something, states aside."""
+    for update in updates:
+        experiment, kind, name, seen, _ = update
+        new = _checked(ledger, update)
+        old = ledger.cell(ledger.row_of(experiment), kind, name)
+        if old == new:
+            continue
+        if not current and old != _plain(seen) and (old or seen):
+            shown = "nothing" if old in (None, "") else old
+            raise SoftCombiError(f"Someone has changed it to {shown} in the meantime.", AGAIN, _place(update))
+        if kind != "state":
+            yield Update(experiment, kind, name, old, new)
+
+
+def _plain(cell: Any) -> Any:
+    return None if cell != cell else cell.item() if hasattr(cell, "item") else cell
+
+
+def _place(update: Update) -> str:
+    return f"{update.id}, {update.name or update.kind}"
+
+
+def _checked(ledger: Ledger, update: Update) -> Cell:
+    kind, name, cell = update.kind, update.name, _plain(update.new)
+    if kind in PLAIN:
+        if kind == "state" and cell not in STATES:
+            raise SoftCombiError(f"'{cell}' is not a state.", suggest(str(cell), STATES), _place(update))
+        return bool(cell) if kind == "excluded" else str(cell or "")
+    if name not in ledger.roles:
+        raise SoftCombiError(f"The design has no '{name}'.", suggest(name, ledger.roles), update.id)
+    column = ledger.columns[name]
+    if cell is None:
+        return column.absent
+    if isinstance(member := ledger.design.members.get(name), Choice):
+        if cell not in (*member.option_names, *ledger.history.retired_options.get(name, ())):
+            raise SoftCombiError(
+                f"There is no option '{cell}'.", suggest(str(cell), member.option_names), _place(update)
+            )
+    elif column.role != "covariate":
+        number = cell.limit if isinstance(cell, Below) and column.role == "response" else cell
+        if not isinstance(number, int | float) or not math.isfinite(number):
+            raise SoftCombiError(f"'{cell}' is not a number.", "Give a number, or leave it empty.", _place(update))
+    return cell
+
+
+def _states(ledger: Ledger, updates: list[Update], stated: dict[str, Cell]) -> list[Update]:
+    """Only the user makes an experiment failed or withdrawn. Whether it is pending or measured, its responses tell."""
+    responses: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for update in updates:
+        if update.kind == "response":
+            responses[update.id][update.name] = update.new
+    found = []
+    for experiment in {**stated, **responses}:
+        row, changed = ledger.rows[experiment], responses[experiment]
+        old = ledger.states[row]
+        # A new result overrules an earlier verdict.
+        new = stated.get(experiment, "measured" if any(cell is not None for cell in changed.values()) else old)
+        if new not in ("failed", "withdrawn"):
+            cells = (changed.get(name, ledger.columns[name].cell(row)) for name in ledger.design.response_names)
+            new = "measured" if any(cell is not None for cell in cells) else "pending"
+        if new != old:
+            found.append(Update(experiment, "state", "", old, new))
+    return found
+
+
+def is_correction(kind: str, old: Any) -> bool:
+    """Whether an update replaces a value, where others fill an empty cell."""
+    return kind == "factor" or not (old is None or old is False or old == ("pending" if kind == "state" else ""))
+
+
+def _summary(updates: list[Update], changes: Changes) -> str:
+    states = Counter(update.new for update in updates if update.kind == "state")
+    values = [update for update in updates if update.kind in ("factor", "response", "covariate")]
+    corrected = sum(is_correction(update.kind, update.old) for update in values)
+    moved = {update.id for update in updates if update.kind == "state"}
+    filled = sum(update.id not in moved and not is_correction(update.kind, update.old) for update in values)
+    marks = Counter(update.new for update in updates if update.kind == "excluded")
+    parts = [
+        (states["measured"], counted(states["measured"], "result")),
+        (states["failed"], f"{states['failed']:,} failed"),
+        (states["withdrawn"], f"{states['withdrawn']:,} withdrawn"),
+        (states["pending"], f"{states['pending']:,} pending again"),
+        (len(changes.additions or ()), counted(len(changes.additions or ()), "new experiment")),
+        (filled, counted(filled, "further value")),
+        (corrected, counted(corrected, "correction")),
+        (marks[True], f"{marks[True]:,} excluded"),
+        (marks[False], f"{marks[False]:,} included again"),
+        (notes := sum(update.kind == "note" for update in updates), counted(notes, "note")),
+    ]
+    text = listed([words for count, words in parts if count], most=len(parts))
+    return f"Recorded {text} from {changes.source}" if changes.source else f"Recorded {text}"

@@ -1,0 +1,95 @@
+"""New experiments in their stored form, each with an id and a sample."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from softcombi_gui.arrays import Ints, Recipes, Texts
+from softcombi_gui.campaign.book import Page, recipe_mark
+from softcombi_gui.campaign.ledger import Ledger
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.changes import Additions
+from softcombi_gui.experiments.history import Prediction, recipe_keys
+
+MOST_EXPERIMENTS = 200_000
+
+
+def stored_rows(page: Page, new: Additions, predictions: Mapping[str, Prediction] | None = None) -> dict[str, Any]:
+    ledger, design, count = page.ledger, page.ledger.design, len(new)
+    if len(ledger) + count > MOST_EXPERIMENTS:
+        cause = f"That would make {len(ledger) + count:,} experiments, and a campaign holds {MOST_EXPERIMENTS:,}."
+        raise SoftCombiError(cause, "Leave some out, or start another campaign.")
+
+    def given(values: Any, default: Any, *shape: int) -> Any:
+        return np.full((count, *shape), default) if values is None else np.asarray(values)
+
+    recipes = np.asarray(new.recipes, float)
+    responses = given(new.responses, np.nan, len(design.responses))
+    if np.isinf(recipes).any() or np.isinf(responses).any():
+        raise SoftCombiError("A value is infinite.", "Give a number, or leave it empty.")
+    below = given(new.below_detection, False, len(design.responses))
+    stated = given(new.states, "")
+    by_results = np.where(np.isnan(responses).all(axis=1), "pending", "measured")
+    states = np.where((stated == "failed") | (stated == "withdrawn"), stated, by_results)
+    generations = given(new.generations, 0)
+    generations = np.where((generations == 0) & (states == "pending"), open_generation(ledger), generations)
+    columns = _factor_cells(ledger, recipes) | dict(zip(design.response_names, responses.T.tolist(), strict=True))
+    rows: dict[str, Any] = {
+        "generations": generations.tolist(),
+        "states": states.tolist(),
+        "notes": [note or "" for note in given(new.notes, "").tolist()],
+        "excluded": given(new.excluded, False).tolist(),
+        "columns": columns | {name: list(cells) for name, cells in new.covariates.items()},
+        "below": {name: np.flatnonzero(below[:, n]).tolist() for n, name in enumerate(design.response_names)},
+        "predictions": {name: np.array(parts).tolist() for name, parts in (predictions or {}).items()},
+    }
+    rows["ids"] = _ids(page, generations, rows)
+    rows["samples"] = _samples(ledger, recipes, rows["ids"], given(new.samples, ""))
+    return rows
+
+
+def open_generation(ledger: Ledger) -> int:
+    """The generation that an experiment still to be run joins: the one in the lab, or else the next."""
+    last = int(ledger.generations.max(initial=0))
+    return last if "pending" in ledger.states[ledger.generations == last] and last else ledger.next_generation
+
+
+def _factor_cells(ledger: Ledger, recipes: Recipes) -> dict[str, list[Any]]:
+    columns = {}
+    for factor, values in zip(ledger.design.factors, recipes.T, strict=True):
+        if isinstance(factor, Choice):
+            names = np.array([*factor.option_names, *ledger.history.retired_options.get(factor.name, ()), None], object)
+            values = names[np.fmin(values, len(names) - 1).astype(int)]
+        elif ledger.columns[factor.name].mixed:
+            values = np.where(np.isnan(values), 0.0, values)
+        columns[factor.name] = values.tolist()
+    return columns
+
+
+def _ids(page: Page, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
+    ledger, spent = page.ledger, page.spent
+    last = np.bincount(ledger.generations, minlength=generations.max(initial=0) + 1).tolist()
+    ids = []
+    for row, generation in enumerate(generations.tolist()):
+        while True:
+            last[generation] += 1
+            name = f"G{generation}-{last[generation]:02}"
+            if name not in ledger.rows and (name not in spent or spent[name] == recipe_mark(rows, row)):
+                break
+        ids.append(name)
+    return ids
+
+
+def _samples(ledger: Ledger, recipes: Recipes, ids: list[str], named: Texts) -> list[str]:
+    """A sample is named after the experiment that first uses it: S2-07 was made for G2-07."""
+    history, made = ledger.history, ledger.design.sample_columns
+    known: dict[bytes, str] = {}
+    for earlier in [history.recipes] if history.planned is history.recipes else [history.planned, history.recipes]:
+        known.update(zip(recipe_keys(earlier[:, made]), history.samples.tolist(), strict=True))
+    samples = []
+    for key, experiment, name in zip(recipe_keys(recipes[:, made]), ids, named.tolist(), strict=True):
+        known[key] = name or known.get(key) or f"S{experiment[1:]}"
+        samples.append(known[key])
+    return samples

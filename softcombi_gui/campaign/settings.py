@@ -1,0 +1,49 @@
+"""The settings of a proposal as a user types them, checked against the classes that describe them."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.strategies.request import Request
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def request_for(size: int, **settings: Any) -> Request:
+    """What is no field of `Request` is a setting of the strategy. One inside another goes by 'outer.inner'."""
+    general = {name: settings.pop(name) for name in Request.model_fields if name in settings}
+    if isinstance(general.get("reference"), str):
+        general["reference"] = general["reference"].strip().upper()
+    own: dict[str, Any] = {}
+    for name, value in {**general.pop("settings", {}), **settings}.items():
+        outer, dot, inner = name.partition(".")
+        own[outer] = {**dict(own.get(outer) or {}), inner: value} if dot else value
+    return validated(Request, general | {"size": size, "settings": own}, "A generation")
+
+
+def validated(kind: type[M], values: Mapping[str, Any], owner: str) -> M:
+    """`owner` is what an error calls the thing that has these settings."""
+    try:
+        return kind.model_validate(dict(values))
+    except ValidationError as error:
+        detail = error.errors()[0]
+    name = ".".join(map(str, detail["loc"]))
+    if detail["type"] == "extra_forbidden":
+        known = [*described(kind.model_construct()), *Request.model_fields]
+        raise SoftCombiError(f"{owner} has no setting '{name}'.", suggest(name, known))
+    rule = detail["msg"].removeprefix("Value error, ").replace("Input", "It").split(", unable")[0].rstrip(".")
+    cause = f"{owner} cannot have {name} = {str(detail['input'])[:40]}." if name else f"{owner} cannot be set up so."
+    raise SoftCombiError(cause, f"{rule[:1].upper()}{rule[1:]}.")
+
+
+def described(settings: BaseModel) -> dict[str, tuple[Any, str]]:
+    """The value and the meaning of each setting."""
+    found = {}
+    for name, about in type(settings).model_fields.items():
+        if isinstance(value := getattr(settings, name), BaseModel):
+            found |= {f"{name}.{inner}": entry for inner, entry in described(value).items()}
+        else:
+            found[name] = value, about.description or about.title or ""
+    return found

@@ -1,0 +1,150 @@
+"""Commands about designs: check one, start a campaign on it, get it back, revise it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from softcombi_gui.campaign.wording import counted, listed
+from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, run, say, show_rows
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.rehearsal.examples import EXAMPLES
+
+if TYPE_CHECKING:
+    from softcombi_gui.design.tree import Design
+
+DESIGN_HELP = f"A design file, or an example: {', '.join(EXAMPLES)}."
+
+
+def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
+    """Validate a design, and describe its space."""
+    from softcombi_gui.design.files import read_design
+    from softcombi_gui.design.space import compile_design
+    from softcombi_gui.design.survey import reach, size
+
+    tree = read_design(_design_file(design)[0])
+    space = compile_design(tree)
+    say(f"{design} is a valid design: {counted(len(tree.factors), 'factor')}, {counted(len(tree.rules), 'rule')}.")
+    say(f"It allows {size(space)}.\n")
+    ranges = run(reach(space))
+    rows: list[list[Any]] = [["Factor", "In", "Can be", "Remarks"]]
+    for factor, optional in zip(tree.factors, space.factors["optional"], strict=True):
+        top = tree.tops[factor.name]
+        remarks = {
+            "may be absent": optional,
+            "balance": getattr(factor, "balance", False),
+            f"shared by {factor.shared_by}": factor.shared_by,
+            "set at the test": top.stage == "test",
+        }
+        values = _values(tree, factor, ranges.get(factor.name))
+        rows.append([factor.name, top.name, values, ", ".join(text for text, holds in remarks.items() if holds)])
+    show_rows(rows)
+    say()
+    for line in _aims(tree):
+        say(line)
+
+
+def new(
+    campaign: CampaignPath,
+    design: Annotated[str, typer.Option(help=DESIGN_HELP)],
+    seed: Annotated[int | None, typer.Option(help="The same seed and results give the same proposals.")] = None,
+    name: CampaignName = None,
+) -> None:
+    """Start a campaign."""
+    from softcombi_gui.campaign.api import Campaign
+
+    path, example = _design_file(design)
+    made = Campaign.create(campaign, path, seed, example, name)
+    say(f"Started '{made.name}' in {made.location}, with seed {made.seed}.")
+    say("Next: propose a generation, or import earlier data first.")
+
+
+def design(
+    campaign: CampaignPath,
+    out: Annotated[Path | None, typer.Option(help="A new .xml file; without it, the design is printed.")] = None,
+    name: CampaignName = None,
+) -> None:
+    """Write out a campaign's design, to edit it for revise."""
+    from softcombi_gui.design.xml import to_xml
+
+    data = to_xml(open_campaign(campaign, name).design).encode()
+    if out is None:
+        typer.echo(data, nl=False)  # as bytes, so that a redirected file is the UTF-8 that it claims to be
+        return
+    try:
+        with out.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise SoftCombiError(f"It cannot be written ({error.strerror}).", "Choose another name.", str(out)) from None
+    say(f"Wrote {out}.")
+
+
+def revise(
+    campaign: CampaignPath,
+    design: Annotated[Path, typer.Option(help="The new design file.")],
+    rename: Annotated[
+        list[str] | None, typer.Option(metavar="OLD=NEW", help="A new name. For an option, CHOICE:OLD=NEW.")
+    ] = None,
+    value: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="What a new condition was so far, or none.")
+    ] = None,
+    convert: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=FORMULA", help='For a new unit, such as "T=x + 273.15".')
+    ] = None,
+    dry_run: DryRun = False,
+    name: CampaignName = None,
+) -> None:
+    """Change the design and keep the data."""
+    answers = pairs(rename, "--rename"), pairs(value, "--value"), pairs(convert, "--convert")
+    opened = open_campaign(campaign, name)
+    revision = opened.plan_revision(design, *answers) if dry_run else opened.revise(design, *answers)
+    for line in revision.remarks:
+        say(line)
+    revision.require_answers(str(design))
+    if revision.action is None:
+        say("The campaign has this design already.")
+    else:
+        say("Nothing was stored." if dry_run else "Revised the design. All the data is kept.")
+
+
+def _design_file(text: str) -> tuple[Path, str | None]:
+    """The file, and the example's name if it is one. A file of that name comes first."""
+    path = Path(text)
+    if path.is_file() or path.suffix or path.name != text:
+        return path, None
+    if text not in EXAMPLES:
+        raise SoftCombiError("There is no such design file or example.", suggest(text, EXAMPLES), text)
+    return EXAMPLES[text].design_path, text
+
+
+def _values(design: "Design", factor: Any, ends: tuple[float, float] | None) -> str:
+    from softcombi_gui.design.grid import grid_of
+    from softcombi_gui.design.notation import number_text
+
+    if factor.tag == "choice":
+        return ", ".join(factor.option_names) if len(factor.options) <= 6 else counted(len(factor.options), "option")
+    if ends is None:
+        return "never present: the other bounds and rules leave no room"
+    grid, unit = grid_of(factor, design.tops[factor.name]), design.unit_of(factor.name)
+    span = f"{' to '.join(map(number_text, dict.fromkeys(ends)))} {unit}".strip()
+    if grid.step and ends[0] < ends[1]:
+        return f"{span}, in steps of {grid.step:f}"
+    return f"{span}, {counted(len(factor.levels), 'level')}" if factor.levels else span
+
+
+def _aims(design: "Design") -> list[str]:
+    from softcombi_gui.design.notation import number_text
+
+    lines = [f"Measured: {listed(design.response_names, 20)}"]
+    if design.covariates:
+        lines.append(f"Also recorded: {listed([covariate.name for covariate in design.covariates], 20)}")
+    for aim in design.objectives:
+        goal = aim.goal if aim.value is None else f"get close to {aim.value:f} in"
+        lines.append(f"Objective: {goal} {aim.formula}{f', with weight {aim.weight:f}' if aim.weight else ''}")
+    if design.seeks_front:
+        lines.append("The objectives have no weights, so the campaign looks for their Pareto front.")
+    for limit in design.limits:
+        ends = {"at least": limit.min, "at most": limit.max}
+        bounds = [f"{words} {number_text(float(end))}" for words, end in ends.items() if end is not None]
+        lines.append(f"Limit: {limit.response} {listed(bounds)}")
+    return lines

@@ -1,0 +1,85 @@
+"""Commands about what has been done: status, the log, undo and redo."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign, say, show_rows, show_table
+
+if TYPE_CHECKING:
+    from softcombi_gui.experiments.history import History
+
+MOST_BEST = 5
+
+
+def status(campaign: CampaignPath, name: CampaignName = None) -> None:
+    """Show where a campaign stands, and its best results."""
+    opened = open_campaign(campaign, name)
+    now, history = opened.status(), opened.history()
+    say(f"{opened.name}: {now.headline}.")
+    say(f"Seed {opened.seed}. Model: {opened.model}.")
+    if len(history):
+        say()
+        show_rows(_by_generation(history, {made.number: made.request["strategy"] for made in opened.generations()}))
+    if len(history.ranking):
+        _show_best(history)
+    steps = {"record": "import the results, or withdraw what will not be run", "propose": "propose a generation"}
+    say(f"\nNext: {steps[now.next_step]}.")
+
+
+def log(
+    campaign: CampaignPath,
+    corrections: Annotated[bool, typer.Option("--corrections", help="List each replaced value instead.")] = False,
+    name: CampaignName = None,
+) -> None:
+    """List all that has been done to a campaign."""
+    opened = open_campaign(campaign, name)
+    table = opened.corrections() if corrections else opened.log()
+    if table.empty:
+        say("No value has been corrected.")
+    else:
+        show_table(table.assign(time=table["time"].str[:16].str.replace("T", " ")))
+
+
+def undo(campaign: CampaignPath, name: CampaignName = None) -> None:
+    """Take back the last import, proposal, edit or revision."""
+    say(f"{open_campaign(campaign, name).undo()}.")
+
+
+def redo(campaign: CampaignPath, name: CampaignName = None) -> None:
+    """Bring back what undo took back."""
+    say(f"{open_campaign(campaign, name).redo()}.")
+
+
+def _by_generation(history: "History", strategies: dict[int, str]) -> list[list[Any]]:
+    from softcombi_gui.campaign.status import Status
+
+    design = history.design
+    aims = design.objective_names if len(design.objectives) == 1 else []
+    counts = ["measured", "pending", "failed", "withdrawn", "excluded"]
+    rows: list[list[Any]] = [["Generation", "Strategy", *map(str.title, counts), *(f"Best {aim}" for aim in aims)]]
+    for number in sorted(set(history.generations.tolist())):
+        part = Status.of(history.rows(history.generations == number))
+        origin = strategies.get(number, "own recipes" if number else "earlier data")
+        rows.append([number, origin, *(getattr(part, count) for count in counts), *map(part.best_values.get, aims)])
+    return rows
+
+
+def _show_best(history: "History") -> None:
+    from softcombi_gui.design.notation import recipe_text
+    from softcombi_gui.design.objectives import on_front
+
+    design, best, title = history.design, history.ranking, "Best measurements"
+    if not history.meets_limits[best[0]]:
+        title += ", none of which meets the limits"
+    else:
+        best = best[history.meets_limits[best]]
+    if design.seeks_front:
+        best = best[on_front(history.gains[best])]
+        title += f" ({len(best):,} on the Pareto front)"
+    say(f"\n{title}:")
+    rows: list[list[Any]] = [["id", *history.outcomes, "recipe"]]
+    for row in best[:MOST_BEST]:
+        values = [None if (value := column.item(row)) != value else value for column in history.outcomes.values()]
+        rows.append([history.ids[row], *values, recipe_text(design, history.recipes[row])])
+    show_rows(rows)

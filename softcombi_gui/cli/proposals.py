@@ -1,0 +1,90 @@
+"""Commands that make sheets for the lab: propose and export, and the settings of a proposal."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from softcombi_gui.campaign.wording import counted
+from softcombi_gui.cli.console import (
+    CampaignName,
+    CampaignPath,
+    DryRun,
+    open_campaign,
+    pairs,
+    run,
+    say,
+    show_rows,
+    show_table,
+)
+from softcombi_gui.errors import SoftCombiError
+
+BatchMass = Annotated[float | None, typer.Option(metavar="GRAMS", help="Also show what to weigh for this much.")]
+
+
+class Strategy(StrEnum):
+    guided = "guided"
+    classic = "classic"
+
+
+def propose(
+    campaign: CampaignPath,
+    size: Annotated[int, typer.Option(help="How many experiments, repeats included.")],
+    out: Annotated[Path | None, typer.Option(help="The sheet, .xlsx or .csv. Without it, they are printed.")] = None,
+    strategy: Annotated[Strategy, typer.Option(help="Guided needs the fewest experiments.")] = Strategy.guided,
+    samples: Annotated[int | None, typer.Option(help="The most new catalysts to make; 0 retests old ones.")] = None,
+    reference: Annotated[str | None, typer.Option(metavar="ID", help="An experiment to repeat, to see drift.")] = None,
+    repeat_best: Annotated[bool, typer.Option("--repeat-best", help="Run the best so far again.")] = False,
+    shuffle: Annotated[bool, typer.Option("--shuffle", help="Randomise the order within shared blocks.")] = False,
+    batch_mass: BatchMass = None,
+    setting: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting; `settings` lists them.")
+    ] = None,
+    dry_run: DryRun = False,
+    name: CampaignName = None,
+) -> None:
+    """Propose the next generation, and write its sheet."""
+    from softcombi_gui.campaign.proposing import proposal_frame
+    from softcombi_gui.campaign.settings import request_for
+
+    opened = open_campaign(campaign, name)
+    general = {"samples": samples, "reference": reference, "repeat_best": repeat_best, "shuffle": shuffle}
+    request = request_for(size, strategy=strategy.value, settings=pairs(setting, "--set"), **general)
+    draft = run(opened.proposing(request, out, batch_mass))
+    if not len(draft.history):
+        raise SoftCombiError(" ".join(draft.remarks), place=opened.location)
+    if not dry_run:
+        opened.accept(draft, out, batch_mass)
+    if dry_run or out is None:
+        show_table(proposal_frame(draft))
+    for remark in draft.remarks:
+        say(remark)
+    if dry_run:
+        say("Nothing was stored.")
+    else:
+        say(f"{draft.action['summary']}.{f' Fill in the results in {out}, and import it.' if out else ''}")
+
+
+def export(
+    campaign: CampaignPath,
+    out: Annotated[Path, typer.Option(help="The sheet, .xlsx or .csv.")],
+    generation: Annotated[int | None, typer.Option(help="Only this generation; 0 is the earlier data.")] = None,
+    pending: Annotated[bool, typer.Option("--pending", help="Only what is still to be run.")] = False,
+    batch_mass: BatchMass = None,
+    name: CampaignName = None,
+) -> None:
+    """Write every experiment, with its state and results, to a sheet."""
+    count = open_campaign(campaign, name).export(out, generation, batch_mass, pending)
+    say(f"Wrote {counted(count, 'experiment')} to {out}.")
+
+
+def settings(strategy: Annotated[Strategy, typer.Argument()] = Strategy.guided) -> None:
+    """List the settings that propose takes with --set."""
+    from softcombi_gui.campaign.settings import described
+    from softcombi_gui.strategies.generation import SETTINGS
+
+    rows: list[list[Any]] = [["Setting", "Default", "Meaning"]]
+    for name, (default, meaning) in described(SETTINGS[strategy.value]()).items():
+        rows.append([name, "none" if default is None else str(default).lower(), meaning])
+    show_rows(rows)

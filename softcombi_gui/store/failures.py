@@ -1,0 +1,50 @@
+"""What went wrong in the database, in the user's words."""
+
+from sqlalchemy.exc import DBAPIError
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.store.location import Location
+
+DAMAGED = ("The campaign is damaged, and has been left as it is.", "Restore it from a backup copy.")
+FOREIGN = (
+    "This is not a SoftCombi campaign, or it is damaged. It has been left as it is.",
+    "Choose a .softcombi file.",
+)
+BUSY = ("Another window or program is holding the campaign, so nothing was changed.", "Try again when it has finished.")
+READ_ONLY = (
+    "The campaign or its folder is read-only, so nothing was changed.",
+    "Ask for permission to write there, or work on a copy in a folder of your own.",
+)
+FULL = ("The disk is full, so nothing was changed.", "Free some space and try again.")
+DISK = (
+    "The disk could not be read or written, so nothing was changed.",
+    "Check that it has free space and is still connected, and try again.",
+)
+UNREACHABLE = ("The file cannot be opened, so nothing was changed.", "Check that you may read and write in its folder.")
+
+# By SQLite's primary result code, and by the standard SQLSTATE of a server.
+KNOWN: dict[int | str, tuple[str, str]] = {
+    1: FOREIGN,
+    3: READ_ONLY,
+    5: BUSY,
+    6: BUSY,
+    8: READ_ONLY,
+    10: DISK,
+    11: DAMAGED,
+    13: FULL,
+    14: UNREACHABLE,
+    26: FOREIGN,
+    "53100": FULL,
+    "55P03": BUSY,
+}
+
+
+def explain(error: DBAPIError, location: Location) -> SoftCombiError:
+    code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF or getattr(error.orig, "sqlstate", "")
+    if code in KNOWN:
+        return SoftCombiError(*KNOWN[code], str(location))
+    if location.path:
+        return SoftCombiError(*DAMAGED, str(location))
+    said = location.without_secrets(str(error.orig)).strip().partition("\n")[0]
+    remedy = "Check the server's address, the database, your user name, password and rights, and try again."
+    return SoftCombiError(f"The database server could not be used ({said}).", remedy, str(location))

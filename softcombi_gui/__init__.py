@@ -5,13 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
+    from softcombi_gui.campaign.optimise import optimise
     from softcombi_gui.errors import SoftCombiError
+    from softcombi_gui.rehearsal.api import rehearse
 
 __version__ = "0.1.0"
-__all__ = ["Campaign", "SoftCombiError"]
+__all__ = ["Campaign", "SoftCombiError", "optimise", "rehearse"]
 
 # Loaded on first use, so that the window and `--help` do not wait for the numerical libraries.
-_HOMES = {"Campaign": "campaign.api", "SoftCombiError": "errors"}
+_HOMES = {
+    "Campaign": "campaign.api",
+    "SoftCombiError": "errors",
+    "optimise": "campaign.optimise",
+    "rehearse": "rehearsal.api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,8 +1,9 @@
 """Long work as generators: each yield reports progress and is a place to cancel."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -22,14 +23,22 @@ Job: TypeAlias = Generator[Progress, None, T]
 
 def drain(job: Job[T], watch: Callable[[Progress], object] | None = None) -> T:
     """Run a job to its end and return its result."""
-    try:
+    with closing(job):
         while True:
             try:
                 progress = next(job)
             except StopIteration as finished:
-                result: T = finished.value
-                return result
+                return cast(T, finished.value)
             if watch:
                 watch(progress)
-    finally:
-        job.close()
+
+
+def retold(job: Job[T], tell: Callable[[Progress], Progress]) -> Job[T]:
+    """The same job with each progress reworded, to make it one part of a longer job."""
+    with closing(job):
+        while True:
+            try:
+                progress = next(job)
+            except StopIteration as finished:
+                return cast(T, finished.value)
+            yield tell(progress)

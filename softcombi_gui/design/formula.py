@@ -34,7 +34,7 @@ REMEDY = (
     f"Use numbers, names of the design, + - * / ** and {', '.join(FUNCTIONS)}. "
     "Put [square brackets] around a name that has spaces or symbols."
 )
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"\[(?P<bracketed>(?:[^\[\]]|\[[^\[\]]*\])+)\]|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<function>[^\W\d]\w*)(?=\s*\()|(?P<name>[^\W\d]\w*)|(?P<sign>\*\*|[-+*/(),])|(?P<stray>\S)"
 )
@@ -48,7 +48,7 @@ class Formula:
             raise SoftCombiError(f"The formula is longer than {LONGEST:,} characters.", "Shorten it.")
         self.names: list[str] = []
         try:
-            self._root = ast.parse(" ".join(map(self._token, _TOKEN.finditer(text))), mode="eval").body
+            self._root = ast.parse(" ".join(map(self._token, TOKEN.finditer(text))), mode="eval").body
         except (SyntaxError, RecursionError, MemoryError):
             raise SoftCombiError(f"The formula '{text[:80]}' is not complete arithmetic.", REMEDY) from None
         self._check(self._root, 0)

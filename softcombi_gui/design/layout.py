@@ -25,6 +25,7 @@ def _record(ints: str, floats: str = "") -> np.dtype[Any]:
 #   fewest, most: members of a group that is present
 #   low, high:   its amount or its sum while present; for a choice, the indices of its options
 #   step:        0 where its values are `Layout.levels[first:stop]`
+#   is_balance:  it is the balance, or a group that holds it
 #   frozen:      moves leave this factor as it is in the parent recipe
 MEMBER = _record(
     "parent top end column mixed optional selectable barred fewest most low high step first stop"

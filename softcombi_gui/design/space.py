@@ -145,6 +145,7 @@ class _Compiler:
             row["optional"] = (
                 not member.select_min and row["low"] <= 0 <= row["high"] and all(r["optional"] for r in inside)
             )
+            row["is_balance"] = any(r.get("is_balance") for r in inside)
             row["barred"] = all(r.get("barred") for r in inside)
         row["optional"] = row["optional"] or row["selectable"]
         row["end"] = len(self.members)

@@ -1,5 +1,7 @@
 """Recipes as pandas tables, with a column for each factor by name."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -7,13 +9,15 @@ from softcombi_gui.arrays import Recipes
 from softcombi_gui.design.tree import Choice, Design
 
 
-def recipe_frame(design: Design, recipes: Recipes) -> pd.DataFrame:
+def recipe_frame(
+    design: Design, recipes: Recipes, retired_options: Mapping[str, Sequence[str]] | None = None
+) -> pd.DataFrame:
     """Choices show their option's name. What is absent is 0 in a compound and NaN in a condition."""
     columns = {}
     for factor, values in zip(design.factors, recipes.T, strict=True):
         if isinstance(factor, Choice):
-            names = np.array([*factor.option_names, np.nan], object)
-            columns[factor.name] = names[np.fmin(values, len(factor.options)).astype(int)]
+            names = np.array([*factor.option_names, *(retired_options or {}).get(factor.name, ()), np.nan], object)
+            columns[factor.name] = names[np.fmin(values, len(names) - 1).astype(int)]
         else:
             columns[factor.name] = values
     return pd.DataFrame(columns)

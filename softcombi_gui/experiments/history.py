@@ -1,6 +1,6 @@
 """All the experiments of a campaign, as columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -43,6 +43,9 @@ class History:
     notes: Texts
     covariates: Mapping[str, Texts] = field(default_factory=dict)  # numbers or text; None where not recorded
     retired: Mapping[str, Texts] = field(default_factory=dict)  # factors that the design once had, likewise
+    retired_options: Mapping[str, Sequence[str]] = field(
+        default_factory=dict
+    )  # by choice, in the order of their indices
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
 
     @classmethod
@@ -145,7 +148,7 @@ class History:
         return frozenset(recipe_keys(self.recipes) + recipe_keys(self.planned))
 
 
-_ARRAYS = [f.name for f in fields(History) if f.name not in ("design", "covariates", "retired", "predictions")]
+_ARRAYS = [f.name for f in fields(History) if f.name != "design" and f.default_factory is not dict]
 
 
 def recipe_keys(recipes: Recipes) -> list[bytes]:

@@ -1,0 +1,78 @@
+"""The real-coded genetic algorithm."""
+
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+from scipy.special import stdtrit
+
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.space import Space
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.search.kernels.crossover import breed_rows, confidence_anchors
+from softcombi_gui.search.kernels.survival import describe, metropolis
+from softcombi_gui.search.rows import as_rows, over_rows
+from softcombi_gui.search.steps import Population, Score, SearchStep, scored
+
+
+class Breeding(BaseModel):
+    """How each individual gets its child. A mutated individual is not crossed."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    mutation_probability: float = Field(0.4, ge=0, le=1)
+    genes: int = Field(1, ge=1, description="Changes in one mutation")
+    reach: float = Field(0.5, gt=0, le=1, description="1 for any new value; else a step of this share of the range")
+    decades: float = Field(0, ge=0, description="Each step's reach is drawn from this many powers of ten below `reach`")
+    selection: float = Field(0.5, ge=0, le=1, description="The chance that a mutation is a change of selection")
+    crossover: Literal["confidence", "blend"] = "confidence"
+    crossover_probability: float = Field(1, ge=0, le=1)
+    parent_ratio: float = Field(0.1, gt=0, le=1, description="The share of best individuals that guide the crossover")
+    alpha: float = Field(0.5, gt=0, lt=1, description="The confidence interval leaves this much out")
+    blend: float = Field(0.5, ge=0, description="The α of BLX-α: how far past its parents a child may fall")
+
+
+class Evolution(Breeding):
+    decades: float = Field(2, ge=0)
+    generations: int = Field(100, ge=0)
+
+
+def breed(
+    space: Space, recipes: Recipes, fitness: Floats, score: Score, breeding: Breeding, rng: np.random.Generator
+) -> Recipes:
+    """One legal child for each recipe. `score` rates the three anchors of the crossover, legal or not."""
+    recipes, fitness = as_rows(space, recipes), np.fmax(fitness, -np.inf, dtype=float)
+    parents = min(max(round(breeding.parent_ratio * len(recipes)), 2), len(recipes))
+    guides, scores = recipes[np.argpartition(fitness, -parents)[-parents:]], np.empty(0)
+    if breeding.crossover == "confidence":
+        guides = confidence_anchors(space.factors, guides, _student(parents, breeding.alpha))
+        scores = scored(score, guides)
+    chances = float(breeding.mutation_probability), float(breeding.crossover_probability), float(breeding.blend)
+    how = breeding.genes, float(breeding.reach), float(breeding.decades), float(breeding.selection)
+    children = np.empty_like(recipes)
+    rest = space.factors, recipes, fitness, guides, scores, chances, how, children
+    over_rows(breed_rows, space, rng, len(recipes), *rest)
+    return children
+
+
+def evolve(
+    space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: Evolution | None = None
+) -> Job[Population]:
+    """Breed from the legal recipes of `start`. A child replaces only its own parent, which keeps rival peaks alive."""
+    settings = settings or Evolution()
+    recipes = as_rows(space, start).copy()
+    scores, evaluations, dice = scored(score, recipes), len(recipes), np.zeros(1, np.uint64)
+    for generation in range(1, settings.generations + 1):
+        children = breed(space, recipes, scores, score, settings, rng)
+        metropolis(dice, 0, 0.0, recipes, scores, children, scored(score, children))
+        evaluations += len(recipes)
+        step = SearchStep("GA", generation, evaluations, *describe(space.factors, recipes, scores))
+        yield Progress("Breeding", generation, settings.generations, step)
+    return Population(recipes, scores, evaluations)
+
+
+@lru_cache(maxsize=16)
+def _student(parents: int, alpha: float) -> Floats:
+    """Student's t for a two-sided interval, by the number of values."""
+    return np.asarray(stdtrit(np.maximum(np.arange(parents + 1) - 1, 1), 1 - alpha / 2))

@@ -1,0 +1,155 @@
+"""Legal moves: whatever these return keeps every bound, step, sum, selection limit and rule."""
+
+from collections.abc import Sequence, Set
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Ints, Recipes
+from softcombi_gui.design.listing import listed, solutions
+from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.space import Space
+from softcombi_gui.design.tree import Group
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.history import recipe_keys
+from softcombi_gui.search.kernels import legal
+from softcombi_gui.search.kernels.mutation import mutate_rows
+from softcombi_gui.search.kernels.sampling import sample_rows
+from softcombi_gui.search.rows import as_rows, over_rows
+
+WALK = 8  # mutations that lead away from a known recipe, where drawing afresh finds nothing
+
+
+def sample(space: Space, count: int, rng: np.random.Generator, parents: Recipes | None = None) -> Recipes:
+    """Random recipes, which may repeat. A space with frozen factors takes them from the `count` legal `parents`."""
+    recipes = np.zeros((count, space.width)) if parents is None else as_rows(space, parents).copy()
+    found = np.zeros(len(recipes), bool)
+    over_rows(sample_rows, space, rng, len(recipes), recipes, found)
+    if not found.all():
+        lost = recipes[~found]
+        if parents is None:
+            known = recipes[found] if found.any() else _solved(space, min(count, 8), frozenset())
+            if not len(known):
+                raise SoftCombiError("No legal recipe could be found.", "Loosen the tightest rules of the design.")
+            lost = known[rng.integers(len(known), size=len(lost))]
+        for _ in range(WALK):
+            lost = mutate(space, lost, rng)
+        recipes[~found] = lost
+    return recipes
+
+
+def untried(space: Space, count: int, rng: np.random.Generator, tried: Set[bytes]) -> Recipes:
+    """Distinct random recipes whose keys are not in `tried`; fewer only when the design has no more."""
+    recipes = np.empty((0, space.width))
+    for effort in (1, 4):
+        recipes = fresh(np.vstack([recipes, sample(space, effort * count + 16, rng)]), tried)
+        if len(recipes) >= count:
+            return recipes[:count]
+    if (everything := all_recipes(space)) is not None:
+        return fresh(np.vstack([recipes, rng.permutation(everything)]), tried)[:count]
+    walkers = sample(space, 2 * count + 200, rng)
+    for _ in range(4 * WALK):
+        walkers = mutate(space, walkers, rng, decades=2)
+        recipes = fresh(np.vstack([recipes, walkers]), tried)
+        if len(recipes) >= count:
+            return recipes[:count]
+    return np.vstack([recipes, _solved(space, count - len(recipes), tried | set(recipe_keys(recipes)))])
+
+
+def all_recipes(space: Space) -> Recipes | None:
+    """Every legal recipe of a small space; None for a large one."""
+    candidates = listed(space)
+    return None if candidates is None else candidates[is_legal(space, candidates)]
+
+
+def fresh(recipes: Recipes, tried: Set[bytes]) -> Recipes:
+    """The recipes that are not in `tried`, each once, in order."""
+    rows = {key: row for row, key in enumerate(recipe_keys(recipes)) if key not in tried}
+    return recipes[list(rows.values())]
+
+
+def repair(
+    space: Space, wishes: Recipes, parents: Recipes, rng: np.random.Generator, hold: Sequence[int] = ()
+) -> Recipes:
+    """A legal recipe near each wish, or else the wish's legal parent. A legal wish stays as it is.
+
+    The columns in `hold` get the step nearest to the wish, and the others give way.
+    """
+    wishes = as_rows(space, wishes)
+    recipes = np.empty_like(wishes)
+    recipes[:] = parents
+    held = recipes
+    if len(hold):
+        held = recipes.copy()
+        held[:, hold] = wishes[:, hold]
+        space = space.freezing([*hold, *np.flatnonzero(space.factors["frozen"])])
+    over_rows(legal.repair_rows, space, rng, len(wishes), wishes, held, recipes)
+    return recipes
+
+
+def mutate(
+    space: Space,
+    recipes: Recipes,
+    rng: np.random.Generator,
+    genes: int = 1,
+    reach: float = 1.0,
+    selection: float = 0.5,
+    decades: float = 0.0,
+) -> Recipes:
+    """A neighbour of each legal recipe, `genes` changes away.
+
+    A change is one of selection with chance `selection`, and otherwise a new value: any at `reach` 1, or else a normal
+    step of that share of the range. Each step's reach is drawn from the `decades` powers of ten below `reach`.
+    """
+    recipes = as_rows(space, recipes)
+    children = np.empty_like(recipes)
+    how = int(genes), float(reach), float(decades), float(selection)
+    over_rows(mutate_rows, space, rng, len(recipes), recipes, children, how)
+    return children
+
+
+def is_legal(space: Space, recipes: Recipes) -> Flags:
+    return np.asarray(_faults(space, recipes)[:, 0] == legal.LEGAL)
+
+
+def fault(space: Space, recipe: Recipes) -> str:
+    """Why one recipe is not legal; empty if it is."""
+    kind, row = _faults(space, np.reshape(recipe, (1, -1)))[0]
+    design = space.design
+    if kind == legal.LEGAL:
+        return ""
+    if kind == legal.RULE:
+        rule = design.rules[row]
+        return f"It breaks the {rule.tag} rule on {', '.join(dict.fromkeys(term.name for term in rule.terms))}."
+    member = list(design.members.values())[row]
+    if kind == legal.MISSING:
+        return f"{member.name} cannot be left out."
+    if not isinstance(member, Group):
+        column = design.columns[member.name]
+        if space.is_choice[column]:
+            return f"{member.name} is not one of its options."
+        value, low, high = (number_text(values[column]) for values in (np.ravel(recipe), space.low, space.high))
+        return f"{member.name} is {value}, which is not one of its steps from {low} to {high}."
+    if kind == legal.SELECTION:
+        record = space.layout.members[row]
+        return f"{member.name} needs {max(record['fewest'], 1)} to {record['most']} of its members."
+    columns = [design.columns[inside.name] for inside in member.walk() if inside.tag == "element"]
+    total = number_text(round(np.nansum(np.ravel(recipe)[columns]), 10))
+    wanted = f"not {member.total:f}" if member.tag == "compound" else "outside its min and max"
+    return f"{member.name} adds up to {total}, {wanted}."
+
+
+def _faults(space: Space, recipes: Recipes) -> Ints:
+    faults = np.empty((len(recipes), 2), np.int64)
+    legal.judge_rows(space.layout, as_rows(space, recipes), faults)
+    return faults
+
+
+def _solved(space: Space, count: int, tried: Set[bytes]) -> Recipes:
+    """Untried recipes from the integer program: slow, but it misses none. Its rounding is checked."""
+    found = []
+    for recipe in solutions(space):
+        if len(fresh(recipe[None], tried)) and is_legal(space, recipe[None])[0]:
+            found.append(recipe)
+            if len(found) == count:
+                break
+    return np.reshape(found, (-1, space.width))

@@ -1,0 +1,148 @@
+"""Checking what has been typed and surveying what it allows, off the GUI thread."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from softcombi_gui.design.files import parse_design
+from softcombi_gui.design.grid import grid_of
+from softcombi_gui.design.notation import number_text, recipe_text
+from softcombi_gui.design.problems import DesignError, Problem
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.jobs import Job
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.items import MEMBER_TAGS, Item, written
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.tasks import Task
+
+SAMPLES = 12
+# In the place of the responses and objectives, so that the recipes can be shown before those are right.
+_ANY_AIM = '<response name="(any)"/><objective goal="maximize" formula="[(any)]"/></design>'
+
+
+@dataclass(frozen=True)
+class Verdict:
+    design: Design | None = None  # when nothing is wrong
+    space: Design | None = None  # when nothing is wrong with the members and rules
+    problems: list[Problem] = field(default_factory=list)
+
+
+class Checker(QObject):
+    judged = Signal()  # `verdict` is that of the document as it stands
+    surveyed = Signal()  # `size` or `samples` are new
+
+    def __init__(self, session: Session, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.document = session, document
+        self.verdict: Verdict | None = None  # None while it is awaited
+        self.size, self.samples = "", list[str]()
+        self._lines: dict[int, Item] = {}
+        self._task: Task | None = None
+        self._surveys: list[Task] = []
+        self._space: Design | None = None
+        self._remarks: dict[str, dict[str, str]] = {}
+        self._seed = 0
+        document.changed.connect(self._outdate)
+        session.opened.connect(self._forget)
+
+    def check(self) -> None:
+        xml, self._lines = written(self.document.root)
+        space_xml = written(self.document.root, ("groups", "rules"))[0].replace("</design>", _ANY_AIM)
+        self._task = self.session.quick(lambda: _judge(xml, space_xml), self._judged)
+
+    def shuffle(self) -> None:
+        self._seed += 1
+        self._sample()
+
+    def _outdate(self) -> None:
+        self.verdict = None
+        if self._task:
+            self._task.cancel()
+
+    def _forget(self) -> None:
+        """The session has cancelled every survey, so none is on its way."""
+        self._space, self.size, self.samples, self._remarks = None, "", [], {}
+
+    def _judged(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        if verdict.space is not self._space and verdict.space != self._space:
+            while self._surveys:
+                self._surveys.pop().cancel()
+            self._space = space = verdict.space
+            # A range that may no longer hold is not shown.
+            self._remarks = {}
+            if space:
+                self._surveys.append(self.session.quick(lambda: _size(space), self._sized, slow=True))
+                self._sample()
+                self._surveys.append(self.session.quick(lambda: _remarks(space), self._remarked, slow=True))
+        self._annotate()
+        self.judged.emit()
+
+    def _sample(self) -> None:
+        if space := self._space:
+            self._surveys.append(self.session.quick(lambda: _samples(space, self._seed), self._sampled, slow=True))
+
+    def _sized(self, size: str) -> None:
+        self.size = size
+        self.surveyed.emit()
+
+    def _sampled(self, samples: list[str]) -> None:
+        self.samples = samples
+        self.surveyed.emit()
+
+    def _remarked(self, remarks: dict[str, dict[str, str]]) -> None:
+        self._remarks = remarks
+        if self.verdict:
+            self._annotate()
+
+    def _annotate(self) -> None:
+        assert self.verdict
+        root, problems = self.document.root, dict[Item, list[Problem]]()
+        for problem in self.verdict.problems:
+            problems.setdefault(self._lines.get(problem.line, root), []).append(problem)
+        self.document.annotate(problems, {item: self._remarks.get(item.name, {}) for item in root.find(*MEMBER_TAGS)})
+
+
+def _judge(xml: str, space_xml: str) -> Verdict:
+    designs: list[Design | None] = []
+    problems: list[Problem] = []
+    for text in (xml, space_xml):
+        try:
+            designs.append(parse_design(text))
+        except DesignError as error:
+            designs.append(None)
+            problems += error.problems
+        if designs[0]:
+            return Verdict(designs[0], designs[0])
+    return Verdict(None, designs[1], list(dict.fromkeys(problems)))
+
+
+def _size(design: Design) -> str:
+    from softcombi_gui.design.survey import size
+
+    return str(size(compile_design(design)))
+
+
+def _samples(design: Design, seed: int) -> list[str]:
+    from softcombi_gui.search.moves import sample
+
+    recipes = sample(compile_design(design), SAMPLES, np.random.default_rng(seed))
+    return list(dict.fromkeys(recipe_text(design, recipe) for recipe in recipes))
+
+
+def _remarks(design: Design) -> Job[dict[str, dict[str, str]]]:
+    from softcombi_gui.design.survey import reach
+
+    ranges = yield from reach(compile_design(design))
+    remarks = {}
+    for name, ends in ranges.items():
+        member = design.members[name]
+        if ends is None:
+            remarks[name] = {"reach": "never present"}
+        elif isinstance(member, Element):
+            step = grid_of(member, design.tops[name]).step
+            span = " to ".join(dict.fromkeys(map(number_text, ends)))
+            remarks[name] = {"reach": span, "step": f"{step.normalize():f}" if step else ""}
+    return remarks

@@ -1,0 +1,69 @@
+"""Under the tree: what the selected row is, what is wrong with it, and its settings that have no column."""
+
+from PySide6.QtWidgets import QWidget
+
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.fields import TextField, TickField
+from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.typed import takes
+from softcombi_gui.ui.editor.words import TAG_HELP
+from softcombi_gui.ui.widgets import STRETCH, card, column, holding, label, row
+
+_IDLE = "Click a value to change it, or select several rows and type to set them all. Drag rows to regroup them."
+
+
+class Details(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._items: list[Item] = []
+        self.title, self.help, self.problem = label(role="strong"), label(role="muted"), label(role="error")
+        texts = {
+            "Total": TextField(document, "total", "100", 7),
+            "Fewest members": TextField(document, "select-min", "0", 4),
+            "Most members": TextField(document, "select", "all", 4),
+            "Levels": TextField(document, "levels", "such as 700 750 775", 22),
+            "Formula": TextField(document, "symbol", "such as CeO2", 13),
+            "Shared by": TextField(document, "shared-by", "1 run", 6),
+            "Value": TextField(document, "value", letters=10),
+        }
+        ticks = [
+            TickField(document, "optional", "May be left out"),
+            TickField(document, "balance", "Takes what remains (the balance)"),
+            TickField(document, "scale", "Logarithmic scale", "log"),
+            TickField(document, "stage", "Can change without making a new sample (a test condition)", "test"),
+        ]
+        captioned = {field: holding(row(label(caption), field, gap=6)) for caption, field in texts.items()}
+        self._holders: dict[TextField | TickField, QWidget] = {**captioned, **{tick: tick for tick in ticks}}
+        for line in (self.help, self.problem):
+            line.setWordWrap(True)
+        words = row(self.title, (self.help, 1), (self.problem, 1), gap=8)
+        settings = (row(*group, STRETCH, gap=18) for group in (captioned.values(), ticks))
+        self.setLayout(column(card(column(words, *settings, STRETCH, gap=6), margin=10)))
+        # Its height is steady, or rows would move under the pointer as they are selected.
+        self.setFixedHeight(4 * self.fontMetrics().height() + 48)
+        document.annotated.connect(self._explain)
+        self.show_items([])
+
+    def show_items(self, items: list[Item]) -> None:
+        """The first one leads; a setting that is entered goes to all those of its kind."""
+        self._items = [item for item in items if item.tag == items[0].tag]
+        mixed = bool(items) and any(holder.tag == "compound" for holder in items[0].lineage())
+        for field, holder in self._holders.items():
+            attribute = field.bound.attribute
+            shown = bool(items) and takes(items[0], attribute)
+            if shown and attribute == "balance":
+                shown = mixed or bool(items[0]["balance"])
+            field.bound.to(*self._items if shown else ())
+            holder.setVisible(shown)
+        self._explain()
+
+    def _explain(self) -> None:
+        tag, count = self._items[0].tag if self._items else "", len(self._items)
+        problems = [problem for item in self._items[:1] for problem in self.document.problems.get(item, ())]
+        self.title.setText(f"{count} {tag}s" if count > 1 else tag.capitalize())
+        self.title.setVisible(count > 0)
+        self.help.setText(TAG_HELP.get(tag, _IDLE))
+        self.problem.setText(f"{problems[0].cause} {problems[0].remedy}" if problems else "")
+        self.help.setVisible(not problems)
+        self.problem.setVisible(bool(problems))

@@ -1,0 +1,137 @@
+"""The page of what varies: the tree, the commands that build it, and the details of the selected row."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
+
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.editor import arranging
+from softcombi_gui.ui.editor.details import Details
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.items import COLUMN_TAGS
+from softcombi_gui.ui.editor.model import ICONS
+from softcombi_gui.ui.editor.periodic import PeriodicTable
+from softcombi_gui.ui.editor.tree import PASTE_TIP, FactorTree
+from softcombi_gui.ui.editor.view import command, command_button
+from softcombi_gui.ui.editor.words import TAG_HELP
+from softcombi_gui.ui.widgets import STRETCH, Empty, button, card, column, holding, label, row
+
+_ADDED = ("compound", "condition", *arranging.LEVELS, "element", "choice", "option", "descriptor")
+
+
+class FactorsPage(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.tree = tree = FactorTree(document)
+        self.details = Details(document)
+        self.add_actions = {tag: self._adder(tag) for tag in _ADDED}
+        tip = "Pick many elements from the periodic table"
+        self.periodic_action = command(self, "Periodic table", "periodic-table", self._pick_elements, "Ctrl+T", tip)
+        self.wrap_action = command(self, "Group the selected rows", "folder-move-outline", self._wrap, "Ctrl+G")
+        theme.set_icon(self.periodic_action, "periodic-table", ICONS["element"][1])
+
+        adds = self.add_actions
+        worded = partial(command_button, worded=True)
+        tools = (tree.paste_action, tree.duplicate_action, tree.up_action, tree.down_action, tree.delete_action)
+        bar = row(
+            label("Add", "muted"),
+            worded(adds["compound"]),
+            worded(adds["condition"]),
+            self._menu_button("Group", "section", [*(adds[tag] for tag in arranging.LEVELS), self.wrap_action]),
+            worded(adds["element"]),
+            worded(self.periodic_action),
+            self._menu_button("Choice", "choice", [adds["choice"], adds["option"], adds["descriptor"]]),
+            STRETCH,
+            *map(command_button, tools),
+            gap=2,
+        )
+        tree.insertActions(tree.duplicate_action, [adds["element"], adds["option"], self.wrap_action])
+        empty = Empty(
+            "flask-outline",
+            "What may vary from one catalyst to the next?",
+            "A compound is a mixture whose amounts add up to a total. "
+            "A condition holds independent settings, such as a temperature or a method.",
+            button("Pick elements", self._pick_elements, "periodic-table"),
+            button("Paste rows", tree.paste_action.trigger, "content-paste", tip=PASTE_TIP),
+            button("Add a condition", adds["condition"].trigger, ICONS["condition"][0]),
+        )
+        self._stack = QStackedWidget()
+        self._stack.addWidget(card(empty))
+        self._stack.addWidget(holding(column((tree, 1), self.details, gap=8)))
+        empty.addAction(tree.paste_action)
+        self.setLayout(column(bar, (self._stack, 1), gap=6))
+        self.setContentsMargins(0, 6, 0, 0)
+
+        # Not at once: while rows are being removed, the selection still names them.
+        self._follower = QTimer(self, singleShot=True, interval=0)
+        self._follower.timeout.connect(self._follow_selection)
+        tree.picked.connect(self._follower.start)
+        tree.picked.connect(self._enable)
+        document.changed.connect(self._show_tree)
+        self._enable()
+
+    def _adder(self, tag: str) -> QAction:
+        keys = "Ctrl+Return" if tag == "element" else ""
+        action = command(self, tag.capitalize(), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag])
+        theme.set_icon(action, *ICONS[tag])
+        return action
+
+    def _menu_button(self, text: str, tag: str, actions: list[QAction]) -> QToolButton:
+        made = command_button(QAction(f"{text} ▾", self), worded=True)
+        theme.set_icon(made.defaultAction(), *ICONS[tag])
+        made.defaultAction().setToolTip(self.add_actions[tag].toolTip())
+        menu = QMenu(made)
+        menu.setToolTipsVisible(True)
+        menu.addActions(actions)
+        made.setMenu(menu)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return made
+
+    def _add(self, tag: str) -> None:
+        document, near = self.document, self.tree.current
+        if tag == "element" and any(item.tag == "choice" for item in near.lineage()) and near.tag != "choice":
+            tag = "option"  # the next row, where the user is listing options
+        with document.change(f"Add {tag}"):
+            if tag == "element":
+                added = arranging.add_elements(document, ["Element"], near)
+            elif tag == "option":
+                added = arranging.add_option(document, near)
+            elif tag == "descriptor":
+                added = arranging.add_descriptor(document, near)
+            else:
+                added = arranging.add(document, [arranging.fresh(tag)], near)
+        self.tree.select(added, edit=True)
+
+    def _pick_elements(self) -> None:
+        table = PeriodicTable({item.name for item in self.document.root.find(*COLUMN_TAGS)}, self)
+        table.accepted.connect(lambda: self._add_elements(table.picked))
+        table.finished.connect(table.deleteLater)
+        table.open()
+
+    def _add_elements(self, names: list[str]) -> None:
+        with self.document.change("Add elements"):
+            added = arranging.add_elements(self.document, names, self.tree.current)
+        self.tree.select(added, column=2)
+
+    def _wrap(self) -> None:
+        items = arranging.outermost(self.tree.selected())
+        if arranging.group_for(items):
+            self.tree.selectionModel().clear()
+            with self.document.change("Group"):
+                group = arranging.wrap(self.document, items)
+            self.tree.select(group, edit=True)
+
+    def _show_tree(self) -> None:
+        self._stack.setCurrentIndex(bool(self.tree.items.folder.children))
+
+    def _enable(self) -> None:
+        for tag, action in self.add_actions.items():
+            action.setEnabled(arranging.can_add(tag, self.tree.current))
+
+    def _follow_selection(self) -> None:
+        selected, current = self.tree.selected(), self.tree.current
+        self.wrap_action.setEnabled(arranging.group_for(arranging.outermost(selected)) is not None)
+        self.details.show_items(sorted(selected, key=lambda item: item is not current))

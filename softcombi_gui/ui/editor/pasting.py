@@ -1,0 +1,102 @@
+"""Rows of a spreadsheet as items, and back."""
+
+import csv
+import io
+import re
+
+from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.ui.editor.items import Item, plain
+from softcombi_gui.ui.editor.typed import number, tidy
+
+MOST_ROWS = 2_000
+ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header
+_SYNONYMS = {
+    "name": "element component factor variable",
+    "min": "minimum low lower from",
+    "max": "maximum high upper to",
+    "step": "increment",
+    "unit": "units",
+    "levels": "values",
+}
+_HEADERS = {name: name for name in GRAMMAR["element"].attributes} | {
+    word: name for name, words in _SYNONYMS.items() for word in words.split()
+}
+_WITH_UNIT = re.compile(r"(.*?)\.?\s*(?:[(\[](.*)[)\]])?")
+
+
+def elements_in(text: str) -> list[Item]:
+    """A name, min, max, step and unit on each row, or the columns that a header names. Titles above it are skipped."""
+    rows = _rows(text)
+    header = next((n for n, row in enumerate(rows) if _is_header(row)), None)
+    if header is None:
+        if any(len(row) > len(ORDER) for row in rows):
+            raise SoftCombiError(
+                f"The pasted rows have more than {len(ORDER)} columns, and no header to tell them apart.",
+                f"Copy the columns {', '.join(ORDER)} in that order, or copy a header row too.",
+            )
+        return [_element(dict(zip(ORDER, row, strict=False))) for row in rows]
+    titles = [_title(cell) for cell in rows[header]]
+    for (title, _), cell in zip(titles[1:], rows[header][1:], strict=True):
+        if title and title not in _HEADERS:
+            raise SoftCombiError(f"The pasted column '{cell}' is not known.", suggest(title, _HEADERS))
+    attributes = [_HEADERS.get(title, "" if column else "name") for column, (title, _) in enumerate(titles)]
+    unit = next((unit for _, unit in titles if unit), "")
+    return [_element({"unit": unit} | dict(zip(attributes, row, strict=False))) for row in rows[header + 1 :]]
+
+
+def options_in(text: str) -> list[Item]:
+    """An option on each row. Further columns are its descriptors, which a header row must name."""
+    rows = _rows(text)
+    if all(len(row) == 1 for row in rows):
+        return [Item("option", {"name": row[0]}) for row in rows]
+    header, *rows = rows[next(n for n, row in enumerate(rows) if len(row) > 1) :]
+    if not all(re.search(r"[^\W\deE]", title) for title in header[1:]):
+        raise SoftCombiError(
+            "The pasted descriptors have no names.", "Copy a header row too, such as Support, Surface area, Acidity."
+        )
+    options = []
+    for name, *values in rows:
+        pairs = zip(header[1:], values + [""] * len(header), strict=False)
+        descriptors = [Item("descriptor", {"name": title, "value": number(value)}) for title, value in pairs]
+        options.append(Item("option", {"name": name}, descriptors))
+    return options
+
+
+def as_rows(items: list[Item]) -> str:
+    """The elements among the items, with a header, for a spreadsheet."""
+    elements = [element for item in items for element in item.find("element")]
+    if not elements:
+        return "\n".join(item.name for item in items)
+    header = [key for key in GRAMMAR["element"].attributes if key in ORDER or any(item[key] for item in elements)]
+    text = io.StringIO()
+    csv.writer(text, "excel-tab").writerows([header, *([item[key] for key in header] for item in elements)])
+    return text.getvalue()
+
+
+def _rows(text: str) -> list[list[str]]:
+    """The rows that say something, without the empty columns around them."""
+    lines = text.lstrip("\ufeff").splitlines()
+    if len(lines) > MOST_ROWS or len(text) > MOST_ROWS * 50:
+        raise SoftCombiError("That is more than a design can hold.", f"Paste at most {MOST_ROWS:,} short rows.")
+    rows = [[plain(cell) for cell in row] for row in csv.reader(lines, delimiter="\t" if "\t" in text else ";")]
+    used = [[column for column, cell in enumerate(row) if cell] for row in rows]
+    left = min((columns[0] for columns in used if columns), default=0)
+    return [row[left : columns[-1] + 1] for row, columns in zip(rows, used, strict=True) if columns]
+
+
+def _title(cell: str) -> tuple[str, str]:
+    """("min", "wt%") from "Min (wt%)"."""
+    match = _WITH_UNIT.fullmatch(cell)
+    assert match
+    return match[1].lower().replace(" ", "-"), match[2] or ""
+
+
+def _is_header(row: list[str]) -> bool:
+    known = [_title(cell)[0] in _HEADERS for cell in row]
+    return any(known[1:]) or known == [True]
+
+
+def _element(cells: dict[str, str]) -> Item:
+    texts = dict(tidy(attribute, text) for attribute, text in cells.items() if attribute and text)
+    return Item("element", texts)

@@ -1,0 +1,88 @@
+"""Beside the editor: what is left to mend, or how large the design is, and some recipes that it allows."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+
+from softcombi_gui.campaign.wording import counted
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.editor.checking import Checker
+from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.words import place_of
+from softcombi_gui.ui.widgets import STRETCH, card, column, label, row, tool_button
+
+MOST_LISTED = 30
+
+
+class Preview(QWidget):
+    problem_picked = Signal(object)  # the item that has it
+
+    def __init__(self, checker: Checker) -> None:
+        super().__init__()
+        self.checker = checker
+        self._places: list[Item] = []
+        self._mark, self.status = label(), label("Checking…", "heading")
+        self.problems, self.samples = _list("What to mend"), _list("Sample recipes")
+        self.size_text = label(role="muted", wrap=True, tip="How many different recipes obey every bound and rule.")
+        self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", checker.shuffle)
+        self.samples.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.problems.hide()
+        heading = row(label("Sample recipes", "heading", tip="Drawn at random. They are not a proposal."), STRETCH)
+        heading.addWidget(self.shuffle)
+        self._layout = column(
+            card(row(self._mark, (self.status, 1), gap=6), self.problems, margin=12),
+            (card(column(heading, self.size_text, gap=0), self.samples, margin=12), 3),
+            gap=8,
+        )
+        self.setLayout(self._layout)
+        self.problems.itemClicked.connect(self._pick)
+        self.problems.itemActivated.connect(self._pick)
+        checker.judged.connect(self._show_verdict)
+        checker.judged.connect(self._show_survey)
+        checker.surveyed.connect(self._show_survey)
+
+    def _show_verdict(self) -> None:
+        document = self.checker.document
+        found = [(item, problem) for item, problems in document.problems.items() for problem in problems]
+        # What a new design merely lacks so far is no mistake.
+        unfinished = all(item is document.root for item, _ in found)
+        things = counted(len(found), "thing")
+        if not found:
+            text, mark = "The design is sound", ("check-circle", "success")
+        elif unfinished:
+            text, mark = f"{things} still to do", ("format-list-checks", "accent")
+        else:
+            text, mark = f"{things} to mend", ("alert-circle", "error")
+        self.status.setText(text)
+        theme.set_icon(self._mark, *mark, size=20)
+        self._places = [item for item, _ in found]
+        self.problems.clear()
+        self.problems.addItems([f"{place_of(item)}{p.cause} {p.remedy}" for item, p in found[:MOST_LISTED]])
+        self.problems.setVisible(bool(found))
+        self._layout.setStretch(0, 2 if found else 0)
+
+    def _show_survey(self) -> None:
+        checker = self.checker
+        if checker.verdict is None:
+            return
+        alive = checker.verdict.space is not None
+        if not alive:
+            self.size_text.setText("They appear once what varies and the rules are in order.")
+        else:
+            self.size_text.setText(f"The design allows {checker.size}." if checker.size else "Counting…")
+        self.shuffle.setEnabled(alive)
+        self.samples.clear()
+        self.samples.addItems((checker.samples or ["Warming up…"]) if alive else [])
+
+    def _pick(self, entry: QListWidgetItem) -> None:
+        self.problem_picked.emit(self._places[self.problems.row(entry)])
+
+
+def _list(name: str) -> QListWidget:
+    made = QListWidget(wordWrap=True, accessibleName=name)
+    made.setProperty("role", "plain")
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setTextElideMode(Qt.TextElideMode.ElideNone)
+    made.setResizeMode(QListWidget.ResizeMode.Adjust)
+    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return made

@@ -1,0 +1,180 @@
+"""The page of rules: each reads as a sentence, and the selected one is put together from the design's own names."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget, QWidget
+
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.editor import arranging
+from softcombi_gui.ui.editor.columns import RULES
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.fields import PickField, TextField
+from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.model import ICONS
+from softcombi_gui.ui.editor.view import ItemView, command, command_button
+from softcombi_gui.ui.widgets import (
+    STRETCH,
+    Empty,
+    Part,
+    button,
+    card,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+    tool_button,
+)
+
+KINDS = {  # tag -> its button, an example, and the opening of its sentence
+    "forbid": ("Never together", "Never Charcoal with Co-precipitation", "Never a recipe…"),
+    "linear": ("Bound a sum", "Keep Fe + Ni + 2 × Na at most 45", "Keep the sum of…"),
+    "count": ("Bound a count", "Use at most 4 of Promoters, Supports", "Count the elements present among…"),
+}
+
+
+class RulesPage(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.view = ItemView(document, "rules", RULES)
+        self.view.setHeaderHidden(True)
+        self.add_actions = {
+            tag: command(self, text, ICONS[tag][0], partial(self._add, tag), tip=f"Such as: {example}")
+            for tag, (text, example, _) in KINDS.items()
+        }
+        for tag, action in self.add_actions.items():
+            theme.set_icon(action, *ICONS[tag])
+        self.form: RuleForm | None = None
+        self._area: QScrollArea = scrolling(QWidget())
+        examples = "\n".join(example for _, example, _ in KINDS.values())
+        self._stack = QStackedWidget()
+        self._stack.addWidget(card(Empty("scale-balance", "No rules. Many designs need none.", examples)))
+        self._stack.addWidget(holding(column((self.view, 2), (card(self._area), 3), gap=8)))
+        bar = row(
+            label("Add", "muted"),
+            *(command_button(action, worded=True) for action in self.add_actions.values()),
+            STRETCH,
+            *map(command_button, self.view.actions()),
+            gap=2,
+        )
+        self.setLayout(column(bar, (self._stack, 1), gap=6))
+        self.setContentsMargins(0, 6, 0, 0)
+        # The form is replaced later, because one of its own widgets may be asking for it.
+        self._builder = QTimer(self, singleShot=True, interval=0)
+        self._builder.timeout.connect(self._build)
+        for signal in (self.view.picked, document.inserted, document.removed):
+            signal.connect(self._outdate)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._build()
+
+    def _outdate(self) -> None:
+        if self.isVisible():
+            self._builder.start()
+
+    def _add(self, tag: str) -> None:
+        terms = [Item("present"), Item("present")] if tag == "forbid" else [Item("term"), Item("term")]
+        with self.document.change("Add rule"):
+            added = arranging.add(self.document, [Item(tag, children=terms)], self.view.current)
+        self.view.select(added)
+
+    def _build(self) -> None:
+        folder = self.view.items.folder
+        self._stack.setCurrentIndex(bool(folder.children))
+        if self.view.current is folder:
+            self.view.select(folder.children[:1])
+        self._builder.stop()
+        had_focus = self._area.isAncestorOf(self.focusWidget())
+        self.form = None if self.view.current is folder else RuleForm(self.document, self.view.current)
+        content = self.form or QWidget()
+        content.setProperty("role", "scrolled")
+        self._area.setWidget(content)
+        if self.form and had_focus:
+            self.form.focus_first_gap()
+
+
+class RuleForm(QWidget):
+    def __init__(self, document: Document, rule: Item) -> None:
+        super().__init__()
+        self.document, self.rule = document, rule
+        self.problem = label(role="error", wrap=True)
+        self.terms = [TermRow(document, term) for term in rule.children]
+        self.more = button("Add another", self._add_term, "plus", "link")
+        bounds: list[Part] = []
+        if rule.tag != "forbid":
+            fields = (_text(document, rule, end, "any", 8) for end in ("min", "max"))
+            bounds = [row(label("at least"), next(fields), label("and at most"), next(fields), STRETCH, gap=6)]
+        heading = row(
+            label(KINDS[rule.tag][2], "heading"), STRETCH, _text(document, rule, "name", "name (optional)", 22)
+        )
+        self.setLayout(column(heading, *self.terms, row(self.more, STRETCH), *bounds, self.problem, STRETCH, gap=6))
+        document.annotated.connect(self._explain)
+        self._explain()
+
+    def focus_first_gap(self) -> None:
+        next((term.member for term in self.terms if not term.term.name), self.more).setFocus()
+
+    def _add_term(self) -> None:
+        term = Item("present" if self.rule.tag == "forbid" else "term")
+        with self.document.change("Add to rule"):
+            self.document.insert(self.rule, len(self.rule.children), [term])
+
+    def _explain(self) -> None:
+        # A gap that says "choose…" needs no more said about it.
+        chosen = [item for item in self.rule.walk() if item.name or item is self.rule]
+        problems = [problem for item in chosen for problem in self.document.problems.get(item, ())]
+        self.problem.setText("\n".join(f"{problem.cause} {problem.remedy}" for problem in problems))
+
+
+class TermRow(QWidget):
+    def __init__(self, document: Document, term: Item) -> None:
+        super().__init__()
+        assert term.parent
+        self.document, self.term = document, term
+        self.member = PickField(document, "name")
+        self.member.bound.to(term)
+        self.remove = tool_button("close", "Take this out of the rule", self._remove)
+        parts: list[Part] = [self.member]
+        if term.tag != "term":
+            self.sense = QComboBox(accessibleName="with or without")
+            self.sense.addItems(["with", "without"])
+            self.sense.setCurrentIndex(term.tag == "absent")
+            self.sense.activated.connect(self._turn)
+            self.option = PickField(document, "option")
+            self.option.bound.to(term)
+            low, high = (_text(document, term, end, "any", 7) for end in ("min", "max"))
+            self._range = holding(row(label("from"), low, label("to"), high, gap=6))
+            parts = [self.sense, self.member, self.option, self._range]
+            document.text_changed.connect(self._narrow)
+        elif term.parent.tag == "linear" or term["factor"]:
+            parts = [_text(document, term, "factor", "1", 6), label("×"), self.member]
+        self.setLayout(row(*parts, self.remove, STRETCH, gap=6))
+        if term.tag != "term":
+            self._narrow(term)
+
+    def _narrow(self, changed: Item) -> None:
+        """A choice is narrowed to an option, and anything else to a range."""
+        if changed is self.term:
+            is_choice = any(choice.name == changed.name for choice in self.document.root.find("choice"))
+            self.option.setVisible(is_choice or bool(changed["option"]))
+            self._range.setVisible(not is_choice or bool(changed["min"] or changed["max"]))
+
+    def _turn(self, row: int) -> None:
+        rule, place = self.term.parent, self.term.row
+        assert rule
+        with self.document.change("Change rule"):
+            self.document.remove([self.term])
+            self.document.insert(rule, place, [Item(("present", "absent")[row], dict(self.term.texts))])
+
+    def _remove(self) -> None:
+        with self.document.change("Take out of rule"):
+            self.document.remove([self.term])
+
+
+def _text(document: Document, item: Item, attribute: str, blank: str, letters: int) -> TextField:
+    field = TextField(document, attribute, blank, letters)
+    field.bound.to(item)
+    return field

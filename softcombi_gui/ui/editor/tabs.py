@@ -1,0 +1,74 @@
+"""The editor's three pages, and the way from a problem to its row."""
+
+from functools import cached_property
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.editor.aims import AimsPage
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.factors import FactorsPage
+from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.rules import RulesPage
+from softcombi_gui.ui.widgets import column, holding, row
+
+FACTORS, RULES, AIMS = range(3)
+_PAGES = (
+    ("What varies", "file-tree-outline", ("groups",)),
+    ("Rules", "scale-balance", ("rules",)),
+    ("Responses and objective", "target", ("responses", "objectives", "limits", "covariates")),
+)
+
+
+class Tabs(QTabWidget):
+    """The second and third page are built when they are first wanted."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._slots = [column() for _ in _PAGES]
+        for slot, (title, _, _) in zip(self._slots, _PAGES, strict=True):
+            self.addTab(holding(slot), title)
+        self.factors = FactorsPage(document)
+        self._slots[FACTORS].addWidget(self.factors)
+        self.currentChanged.connect(self._build)
+        document.annotated.connect(self._mark)
+        theme.changed.connect(self._mark)
+
+    @cached_property
+    def rules(self) -> RulesPage:
+        self._slots[RULES].addWidget(page := RulesPage(self.document))
+        return page
+
+    @cached_property
+    def aims(self) -> AimsPage:
+        self._slots[AIMS].addWidget(page := AimsPage(self.document))
+        return page
+
+    def set_tools(self, *tools: QWidget) -> None:
+        self.setCornerWidget(holding(row(*tools, gap=2, margin=2)))
+
+    def go_to(self, item: Item) -> None:
+        """Select the row that shows the item. For the design as a whole, open the first page that lacks something."""
+        root = self.document.root
+        if item is root:
+            has_factors = bool(self.document.folder("groups").children)
+            self.setCurrentIndex(AIMS if has_factors else FACTORS)
+        elif root in item.lineage():
+            *_, folder, _ = item.lineage()
+            page = next(number for number, (_, _, folders) in enumerate(_PAGES) if folder.tag in folders)
+            self.setCurrentIndex(page)
+            if page == AIMS:
+                view = self.aims.tables[item.tag].view
+                self.aims.area.ensureWidgetVisible(view)
+            else:
+                view = self.rules.view if page == RULES else self.factors.tree
+            view.select([view.items.row_of(item) or item])
+
+    def _build(self, page: int) -> None:
+        getattr(self, ("factors", "rules", "aims")[page]).show()
+
+    def _mark(self) -> None:
+        for page, (_, icon, folders) in enumerate(_PAGES):
+            troubled = any(self.document.troubled(self.document.folder(name)) for name in folders)
+            self.setTabIcon(page, theme.icon("alert-circle", "error") if troubled else theme.icon(icon, "muted"))

@@ -1,0 +1,153 @@
+"""The tree of what varies: dragging to regroup, and the clipboard."""
+
+import json
+
+from PySide6.QtCore import QMimeData, QModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDrag,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
+from PySide6.QtWidgets import QApplication
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.editor import arranging, pasting
+from softcombi_gui.ui.editor.columns import FACTORS
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.view import ItemView, command
+
+ITEMS = "application/x-softcombi-items"
+PASTE_TIP = "Paste rows from a spreadsheet: name, min, max, step and unit, or the columns that a header names"
+_Key = QKeySequence.StandardKey
+
+
+class FactorTree(ItemView):
+    refused = Signal(object)  # SoftCombiError
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "groups", FACTORS, nested=True)
+        self._mark = QRect()  # where a drop would land
+        self._cut: list[Item] = []
+        self.setAccessibleName("What varies")
+        self.setIndentation(16)
+        self.setDragEnabled(True)
+        self.setAcceptDrops(True)
+        self.setDropIndicatorShown(False)
+        self.cut_action = command(self, "Cut", "content-cut", self._cut_out, _Key.Cut)
+        self.copy_action = command(self, "Copy", "content-copy", self._copy, _Key.Copy)
+        self.paste_action = command(self, "Paste rows", "content-paste", self._paste, _Key.Paste, PASTE_TIP)
+        self.items.rowsInserted.connect(self._unfold)
+        self.items.modelReset.connect(self.expandAll)
+
+    def dragged(self) -> QMimeData:
+        """The selection, as items for this tree and as rows for a spreadsheet."""
+        items, data = arranging.outermost(self.selected()), QMimeData()
+        data.setData(ITEMS, json.dumps([item.as_data() for item in items]).encode())
+        data.setText(pasting.as_rows(items))
+        return data
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(self.dragged())
+        drag.setPixmap(self.viewport().grab(self.visualRect(self.currentIndex().siblingAtColumn(0))))
+        drag.exec(Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, Qt.DropAction.MoveAction)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(ITEMS))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        super().dragMoveEvent(event)  # it scrolls at the edges
+        landing = self._landing(event.position().toPoint())
+        self._show_mark(landing[2] if landing else QRect())
+        event.setAccepted(landing is not None)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        super().dragLeaveEvent(event)
+        self._show_mark(QRect())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dragLeaveEvent(QDragLeaveEvent())
+        items = arranging.outermost(self.selected())
+        if event.mimeData().hasFormat(ITEMS) and (landing := self._landing(event.position().toPoint())):
+            arrange = arranging.put if event.modifiers() & Qt.KeyboardModifier.ControlModifier else arranging.move
+            self.selectionModel().clear()
+            with self.document.change("Move"):
+                self.select(arrange(self.document, items, *landing[:2]))
+            event.accept()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._mark.isNull():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QPen(QColor(theme.colours().accent), 2))
+                painter.drawRect(self._mark)
+
+    def _show_mark(self, mark: QRect) -> None:
+        self._mark = mark
+        self.viewport().update()
+
+    def _landing(self, point: QPoint) -> tuple[Item, int, QRect] | None:
+        """The parent and row that a drop here means, and its mark: a frame for "into", a line for "between"."""
+        items, index = arranging.outermost(self.selected()), self.indexAt(point).siblingAtColumn(0)
+        target, cell = self.items.item(index), self.visualRect(index)
+        cell.setRight(self.viewport().width() - 2)
+        places = [(target, len(target.children), cell if index.isValid() else self.viewport().rect())]
+        if index.isValid() and target.parent:
+            below = point.y() > cell.center().y()
+            line = QRect(cell.left(), cell.bottom() if below else cell.top(), cell.width(), 1)
+            opened = below and target.children and self.isExpanded(index)
+            between = (target, 0, line) if opened else (target.parent, target.row + below, line)
+            at_edge = abs(point.y() - cell.center().y()) > cell.height() / 4
+            places.insert(0 if at_edge else 1, between)
+        return next((place for place in places if items and arranging.can_move(items, place[0])), None)
+
+    def _unfold(self, parent: QModelIndex, first: int, last: int) -> None:
+        holder = self.items.item(parent)
+        self.scheduleDelayedItemsLayout()  # so that the rows are laid out once, and not after each group
+        self.expand(parent)
+        for item in (inner for child in holder.children[first : last + 1] for inner in child.walk()):
+            if item.children:
+                self.expand(self.items.index_of(item))
+
+    def _copy(self) -> None:
+        if self.selected():
+            self._cut = []
+            QApplication.clipboard().setMimeData(self.dragged())
+
+    def _cut_out(self) -> None:
+        self._copy()
+        self._cut = arranging.outermost(self.selected())
+        self.delete()
+
+    def _paste(self) -> None:
+        try:
+            with self.document.change("Paste"):
+                self.select(self._pasted(QApplication.clipboard().mimeData()))
+        except SoftCombiError as error:
+            self.refused.emit(error)
+
+    def _pasted(self, data: QMimeData | None) -> list[Item]:
+        near, text = self.current, data.text() if data else ""
+        if data and data.hasFormat(ITEMS):
+            items = [Item.from_data(each) for each in json.loads(bytes(data.data(ITEMS).data()))]
+            if [item.as_data() for item in items] != [item.as_data() for item in self._cut]:
+                for item in (inner for top in items for inner in top.walk()):
+                    item.origin = ""  # only what was cut from this design is still the same thing
+        elif any(item.tag == "choice" for item in near.lineage()):
+            items = pasting.options_in(text)
+        else:
+            items = pasting.elements_in(text)
+        if not items:
+            raise SoftCombiError("There are no rows to paste.", "Copy rows of name, min, max, step and unit first.")
+        if not (added := arranging.add(self.document, items, near)):
+            raise SoftCombiError(f"The copied {items[0].tag} cannot go here.", "Select a group that can hold it.")
+        return added

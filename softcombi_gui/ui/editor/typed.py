@@ -1,0 +1,126 @@
+"""What a typed value does: it is tidied, clears what it contradicts, and a new name is followed by all that use it."""
+
+import re
+
+from softcombi_gui.design.formula import TOKEN
+from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, MEMBER_TAGS, Item, plain
+from softcombi_gui.ui.editor.words import GOALS
+
+NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight")
+REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
+_RANGE = ("min", "max", "step")
+_EXCLUDES = {
+    "levels": (*_RANGE, "balance"),
+    "min": ("levels",),
+    "max": ("levels",),
+    "step": ("levels", "balance"),
+    "scale": ("balance",),
+    "balance": ("step", "levels", "scale"),
+}
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def number(text: str) -> str:
+    """0,5 is 0.5. But 1,250 could be either of two numbers, so it is left for the check to question."""
+    text = text.replace("−", "-")
+    return text.replace(",", ".") if re.fullmatch(r"[-+]?\d*,\d+", text) and not _THOUSANDS.fullmatch(text) else text
+
+
+def quoted(name: str) -> str:
+    """A name as a formula spells it."""
+    token = TOKEN.fullmatch(name)
+    return name if token and token["name"] else f"[{name}]"
+
+
+def renamed(formula: str, old: str, new: str) -> str:
+    def spelt(token: re.Match[str]) -> str:
+        return quoted(new) if (token["name"] or token["bracketed"] or "").strip() == old else token[0]
+
+    return TOKEN.sub(spelt, formula)
+
+
+def tidy(attribute: str, text: str) -> tuple[str, str]:
+    """The attribute that the text is meant for, and the text as a file spells it. Several steps are levels."""
+    text = plain(text)
+    if attribute in ("step", "levels"):
+        values = [number(value) for value in re.split(r",?\s+|;\s*", text) if value]
+        return "levels" if len(values) > 1 else attribute, " ".join(values)
+    if attribute in ("optional", "balance"):
+        return attribute, {"yes": "true", "1": "true", "no": "", "0": "", "false": ""}.get(text.lower(), text.lower())
+    return attribute, number(text) if attribute in NUMBERS else text
+
+
+def enter(document: Document, item: Item, attribute: str, text: str) -> None:
+    attribute, text = tidy(attribute, text)
+    if attribute == "step" and not text:
+        document.set(item, "levels", "")  # they are shown in the step's place
+    if text == item[attribute]:
+        return
+    if attribute == "name":
+        _follow_name(document, item, text)
+    elif attribute == "goal" and text != "target":
+        document.set(item, "value", "")
+    elif attribute == "formula" and any(text == other.name for other in document.root.find("response", "element")):
+        text = quoted(text)
+    elif text and item.tag == "element":
+        for other in _EXCLUDES.get(attribute, ()):
+            document.set(item, other, "")
+    document.set(item, attribute, text)
+
+
+def offers(root: Item, item: Item, attribute: str) -> dict[str, str] | None:
+    """The values to pick from, each with its label; None where anything may be typed."""
+    if attribute == "goal":
+        return GOALS
+    if attribute in ("response", "formula"):
+        names = [response.name for response in root.find("response")]
+    elif attribute == "option":
+        choices = [choice for choice in root.find("choice") if choice.name == item.name]
+        return {"": "any option"} | {option.name: option.name for choice in choices for option in choice.children}
+    elif attribute == "name" and item.tag in REFERRING_TAGS:
+        names = [member.name for member in root.find(*MEMBER_TAGS) if (item.tag, member.tag) != ("term", "choice")]
+    else:
+        return None
+    return {name: name for name in names if name}
+
+
+def takes(item: Item, attribute: str) -> bool:
+    return attribute in GRAMMAR[item.tag].attributes
+
+
+def namesakes(root: Item, item: Item) -> list[Item]:
+    """The other items whose names this one's must differ from."""
+    if item.tag in COLUMN_TAGS:
+        return [other for other in root.find(*COLUMN_TAGS) if other is not item]
+    if item.tag in ("option", "descriptor") and item.parent:
+        return [other for other in item.parent.children if other is not item]
+    return []
+
+
+def _follow_name(document: Document, item: Item, new: str) -> None:
+    root, old = document.root, item.name
+    if item.tag in REFERRING_TAGS:
+        # What narrowed the old member means nothing for the new one.
+        for attribute in ("option", "min", "max"):
+            document.set(item, attribute, "")
+        return
+    others = {other.name for other in namesakes(root, item)}
+    if not old or not new or old in others or new in others:
+        return  # once two items share a name, nothing could tell whose a mention is
+    if item.tag in COLUMN_TAGS:
+        for user in root.find(*REFERRING_TAGS, "limit"):
+            attribute = "response" if user.tag == "limit" else "name"
+            if user[attribute] == old:
+                document.set(user, attribute, new)
+        for objective in root.find("objective"):
+            document.set(objective, "formula", renamed(objective["formula"], old, new))
+    elif item.tag == "option" and item.parent:
+        for clause in root.find("present", "absent"):
+            if (clause.name, clause["option"]) == (item.parent.name, old):
+                document.set(clause, "option", new)
+    elif item.tag == "descriptor" and item.parent and item.parent.parent:
+        for twin in item.parent.parent.find("descriptor"):
+            if twin.name == old:
+                document.set(twin, "name", new)

@@ -1,0 +1,111 @@
+"""How the editor explains each part of a design, and reads rules aloud."""
+
+from softcombi_gui.ui.editor.items import Item
+
+TAG_HELP = {
+    "compound": "A mixture: the amounts of its elements add up to a fixed total.",
+    "section": "A family of elements in a compound, such as the promoters. Its min and max bound their sum.",
+    "subsection": "A smaller family inside a section. Its min and max bound the sum of its elements.",
+    "condition": "Settings that vary independently, such as a temperature or a method.",
+    "type": "A family of settings in a condition, such as heat treatment.",
+    "subtype": "A smaller family inside a type, such as calcination.",
+    "element": "One number that may vary: an amount in a compound, or a setting in a condition.",
+    "choice": "One of several named options, such as the method of preparation.",
+    "option": "One of the things that a choice can be.",
+    "descriptor": "A number that describes each option, such as surface area, so that alike options inform each other.",
+    "response": "What the lab measures in each experiment.",
+    "objective": "What a good catalyst does. Several objectives with no weights give their best trade-offs.",
+    "limit": "What a useful catalyst must reach, such as a selectivity of at least 80.",
+    "covariate": "Recorded but not chosen, such as the reactor channel. Its effect is kept apart from the recipe's.",
+}
+_HELP = {
+    "name": "What it is called here, in sheets and in plots.",
+    "min": "The lowest value while it is present. For a group, the lowest sum of its elements.",
+    "max": "The highest value while it is present. For a group, the highest sum of its elements.",
+    "step": "The finest difference that you can make in the lab. Or list the only values allowed: 700 750 775.",
+    "levels": "The only values allowed, with spaces between them, in place of min, max and step.",
+    "unit": "Shown in sheets and plots. An element with none has its compound's.",
+    "total": "What the amounts of the compound's elements add up to, exactly.",
+    "select": "The most members of this group that one recipe may have. Empty: all of them.",
+    "select-min": "The fewest members of this group that a recipe must have.",
+    "optional": "It may be left out of a recipe. Its min and max then hold only when it is there.",
+    "scale": "Explore by factors of ten, for a value such as 0.01 to 100.",
+    "shared-by": "So many consecutive experiments have the same value, as in one furnace load.",
+    "symbol": "Its chemical formula, where its name is not one: CeO2 for Ceria.",
+    "balance": "It has no step of its own, and takes what remains of the compound's total.",
+    "stage": "These settings can change without making a new sample, so one catalyst can be tested several times.",
+    "goal": "Whether higher is better, lower is better, or a target value is best.",
+    "formula": "A response, or arithmetic on responses and elements: Conversion * Selectivity / 100.\n"
+    "Use + - * / ** min max abs log exp sqrt, and [square brackets] around a name with spaces.",
+    "weight": "How much it counts among several objectives. With no weights, you get the best trade-offs.",
+    "response": "The measurement that must stay within these bounds.",
+    "reach": "The range that remains once the total, the groups and the rules are all obeyed.",
+    ("response", "min"): "The lowest value that is physically possible. A result below it is questioned.",
+    ("response", "max"): "The highest value that is physically possible. A result above it is questioned.",
+    ("limit", "min"): "A useful catalyst reaches at least this.",
+    ("limit", "max"): "A useful catalyst does not exceed this.",
+    ("objective", "value"): "The value to aim at, when the goal is a target.",
+    ("descriptor", "value"): "This option's value of the descriptor.",
+}
+GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a target"}
+_BLANK = "…"
+
+
+def help_for(tag: str, attribute: str) -> str:
+    return _HELP.get((tag, attribute)) or _HELP.get(attribute, "")
+
+
+def bounds_text(low: str, high: str) -> str:
+    if low and high:
+        return f"exactly {low}" if low == high else f"{low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else ""
+
+
+def badges(item: Item) -> str:
+    """What a row says that has no column of its own."""
+    found = {
+        "balance": item["balance"],
+        "optional": item["optional"],
+        "log": item["scale"] == "log",
+        "test stage": item["stage"] == "test",
+        f"shared by {item['shared-by']}": item["shared-by"],
+        item["symbol"]: item["symbol"],
+    }
+    return " · ".join(badge for badge, shown in found.items() if shown)
+
+
+def sentence(rule: Item) -> str:
+    """A rule in words, such as "Never Charcoal with Co-precipitation"."""
+    bounds = bounds_text(rule["min"], rule["max"]) or _BLANK
+    if rule.tag == "forbid":
+        clauses = sorted(rule.children, key=lambda clause: clause.tag == "absent")
+        parts = [f"{'with' if clause.tag == 'present' else 'without'} {_clause(clause)}" for clause in clauses]
+        first, *rest = parts or [_BLANK]
+        text = f"Never {first.removeprefix('with ')} {' and '.join(rest)}".strip()
+    elif rule.tag == "count":
+        names = ", ".join(term.name or _BLANK for term in rule.children) or _BLANK
+        text = f"Use {bounds} of {names}"
+    else:
+        terms = " ".join(map(_term, rule.children)).removeprefix("+ ") or _BLANK
+        text = f"Keep {terms} {'from ' if ' to ' in bounds else ''}{bounds}"
+    return f"{rule.name}: {text}" if rule.name else text
+
+
+def _clause(clause: Item) -> str:
+    bounds = bounds_text(clause["min"], clause["max"])
+    return clause["option"] or f"{clause.name or _BLANK} {bounds}".strip()
+
+
+def _term(term: Item) -> str:
+    size = term["factor"].lstrip("+-")
+    return f"{'−' if term['factor'].startswith('-') else '+'} {'' if size in ('', '1') else f'{size} × '}" + (
+        term.name or _BLANK
+    )
+
+
+def place_of(item: Item) -> str:
+    """What to say before one of the item's problems."""
+    rule = next((holder for holder in item.lineage() if holder.tag in ("forbid", "linear", "count")), None)
+    if rule:
+        return f"Rule {rule.row + 1}: "
+    return "" if item.tag == "design" else f"{item.name or item.tag.capitalize()}: "

@@ -15,10 +15,14 @@ def open_path(parent: QWidget, title: str, kinds: str) -> Path | None:
     return _remembered(QFileDialog.getOpenFileName(parent, title, str(last_folder()), kinds)[0])
 
 
-def save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """`name` is a suggestion. A name typed with no ending gets that of the chosen kind."""
+def save_path(parent: QWidget, title: str, name: str, kinds: str, replace: bool = True) -> Path | None:
+    """`name` is a suggestion. A name typed with no ending gets that of the chosen kind.
+
+    Where a file will never be overwritten, `replace` is false, and the dialog does not offer to.
+    """
     dialog = QFileDialog(parent, title, str(last_folder()), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replace)
     dialog.setDefaultSuffix(_ending(kinds))
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_ending(kind)))
     dialog.selectFile(file_name(name))

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui.widgets import label, tooltip
@@ -49,9 +49,13 @@ class Form(QWidget, Generic[M]):
     def set_value(self, value: M) -> None:
         """Show these settings. Those that have no row are kept for `value`."""
         self._hidden = value.model_dump()
+        self.set_values(value.model_dump())
+
+    def set_values(self, values: dict[str, Any]) -> None:
+        """Change just these rows."""
         blocked = self.blockSignals(True)
         for name, field in self._fields.items():
-            holder, key = _place(self._hidden, name)
+            holder, key = _place(values, name)
             if key in holder:
                 field.write(holder[key])
         self.blockSignals(blocked)
@@ -76,6 +80,11 @@ class Form(QWidget, Generic[M]):
 
     def show_row(self, name: str, shown: bool) -> None:
         self._rows.setRowVisible(self.editors[name], shown)
+
+    def set_label_width(self, width: int) -> None:
+        """To line the rows up with those of another form."""
+        for title in self.findChildren(QLabel):
+            title.setMinimumWidth(width)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Scrolling down a long form must not change the settings that pass under the pointer."""
@@ -117,6 +126,7 @@ class Form(QWidget, Generic[M]):
             menu = QComboBox()
             menu.addItems([words.get(option) or str(option).replace("_", " ").capitalize() for option in options])
             menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            menu.view().setMinimumWidth(menu.view().sizeHintForColumn(0) + 24)
             menu.currentIndexChanged.connect(self.changed)
             return Field(
                 title, menu, lambda: options[menu.currentIndex()], lambda to: menu.setCurrentIndex(options.index(to))

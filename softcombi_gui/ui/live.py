@@ -22,9 +22,12 @@ _FIELDS = ("best", "mean", "spread", "diversity", "temperature", "acceptance")
 
 
 class SearchPlots(QWidget):
-    """Fitness, diversity and the annealer's state. Pass `watch` as a job's `on_progress`."""
+    """Fitness, diversity and the annealer's state. Pass `watch` as a job's `on_progress`.
 
-    def __init__(self) -> None:
+    Without `with_fitness`, the panel gives the `fitness` plot a place of its own.
+    """
+
+    def __init__(self, with_fitness: bool = True) -> None:
         super().__init__()
         across = "Search generation"
         self.fitness = Plot("Search", across, tip="The best and the mean of the population. The band is its spread.")
@@ -37,7 +40,8 @@ class SearchPlots(QWidget):
         self._plots = (self.fitness, self.diversity, self.annealer)
         for plot in self._plots:
             plot.count_along()
-        self.setLayout(row((self.fitness, 3), (column((self.diversity, 1), (self.annealer, 1)), 2)))
+        details = (self.diversity, 1), (self.annealer, 1)
+        self.setLayout(row((self.fitness, 3), (column(*details), 2)) if with_fitness else row(*details))
         self.steps: dict[str, list[SearchStep]] = {}
         self._curves: dict[str, dict[str, Any]] = {}
         self._stale: list[Plot] = []

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
 from softcombi_gui.jobs import Progress
 from softcombi_gui.ui.tasks import Lane, Task, Workers
@@ -106,13 +107,17 @@ class Session(QObject):
         """Write to the campaign, or read it, in order. `changed` is emitted before `on_done`."""
         return self._store(work, on_done, on_error, announce=True)
 
-    def refresh(self, always: bool = True) -> Task:
+    def refresh(self, always: bool = True, on_error: OnError = None) -> Task:
         """Read the campaign again after a job wrote to it, or (not `always`) in case another program did."""
-        return self._store(lambda: None, None, None, announce=always)
+        return self._store(lambda: None, None, on_error, announce=always)
 
-    def read(self, work: Work, on_done: OnDone = None, on_error: OnError = None) -> Task:
+    def read(self, work: Work, on_done: OnDone = None, on_error: OnError = None, owner: QObject | None = None) -> Task:
         """File work that leaves the campaign as it is, such as an export. It comes after earlier changes."""
-        return self._start("store", work, on_done, on_error, None)
+        return self._start("store", work, on_done, on_error, owner)
+
+    def prepare(self, work: Work) -> Task:
+        """Work that nobody is waiting for."""
+        return self._start("spare", work, None, None, None)
 
     def close(self) -> None:
         self._workers.stop()
@@ -126,7 +131,7 @@ class Session(QObject):
                 if announce or history is not self.history:
                     self.history = history
                     self.changed.emit()
-                if on_done:
+                if on_done and isValid(getattr(on_done, "__self__", self)):
                     on_done(result)
 
         return self._start("store", lambda: (work(), campaign and campaign.history()), stored, on_error, None)
@@ -137,7 +142,7 @@ class Session(QObject):
         if on_done:
             task.succeeded.connect(on_done)
         task.failed.connect(on_error or self.failed)
-        if lane != "store":
+        if lane not in ("store", "spare"):
             self._dropped_on_leaving.append(task)
             task.ended.connect(lambda: self._dropped_on_leaving.remove(task))
         self._workers.start(task, lane)

@@ -12,7 +12,7 @@ from shiboken6 import isValid
 
 from softcombi_gui.jobs import Job, Progress
 
-Lane: TypeAlias = Literal["jobs", "views", "analyses", "store"]
+Lane: TypeAlias = Literal["jobs", "views", "analyses", "store", "spare"]
 RELAY_MS = 8
 
 
@@ -104,11 +104,14 @@ class Workers(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
+        self._stopped = False
         self._lanes: dict[Lane, ThreadPoolExecutor] = {}
         self._timer = QTimer(self, interval=RELAY_MS)
         self._timer.timeout.connect(self._relay)
 
     def start(self, task: Task, lane: Lane) -> None:
+        if self._stopped:
+            return
         if lane not in self._lanes:
             self._lanes[lane] = ThreadPoolExecutor(1, f"window-{lane}")
         self.tasks.append(task)
@@ -118,13 +121,14 @@ class Workers(QObject):
 
     def stop(self) -> None:
         """Wait for what is being stored, and drop the rest."""
+        self._stopped = True
         if store := self._lanes.pop("store", None):
             store.shutdown()
         for task in list(self.tasks):
             task.cancel()
         while self._lanes:
             self._lanes.popitem()[1].shutdown()
-        self._relay()
+        self.tasks.clear()
 
     def _relay(self) -> None:
         for task in list(self.tasks):

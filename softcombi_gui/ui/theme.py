@@ -5,7 +5,7 @@ from functools import cache
 from string import Template
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
@@ -67,6 +67,11 @@ changed = _theme.changed  # connect a bound method of a widget, so that the conn
 
 def colours() -> Colours:
     return _theme.colours
+
+
+def chosen_mode() -> Mode:
+    chosen = QSettings().value("theme")
+    return "light" if chosen == "light" else "dark" if chosen == "dark" else "system"
 
 
 def apply(mode: Mode = "system") -> None:

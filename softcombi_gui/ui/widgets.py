@@ -21,6 +21,7 @@ from softcombi_gui.ui import theme
 GAP, MARGIN = 10, 20
 STRETCH = None
 Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives a share of the spare room
+ButtonRole: TypeAlias = Literal["", "primary", "link"]
 TextRole: TypeAlias = Literal["", "hero", "title", "heading", "strong", "muted", "small", "error"]
 
 
@@ -40,19 +41,28 @@ def button(
     text: str,
     on_click: Callable[[], object] | None = None,
     icon: str = "",
-    role: Literal["", "primary", "link"] = "",
+    role: ButtonRole = "",
     tip: str = "",
 ) -> QPushButton:
     made = QPushButton(text)
-    made.setProperty("role", role)
+    set_role(made, role, icon)
     made.setToolTip(tooltip(tip))
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    if icon:
-        theme.set_icon(made, icon, {"primary": "on_accent", "link": "accent"}.get(role, "text"))
     if on_click:
         made.clicked.connect(lambda: on_click())
     return made
+
+
+def set_role(target: QPushButton, role: ButtonRole, icon: str = "") -> None:
+    """Which button stands out can change with the state of the work."""
+    before = target.property("role")
+    target.setProperty("role", role)
+    if icon:
+        theme.set_icon(target, icon, {"primary": "on_accent", "link": "accent"}.get(role, "text"))
+    if before not in (None, role):
+        target.style().unpolish(target)
+        target.style().polish(target)
 
 
 def tool_button(icon: str, tip: str, on_click: Callable[[], object] | None = None) -> QToolButton:

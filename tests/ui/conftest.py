@@ -12,7 +12,8 @@ from softcombi_gui.ui.session import Session
 
 
 @pytest.fixture(autouse=True)
-def nothing_leaks(qapp, tmp_path_factory):
+def nothing_leaks(qapp, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
     qapp.setOrganizationName("SoftCombi tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
@@ -61,5 +62,5 @@ def answers(monkeypatch):
     """A list of what the user answers to the coming file dialogs and confirmations, in order."""
     coming = []
     for name in ("open_path", "save_path", "confirm"):
-        monkeypatch.setattr(dialogs, name, lambda *_: coming.pop(0))
+        monkeypatch.setattr(dialogs, name, lambda *_, **__: coming.pop(0))
     return coming

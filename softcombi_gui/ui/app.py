@@ -1,0 +1,49 @@
+"""Starting the window."""
+
+import sys
+from os import PathLike
+
+from PySide6.QtCore import QLocale, QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from softcombi_gui import __version__
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.faults import start_log
+from softcombi_gui.ui.responsiveness import Housekeeper
+from softcombi_gui.ui.welcome import LOGO
+from softcombi_gui.ui.window import MainWindow
+
+
+def run(path: str | PathLike[str] | None = None, name: str | None = None) -> int:
+    """Show the window until it is closed: on a campaign, if given its file, or its server's URL and its name."""
+    app = application()
+    window = launch()
+    if path:
+        window.campaigns.open(path, name)
+    return app.exec()
+
+
+def application() -> QApplication:
+    app = QApplication(sys.argv[:1])
+    app.setOrganizationName("SoftCombi")
+    app.setApplicationName("SoftCombi")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("softcombi")
+    app.setWindowIcon(QIcon(str(LOGO)))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    # Numbers are written one way throughout: in tables, plots, sheets and spin boxes.
+    QLocale.setDefault(QLocale.c())
+    return app
+
+
+def launch() -> MainWindow:
+    theme.apply(theme.chosen_mode())
+    start_log()
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _trace: window.faults.report(error)
+    housekeeper = Housekeeper(window.session)
+    window.warm_up.finished.connect(housekeeper.set_aside)
+    window.show()
+    QTimer.singleShot(0, window.warm_up.start)
+    return window

@@ -1,0 +1,39 @@
+"""A dialog that stays open until what it asks for has been done, so that a mistake can be mended in place."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from softcombi_gui.ui.notices import Notices
+from softcombi_gui.ui.tasks import Task
+from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, column, label, row
+
+
+class Question(QDialog):
+    """Show it with `open`. A subclass fills `body`, and its `submit` calls `accept` once all is well."""
+
+    def __init__(self, parent: QWidget, title: str, purpose: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(500)
+        self.notices, self.body = Notices(), column()
+        self.agree = button(verb, self._submit, role="primary")
+        self.agree.setDefault(True)
+        heading = column(label(title, "heading"), label(purpose, "muted", wrap=True), gap=2)
+        buttons = row(STRETCH, button("Cancel", self.reject), self.agree)
+        self.setLayout(column(heading, (self.body, 1), self.notices, buttons, gap=14, margin=MARGIN))
+
+    def submit(self) -> None:
+        self.accept()
+
+    def wait_for(self, task: Task) -> None:
+        self.agree.setEnabled(False)
+        task.ended.connect(self._ready)
+
+    def _submit(self) -> None:
+        self.notices.clear()
+        self.submit()
+
+    def _ready(self) -> None:
+        self.agree.setEnabled(True)
+        self.resize(self.size().expandedTo(self.sizeHint()))

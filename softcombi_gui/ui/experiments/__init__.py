@@ -1,0 +1,1 @@
+"""The Experiments panel: every recipe with its state and results."""

@@ -1,0 +1,79 @@
+"""Adding a recipe of the chemist's own."""
+
+import math
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.tree import Choice, Element, Group
+from softcombi_gui.sheets.layout import with_unit
+from softcombi_gui.ui.asking import Question
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.widgets import holding, label, scrolling
+
+
+class AddDialog(Question):
+    """`start` is a recipe to begin from."""
+
+    def __init__(self, session: Session, parent: QWidget, start: Floats | None = None) -> None:
+        purpose = "It joins the experiments that await results. Leave blank whatever is absent."
+        super().__init__(parent, "Add a recipe", purpose, "Add")
+        assert session.campaign and session.history is not None
+        self._session, self._campaign, design = session, session.campaign, session.history.design
+        self.editors: dict[str, QLineEdit | QComboBox] = {}
+        self._totals: list[tuple[Group, QLabel]] = []
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 8, 0)
+        for group in design.groups:
+            form.addRow(label(with_unit(group.name, group.unit), "strong"), total := label(role="muted"))
+            if group.tag == "compound":
+                self._totals.append((group, total))
+            for factor in (member for member in group.walk() if not isinstance(member, Group)):
+                value = math.nan if start is None else float(start[design.columns[factor.name]])
+                absent = math.isnan(value) or (group.tag == "compound" and not value)
+                editor = self.editors[factor.name] = self._editor(factor, None if absent else value)
+                form.addRow(label(with_unit(factor.name, getattr(factor, "unit", ""))), editor)
+        self.note = QLineEdit(placeholderText="Note (optional)")
+        self.body.addWidget(scrolling(holding(form)), 1)
+        self.body.addWidget(self.note)
+        self.resize(520, min(620, 220 + 40 * form.rowCount()))
+        self._add_up()
+
+    def submit(self) -> None:
+        campaign, note, recipe = self._campaign, self.note.text(), {name: self._typed(name) for name in self.editors}
+        self.wait_for(self._session.change(lambda: campaign.add(recipe, note), self._added, self.notices.failure))
+
+    def _added(self, name: str) -> None:
+        self._session.select([name])
+        self._session.say(f"Added {name}")
+        self.accept()
+
+    def _editor(self, factor: Element | Choice, value: float | None) -> QLineEdit | QComboBox:
+        if isinstance(factor, Choice):
+            options = QComboBox()
+            options.addItems(["", *factor.option_names])
+            options.setCurrentIndex(int(not factor.optional) if value is None else int(value) + 1)
+            return options
+        amount = QLineEdit("" if value is None else number_text(value), placeholderText=_allowed(factor))
+        amount.textChanged.connect(self._add_up)
+        return amount
+
+    def _typed(self, name: str) -> str:
+        editor = self.editors[name]
+        return editor.currentText() if isinstance(editor, QComboBox) else editor.text().replace(",", ".")
+
+    def _add_up(self) -> None:
+        for group, total in self._totals:
+            amounts = [self._typed(member.name).strip() for member in group.walk() if isinstance(member, Element)]
+            try:
+                total.setText(f"Adds up to {sum(map(float, filter(None, amounts))):.10g} of {group.total:f}")
+            except ValueError:
+                total.setText("One of the amounts is not a number")
+
+
+def _allowed(element: Element) -> str:
+    if element.levels:
+        return ", ".join(f"{level:f}" for level in element.levels)
+    limits = (("from", element.min), ("up to", element.max), ("in steps of", element.step))
+    return " ".join(f"{words} {value:f}" for words, value in limits if value is not None)

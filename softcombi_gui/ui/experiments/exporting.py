@@ -1,0 +1,62 @@
+"""Choosing what goes into a sheet."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+
+from softcombi_gui.campaign.wording import counted
+from softcombi_gui.ui import dialogs
+from softcombi_gui.ui.asking import Question
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.widgets import label
+
+
+class ExportDialog(Question):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        purpose = "The lab fills in the highlighted cells. Load the same file to bring the results back."
+        super().__init__(parent, "Export a sheet", purpose, "Export…")
+        assert session.campaign and session.history is not None
+        self._session, self._campaign, history = session, session.campaign, session.history
+        # What the list says, the end of the file's name, the generation, and whether to take only what is pending.
+        self._choices: list[tuple[str, str, int | None, bool]] = []
+        pending = history.generations[history.states == "pending"]
+        if len(pending):
+            only = int(pending[0]) if len(set(pending)) == 1 and pending[0] else None
+            ending = f"generation {only}" if only else "pending"
+            self._choices.append((f"Awaiting results ({len(pending):,})", ending, only, True))
+        self._choices.append((f"All experiments ({len(history):,})", "all", None, False))
+        for number, count in reversed(list(zip(*np.unique(history.generations, return_counts=True), strict=True))):
+            name = generation_name(number)
+            self._choices.append((f"{name} ({count:,})", name.lower(), int(number), False))
+        self.which = QComboBox()
+        self.which.addItems([text for text, *_ in self._choices])
+        self._mass_key = f"batch mass/{history.design.name}"
+        self.batch_mass = QDoubleSpinBox(decimals=4, maximum=1e6, suffix=" g", specialValueText="None")
+        self.batch_mass.setValue(float(str(QSettings().value(self._mass_key, 0))))
+        form = QFormLayout()
+        form.addRow("E&xperiments", self.which)
+        if any(group.tag == "compound" for group in history.design.groups):
+            form.addRow("&Batch mass", self.batch_mass)
+            form.addRow(
+                "", label("Given the mass of one sample, the sheet says how much of each part to weigh.", "small")
+            )
+        self.body.addLayout(form)
+
+    def submit(self) -> None:
+        _, ending, generation, pending = self._choices[self.which.currentIndex()]
+        campaign, mass = self._campaign, self.batch_mass.value() or None
+        if path := dialogs.save_path(self, "Export a sheet", f"{campaign.name} {ending}.xlsx", dialogs.WRITTEN_SHEETS):
+
+            def written(count: int) -> None:
+                QSettings().setValue(self._mass_key, mass or 0)
+                self._session.say(f"Wrote {counted(count, 'experiment')} to {path}")
+                self.accept()
+
+            write = partial(campaign.export, path, generation, mass, pending)
+            self.wait_for(self._session.read(write, written, self.notices.failure, owner=self))
+
+
+def generation_name(number: int) -> str:
+    return f"Generation {number}" if number else "Earlier data"

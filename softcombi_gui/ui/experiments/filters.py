@@ -1,0 +1,60 @@
+"""The bar that narrows the table."""
+
+import numpy as np
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+
+from softcombi_gui.arrays import Flags
+from softcombi_gui.ui.experiments.exporting import generation_name
+from softcombi_gui.ui.experiments.listing import Listing
+from softcombi_gui.ui.experiments.table import STATES
+from softcombi_gui.ui.widgets import row, tooltip
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.generation, self.state = QComboBox(accessibleName="Generation"), QComboBox(accessibleName="State")
+        self.generation.setMinimumContentsLength(12)
+        self.generation.addItem("All generations")
+        self.state.addItem("Any state", "")
+        for state in STATES:
+            self.state.addItem(state.capitalize(), state)
+        self.words = QLineEdit(placeholderText="Find an id, element or note", clearButtonEnabled=True)
+        self.words.setFixedWidth(215)
+        self.hide_unused = QCheckBox(
+            "Hide all-zero columns", checked=bool(QSettings().value("hide unused", True, bool))
+        )
+        self.hide_unused.setToolTip(tooltip("Leave out the elements that none of the rows on show contains."))
+        self.hide_unused.toggled.connect(lambda hidden: QSettings().setValue("hide unused", hidden))
+        for signal in (self.generation.currentIndexChanged, self.state.currentIndexChanged, self.words.textChanged):
+            signal.connect(self.changed)
+        self.hide_unused.toggled.connect(self.changed)
+        self.setLayout(row(self.generation, self.state, self.words, self.hide_unused, gap=8))
+
+    def offer(self, listing: Listing) -> None:
+        """List the generations that exist."""
+        numbers = np.unique(listing.history.generations)[::-1].tolist()
+        offered = [self.generation.itemData(place) for place in range(1, self.generation.count())]
+        if numbers != offered:
+            chosen = self.generation.currentData()
+            self.blockSignals(True)
+            self.generation.clear()
+            self.generation.addItem("All generations")
+            for number in numbers:
+                self.generation.addItem(generation_name(number), number)
+            self.generation.setCurrentIndex(numbers.index(chosen) + 1 if chosen in numbers else 0)
+            self.blockSignals(False)
+
+    def rows(self, listing: Listing) -> Flags:
+        return listing.matching(self.generation.currentData(), self.state.currentData(), self.words.text())
+
+    def reset(self) -> None:
+        self.blockSignals(True)
+        self.generation.setCurrentIndex(0)
+        self.state.setCurrentIndex(0)
+        self.words.clear()
+        self.blockSignals(False)
+        self.changed.emit()

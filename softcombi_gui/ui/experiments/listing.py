@@ -1,0 +1,91 @@
+"""The experiments as the columns of the table. It is worked out on a worker."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Texts
+from softcombi_gui.design.notation import recipe_text
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.experiments.frames import recipe_frame
+from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.sheets.layout import with_unit
+
+Kind: TypeAlias = Literal["label", "state", "response", "objective", "predicted", "covariate", "note", "factor"]
+EDITABLE = ("response", "covariate", "note", "factor")
+
+
+class Column(NamedTuple):
+    name: str
+    header: str
+    kind: Kind
+    values: np.ndarray
+    numeric: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    history: History
+    columns: list[Column]
+    recipe_texts: dict[bytes, str]
+    searched: list[str]  # each row's words, in lower case
+
+    def matching(self, generation: int | None, state: str, words: str) -> Flags:
+        history = self.history
+        shown = np.ones(len(history), bool)
+        if generation is not None:
+            shown &= history.generations == generation
+        if state:
+            shown &= history.excluded if state == "excluded" else history.states == state
+        for word in words.casefold().split():
+            shown &= np.array([word in text for text in self.searched], bool)
+        return shown
+
+    def in_use(self, shown: Flags) -> list[Column]:
+        """The columns, less the factors that none of these rows has."""
+        return [column for column in self.columns if column.kind != "factor" or self._used(column, shown)]
+
+    def _used(self, column: Column, shown: Flags) -> bool:
+        values = column.values[shown]
+        if self.history.design.in_compound(column.name):
+            return bool(values.any())
+        return bool((values == values).any())
+
+
+_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+def listing_of(history: History, earlier: Listing | None = None) -> Listing:
+    design = history.design
+    known = earlier.recipe_texts if earlier and earlier.history.design is design else {}
+    keys = recipe_keys(history.recipes)
+    texts = {key: known.get(key) or recipe_text(design, row) for key, row in zip(keys, history.recipes, strict=True)}
+    recipes: Texts = np.array([texts[key] for key in keys], object)
+
+    def column(name: str, kind: Kind, values: np.ndarray, numeric: bool = True) -> Column:
+        return Column(name, with_unit(name, design.unit_of(name)), kind, values, numeric)
+
+    columns = [
+        Column("id", "Id", "label", history.ids),
+        Column("state", "State", "state", np.where(history.excluded, "excluded", history.states)),
+        Column("recipe", "Recipe", "label", recipes),
+    ]
+    columns += [column(name, "response", history.responses[:, at]) for at, name in enumerate(design.response_names)]
+    computed = design.outcome_names[len(design.responses) :]
+    columns += [column(name, "objective", history.outcomes[name]) for name in computed]
+    for name in design.objective_names:
+        if name in history.predictions and not np.isnan(history.predictions[name].value).all():
+            columns.append(Column(name, f"Predicted {name}", "predicted", history.predictions[name].value, True))
+    for name in (covariate.name for covariate in design.covariates):
+        values = history.covariates.get(name, np.full(len(history), None))
+        columns.append(column(name, "covariate", values, not any(isinstance(value, str) for value in values)))
+    columns.append(Column("note", "Note", "note", history.notes))
+    if len(design.sample_columns) < len(design.factors):
+        columns.append(Column("sample", "Sample", "label", history.samples))
+    frame = recipe_frame(design, history.recipes, history.retired_options)
+    for factor in design.factors:
+        columns.append(column(factor.name, "factor", frame[factor.name].to_numpy(), not isinstance(factor, Choice)))
+    columns += [Column(name, f"{name} (retired)", "label", values) for name, values in history.retired.items()]
+    words = zip(history.ids, history.samples, recipes, history.notes, strict=True)
+    return Listing(history, columns, texts, [" ".join(row).translate(_DIGITS).casefold() for row in words])

@@ -1,0 +1,200 @@
+"""The panel: the table with its filters, and the ways in and out of it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from softcombi_gui.campaign.wording import counted, listed
+from softcombi_gui.ui import dialogs
+from softcombi_gui.ui.experiments.adding import AddDialog
+from softcombi_gui.ui.experiments.exporting import ExportDialog
+from softcombi_gui.ui.experiments.filters import Filters
+from softcombi_gui.ui.experiments.listing import Listing, listing_of
+from softcombi_gui.ui.experiments.marking import MarkMenu
+from softcombi_gui.ui.experiments.past import PastDialog
+from softcombi_gui.ui.experiments.table import Cells, ExperimentTable
+from softcombi_gui.ui.importing.flow import enter_cells, load_results
+from softcombi_gui.ui.notices import Notices
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.widgets import STRETCH, Empty, button, column, holding, label, page, row, tool_button
+
+HINT_DELAY_MS = 700
+
+
+class ExperimentsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._listing: Listing | None = None
+        self._typed = self._syncing = False
+        self.notices, self.filters, self.table = Notices(), Filters(), ExperimentTable()
+        self.marks = MarkMenu(session, self.notices, self)
+        self.selected = button(
+            "Selected", tip="Mark the selected experiments as failed, withdraw, exclude or repeat them."
+        )
+        self.selected.setMenu(self.marks)
+        self.count = label(role="muted")
+        self.undo = tool_button("undo", "Undo the last step, such as an import", self._undo)
+        history = tool_button("history", "History of changes", self.show_corrections)
+        tools = row(self.filters, STRETCH, self.count, self.selected, self.undo, history, gap=8)
+        self._full = holding(column(tools, (self.table, 1)))
+        self._empty = Empty(
+            "flask-empty-outline",
+            "No experiments yet",
+            "Let SoftCombi propose the first generation. If you have earlier results, load them first, and it will "
+            "start from what they show.",
+            button("Go to Optimise", lambda: session.show_panel("Optimise"), "arrow-right"),
+        )
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._full)
+        self._stack.addWidget(self._empty)
+        self.add = button(
+            "Add a recipe…", self.add_recipe, "plus", tip="An idea of your own. It starts from the selected row."
+        )
+        self.export = button("Export sheet…", self.export_sheet, "tray-arrow-up", tip="A spreadsheet for the bench.")
+        self.load = button(
+            "Load results…", self.load_results, "tray-arrow-down", "primary", "A filled-in sheet, or earlier data."
+        )
+        purpose = "Type or paste results into the highlighted cells, or load the sheet that the lab filled in."
+        actions = (self.add, self.export, self.load)
+        self.setLayout(page("Experiments", purpose, self.notices, (self._stack, 1), actions=actions))
+
+        self._hint_timer = QTimer(self, interval=HINT_DELAY_MS, singleShot=True)
+        self._hint_timer.timeout.connect(self._look_for_outliers)
+        self.filters.changed.connect(self._narrow)
+        self.table.experiments.entered.connect(self._enter)
+        self.table.table_pasted.connect(self._enter_table)
+        self.table.refused.connect(self.notices.failure)
+        self.table.selectionModel().selectionChanged.connect(self._share_selection)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(
+            lambda at: self.marks.popup(self.table.viewport().mapToGlobal(at))
+        )
+        session.opened.connect(self._forget)
+        session.changed.connect(self._catch_up)
+        session.selection_changed.connect(self._follow_selection)
+
+    def load_results(self, path: Path | None = None) -> None:
+        if path := path or dialogs.open_path(self, "Load results", dialogs.SHEETS):
+            self.notices.clear("failure")
+            load_results(self._session, self, path)
+
+    def export_sheet(self) -> None:
+        ExportDialog(self._session, self).open()
+
+    def add_recipe(self) -> None:
+        rows = self.table.selected_rows()
+        AddDialog(
+            self._session, self, self._listing.history.recipes[rows[0]] if rows and self._listing else None
+        ).open()
+
+    def show_corrections(self) -> None:
+        PastDialog(self._session, self).open()
+
+    def find_experiment(self) -> None:
+        self.filters.words.setFocus()
+        self.filters.words.selectAll()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+        self._follow_selection()
+
+    def _forget(self) -> None:
+        self._listing = None
+        self.table.experiments.clear()
+        self.notices.clear()
+        self.filters.reset()
+
+    def _catch_up(self) -> None:
+        history, earlier = self._session.history, self._listing
+        if self.isVisible() and history is not None and not (earlier and earlier.history is history):
+            self._stack.setCurrentWidget(self._full if len(history) else self._empty)
+            self._session.quick(lambda: listing_of(history, earlier), self._show)
+
+    def _show(self, listing: Listing) -> None:
+        before, self._listing = self._listing, listing
+        self.filters.offer(listing)
+        # While results are being typed, no row moves away from under the cursor.
+        if not ((self._typed or self.table.editing) and self.table.experiments.update(listing)):
+            self._narrow()
+            awaiting = np.flatnonzero(listing.history.states[self.table.table.rows] == "pending")
+            if (
+                len(awaiting)
+                and not self._session.selection
+                and (not before or len(before.history) < len(listing.history))
+            ):
+                self.table.scrollTo(self.table.table.index(int(awaiting[0]), 0), self.table.ScrollHint.PositionAtTop)
+        self._typed = self._typed and not self._session.idle
+        self._hint_timer.start()
+
+    def _narrow(self) -> None:
+        if not (listing := self._listing):
+            return
+        rows, model, current = self.filters.rows(listing), self.table.experiments, self.table.currentIndex()
+        headers, place = model.headers, (current.row(), current.column())
+        model.show(listing, listing.in_use(rows) if self.filters.hide_unused.isChecked() else listing.columns, rows)
+        if model.headers != headers:
+            self.table.fit_columns()
+        self._select(self._session.selection)
+        self.table.selectionModel().setCurrentIndex(model.index(*place), QItemSelectionModel.SelectionFlag.NoUpdate)
+        total = counted(len(rows), "experiment")
+        self.count.setText(total if rows.all() else f"{rows.sum():,} of {total}")
+
+    def _enter(self, cells: Cells) -> None:
+        self._typed = True
+        self.notices.clear("failure")
+        model, rows = self.table.experiments, dict[int, dict[str, str]]()
+        for (at, column_at), text in cells.items():
+            rows.setdefault(at, {"id": model.value(at, 0)})[model.shown[column_at].name] = text
+        frame = pd.DataFrame(list(rows.values()), dtype=object)
+        enter_cells(self._session, self, frame.where(frame.notna(), None))
+
+    def _enter_table(self, block: list[list[str]]) -> None:
+        self.notices.clear("failure")
+        table = pd.DataFrame([[text or None for text in line] for line in block], dtype=object)
+        enter_cells(self._session, self, table[1:].set_axis(table.iloc[0], axis=1))
+
+    def _undo(self) -> None:
+        if campaign := self._session.campaign:
+            self.notices.clear("failure")
+            self._session.change(campaign.undo, self._session.say, self.notices.failure)
+
+    def _share_selection(self) -> None:
+        if self._listing and not self._syncing:
+            self._syncing = True
+            self._session.select(self._listing.history.ids[self.table.selected_rows()])
+            self._syncing = False
+        self.selected.setEnabled(self.table.selectionModel().hasSelection())
+
+    def _follow_selection(self) -> None:
+        if self.isVisible() and self._listing and not self._syncing:
+            chosen, history = self._session.selection, self._listing.history
+            if not chosen <= set(history.ids[self.table.table.rows]):
+                self.filters.reset()
+            self._select(chosen)
+
+    def _select(self, ids: frozenset[str]) -> None:
+        if self._listing:
+            self._syncing = True
+            self.table.select_rows(row for row, name in enumerate(self._listing.history.ids) if name in ids)
+            self._share_selection()
+            self._syncing = False
+
+    def _look_for_outliers(self) -> None:
+        if (campaign := self._session.campaign) and self.isVisible():
+            self._session.quick(lambda: campaign.insight().outliers(), self._hint, self.notices.failure, slow=True)
+
+    def _hint(self, outliers: Any) -> None:
+        self.table.experiments.hints = {(found.id, found.response): found.hint for found in outliers.itertuples()}
+        self.table.experiments.repaint()
+        ids = list(dict.fromkeys(outliers["id"]))
+        self.notices.clear("outliers")
+        if ids:
+            said = outliers["hint"].iloc[0] if len(outliers) == 1 else "far from what the other results suggest."
+            text = f"Worth a second look: {listed(ids)}. {said[0].upper()}{said[1:]}"
+            self.notices.warning("outliers", text, button("Select", lambda: self._session.select(ids), role="link"))

@@ -1,0 +1,189 @@
+"""The table of experiments, into which results can be typed or pasted."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QWidget
+
+from softcombi_gui.arrays import Flags
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.experiments.listing import EDITABLE, Column, Listing
+from softcombi_gui.ui.tables import DISPLAY, TIP, FrameModel, FrameView, Index, cell_text
+from softcombi_gui.ui.widgets import tooltip
+
+Role = Qt.ItemDataRole
+EDIT, INK, PAPER, ICON = map(int, (Role.EditRole, Role.ForegroundRole, Role.BackgroundRole, Role.DecorationRole))
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_OPEN = _FIXED | Qt.ItemFlag.ItemIsEditable
+STATES = {
+    "pending": ("clock-outline", "accent", "Awaiting results"),
+    "measured": ("check", "success", "Has results, which the model learns from"),
+    "failed": ("close", "error", "Could not be made or run. Proposals learn to avoid what fails"),
+    "withdrawn": ("minus", "muted", "Will not be run, and is not proposed again"),
+    "excluded": ("eye-off-outline", "muted", "Kept, but not learnt from"),
+}
+_TIPS = {
+    "response": "Measured in the lab. Type or paste results here; “<0.1” means below a detection limit.",
+    "objective": "Worked out from the measured responses.",
+    "predicted": "What the model expected before the experiment was run. It is not a measurement.",
+    "covariate": "Recorded, not chosen. Its effect is kept apart from the recipe's.",
+    "factor": "As made. Correct it here if the sample came out a little off plan.",
+}
+Cells = dict[tuple[int, int], str]  # text by row and column on screen
+
+
+class ExperimentModel(FrameModel):
+    """Shows a listing. It stores nothing itself: what is typed goes out through `entered`."""
+
+    entered = Signal(object)  # Cells
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.listing: Listing | None = None
+        self.shown: list[Column] = []
+        self.hints: Mapping[tuple[str, str], str] = {}  # by id and response
+
+    def show(self, listing: Listing, columns: list[Column], rows: Flags) -> None:
+        self.listing, self.shown = listing, columns
+        self.tips = {column.header: _TIPS.get(column.kind, "") for column in columns}
+        headers, numeric = [column.header for column in columns], [column.numeric for column in columns]
+        self.set_columns(headers, [column.values for column in columns], numeric, rows)
+
+    def clear(self) -> None:
+        self.set_columns([], [], [])
+        self.listing, self.shown, self.hints = None, [], {}
+
+    def update(self, listing: Listing) -> bool:
+        """Take new values and leave every row in its place, unless rows or columns have come or gone."""
+        by_header = {(column.header, column.kind): column for column in listing.columns}
+        old = self.listing
+        if (
+            not old
+            or len(old.columns) != len(listing.columns)
+            or not np.array_equal(old.history.ids, listing.history.ids)
+        ):
+            return False
+        if any((column.header, column.kind) not in by_header for column in self.shown):
+            return False
+        self.listing, self.shown = listing, [by_header[column.header, column.kind] for column in self.shown]
+        self.columns = [column.values for column in self.shown]
+        self.numeric = [column.numeric for column in self.shown]
+        self.repaint()
+        return True
+
+    def repaint(self) -> None:
+        if len(self.rows):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, len(self.shown) - 1))
+
+    def text(self, row: int, column: int, digits: int = 7) -> str:
+        shown, at = self.shown[column], self.rows[row]
+        text = cell_text(shown.values[at], 4 if shown.kind in ("objective", "predicted") else digits)
+        if shown.kind == "response" and self.listing:
+            history = self.listing.history
+            return f"<{text}" if history.below_detection[at, history.design.response_names.index(shown.name)] else text
+        return text
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role not in (EDIT, INK, PAPER, ICON, TIP) or not index.isValid() or not self.listing:
+            return super().data(index, role)
+        history, column, row = self.listing.history, self.shown[index.column()], self.rows[index.row()]
+        kind, state, colours = column.kind, self.shown[1].values[row], theme.colours()
+        if role == EDIT:
+            return self.text(index.row(), index.column(), 15)
+        if role == INK:
+            faint = state in ("withdrawn", "excluded") or (kind == "factor" and column.values[row] == 0)
+            return QColor(theme.GREY) if faint else QColor(colours.warning) if kind == "predicted" else None
+        hint = self.hints.get((history.ids[row], column.name)) if kind == "response" else None
+        if role == PAPER:
+            return QColor(colours.warning_soft) if kind == "response" and state == "pending" else None
+        if role == ICON:
+            return theme.icon(*STATES[state][:2]) if kind == "state" else hint and theme.icon("alert", "warning")
+        if kind == "predicted" and column.values[row] == column.values[row]:
+            _, low, high = history.predictions[column.name]
+            return tooltip(f"90% interval: {cell_text(low[row])} to {cell_text(high[row])}")
+        return tooltip(STATES[state][2] if kind == "state" else hint or "") or super().data(index, role)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        return _OPEN if self.shown[index.column()].kind in EDITABLE else _FIXED
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        if not self.flags(index) & Qt.ItemFlag.ItemIsEditable or role != EDIT:
+            return False
+        if value != self.data(index, EDIT):
+            self.entered.emit({(index.row(), index.column()): str(value)})
+        return True
+
+
+class ExperimentTable(FrameView):
+    """Behaves as a spreadsheet: type and press Enter, paste a block, or clear with Delete."""
+
+    table_pasted = Signal(object)  # rows of text under a header that has ids
+    refused = Signal(object)  # SoftCombiError
+
+    def __init__(self) -> None:
+        self.experiments = ExperimentModel()
+        super().__init__(self.experiments)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
+        self.setItemDelegate(_Typing(self))
+        self.setAccessibleName("Experiments")
+
+    @property
+    def editing(self) -> bool:
+        return self.state() == self.State.EditingState
+
+    def paste(self) -> None:
+        block = list(csv.reader(io.StringIO(QGuiApplication.clipboard().text().rstrip("\r\n")), "excel-tab"))
+        selected = self._selected_cells()
+        if len(block) > 1 and "id" in (cell.strip().casefold() for cell in block[0]):
+            self.table_pasted.emit(block)
+        elif block and selected:
+            top, left = min(selected)
+            cells = {(top + r, left + c): text for r, line in enumerate(block) for c, text in enumerate(line or [""])}
+            self._enter(dict.fromkeys(selected, cells[top, left]) if len(cells) == 1 else cells)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            # A recipe cannot be blank, so a sweep over whole rows leaves the factors alone.
+            clearable = [column.kind in ("response", "covariate", "note") for column in self.experiments.shown]
+            self._enter({cell: "" for cell in self._selected_cells() if clearable[cell[1]]})
+        else:
+            super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
+    def _selected_cells(self) -> list[tuple[int, int]]:
+        return [(index.row(), index.column()) for index in self.selectedIndexes()]
+
+    def _enter(self, cells: Cells) -> None:
+        model, remedy = self.experiments, "Select the first cell to fill, and paste again."
+        rows, columns = {row for row, _ in cells}, {column for _, column in cells}
+        if not cells:
+            return
+        if max(rows) >= len(model.rows) or max(columns) >= len(model.shown):
+            cause = f"The pasted block, {len(rows)} rows by {len(columns)} columns, runs past the end of the table."
+            self.refused.emit(SoftCombiError(cause, remedy))
+        elif fixed := [model.headers[column] for column in columns if model.shown[column].kind not in EDITABLE]:
+            self.refused.emit(SoftCombiError(f"Nothing can be pasted into the column '{fixed[0]}'.", remedy))
+        else:
+            model.entered.emit(cells)
+
+
+class _Typing(QStyledItemDelegate):
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """The last cell's result arrives while the next is being typed, and must not wipe it."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)

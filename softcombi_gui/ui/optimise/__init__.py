@@ -1,0 +1,1 @@
+"""The Optimise panel: proposing, watching and reviewing the next generation."""

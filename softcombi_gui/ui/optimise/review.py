@@ -1,0 +1,40 @@
+"""A proposal as a table to look over before it is accepted."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.campaign.api import Campaign
+from softcombi_gui.campaign.proposing import Draft
+from softcombi_gui.design.notation import recipe_text
+from softcombi_gui.jobs import Job
+from softcombi_gui.sheets.layout import with_unit
+from softcombi_gui.strategies.request import Request
+from softcombi_gui.ui.tables import cell_text
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    draft: Draft
+    table: pd.DataFrame
+
+
+def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
+    draft = yield from campaign.proposing(request)
+    rows, design = draft.history, draft.history.design
+    columns: dict[str, Any] = {"Id": rows.ids}
+    if len(design.sample_columns) < len(design.factors):
+        columns["Sample"] = rows.samples
+    columns["Recipe"] = [recipe_text(design, recipe) for recipe in rows.recipes]
+    shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
+    for name in (name for name in shown if name in rows.predictions):
+        value, low, high = rows.predictions[name]
+        columns[with_unit(f"Predicted {name}", design.unit_of(name))] = value
+        interval = "90% interval" if len(shown) == 1 else f"90% interval of {name}"
+        columns[interval] = [
+            "" if np.isnan(a) else f"{cell_text(a, 3)} to {cell_text(b, 3)}" for a, b in zip(low, high, strict=True)
+        ]
+    columns["Why this recipe"] = campaign.reasons(rows)
+    return Review(draft, pd.DataFrame(columns))

@@ -1,0 +1,134 @@
+"""All that can be set for the next generation."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from softcombi_gui.experiments.history import History
+from softcombi_gui.strategies.generation import SETTINGS
+from softcombi_gui.strategies.request import MOST_RECIPES, Request, StrategyName
+from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.widgets import STRETCH, Disclosure, column, holding, label, tooltip
+
+USUAL_SIZE = 12
+STRATEGIES: dict[StrategyName, str] = {
+    "guided": "A model learns from every result, and picks the recipes most worth running.",
+    "classic": "A genetic algorithm breeds the last generation, and a neural network screens the offspring.",
+}
+IN_FRONT = ("searcher", "preset")  # the strategies' settings that are not under Advanced
+
+
+class StrategyForms:
+    """A strategy's own settings. A choice in front, such as a preset, may change what the rest start from."""
+
+    def __init__(self, model: type[BaseModel]) -> None:
+        self._model = model
+        self.front = Form(model, only=[name for name in IN_FRONT if name in model.model_fields])
+        self.rest = Form(model, skip=IN_FRONT)
+        self._implied = model().model_dump(mode="json")
+        self.front.changed.connect(self._follow_front)
+
+    def settings(self) -> dict[str, Any]:
+        """Only what the user chose, so that the rest follow the strategy's defaults."""
+        usual, now = self._model().model_dump(mode="json"), self.rest.value().model_dump(mode="json")
+        front = {name: value for name, value in self.front.values().items() if value != usual[name]}
+        return front | {name: now[name] for name in self.rest.values() if now[name] != self._implied[name]}
+
+    def set_settings(self, settings: Mapping[str, Any]) -> None:
+        value = self._model.model_validate(settings)
+        self.front.set_value(value)
+        self.rest.set_value(value)
+        self._implied = self._model.model_validate(self.front.values()).model_dump(mode="json")
+
+    def _follow_front(self) -> None:
+        before, self._implied = self._implied, self._model.model_validate(self.front.values()).model_dump(mode="json")
+        self.rest.set_values({name: value for name, value in self._implied.items() if value != before[name]})
+
+
+class Settings(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.count = QSpinBox(minimum=1, maximum=MOST_RECIPES, value=USUAL_SIZE)
+        self.strategy = QComboBox()
+        self.strategy.addItems([name.capitalize() for name in STRATEGIES])
+        self.samples = QSpinBox(minimum=-1, maximum=MOST_RECIPES, value=-1, specialValueText="Any number")
+        self.reference = QLineEdit(placeholderText="None", clearButtonEnabled=True)
+        self.reference.setCompleter(QCompleter([], self))
+        self.repeat_best, self.shuffle = QCheckBox("Repeat the best so far"), QCheckBox("Shuffle the run order")
+        self.forms: dict[str, StrategyForms] = {}
+        self._about = label(role="small", wrap=True)
+        self._label_width = self.fontMetrics().horizontalAdvance("New samples") + 4
+        self._front, lab = QFormLayout(verticalSpacing=7), QFormLayout(verticalSpacing=7)
+        self._add(self._front, "Experiments", self.count, "size")
+        self._add(self._front, "Strategy", self.strategy, "strategy")
+        self._add(self._front, "New samples", self.samples, "samples")
+        self._add(lab, "Reference", self.reference, "reference")
+        self._add(lab, "", self.repeat_best, "repeat_best")
+        self._add(lab, "", self.shuffle, "shuffle")
+        self._own, self._own_front = column(), column()
+        self.checks = Disclosure("Checks on the lab", holding(column(lab)))
+        self.advanced = Disclosure("Advanced", holding(self._own))
+        self.setLayout(column(self._front, self._own_front, self._about, self.checks, self.advanced, STRETCH, gap=6))
+        self.strategy.currentIndexChanged.connect(self._show_strategy)
+        self._show_strategy()
+
+    @property
+    def chosen(self) -> StrategyName:
+        return list(STRATEGIES)[self.strategy.currentIndex()]
+
+    def request(self) -> Request:
+        """Raises `SoftCombiError` for a setting that is out of bounds."""
+        return Request(
+            size=self.count.value(),
+            strategy=self.chosen,
+            samples=self.samples.value() if self.samples.value() >= 0 else None,
+            reference=self.reference.text().strip() or None,
+            repeat_best=self.repeat_best.isChecked(),
+            shuffle=self.shuffle.isChecked(),
+            settings=self.forms[self.chosen].settings(),
+        )
+
+    def set_request(self, request: Request) -> None:
+        self.count.setValue(request.size)
+        self.strategy.setCurrentIndex(list(STRATEGIES).index(request.strategy))
+        self.samples.setValue(-1 if request.samples is None else request.samples)
+        self.reference.setText(request.reference or "")
+        self.repeat_best.setChecked(request.repeat_best)
+        self.shuffle.setChecked(request.shuffle)
+        for name, form in self.forms.items():
+            form.set_settings(request.settings if name == request.strategy else {})
+        # Whatever is in force must be in sight.
+        self.checks.set_open(bool(request.reference or request.repeat_best or request.shuffle))
+        self.advanced.set_open(bool(set(request.settings) - set(IN_FRONT)))
+
+    def suit(self, history: History) -> None:
+        staged = len(history.design.sample_columns) < len(history.design.factors)
+        self._front.setRowVisible(self.samples, staged)
+        if not staged:
+            self.samples.setValue(-1)
+        if len(history.ranking):
+            self.reference.setPlaceholderText(f"An id, such as {history.ids[history.ranking[0]]}")
+
+    def _add(self, form: QFormLayout, title: str, editor: QWidget, field: str) -> None:
+        tip = Request.model_fields[field].description or "How the recipes are chosen"
+        editor.setToolTip(tooltip(tip))
+        editor.setAccessibleName(title)
+        if title:
+            form.addRow(name := label(title, tip=tip), editor)
+            name.setMinimumWidth(self._label_width)
+        else:
+            form.addRow(editor)
+
+    def _show_strategy(self) -> None:
+        name = self.chosen
+        if name not in self.forms:
+            self.forms[name] = StrategyForms(SETTINGS[name])
+            self._own_front.addWidget(self.forms[name].front)
+            self._own.addWidget(self.forms[name].rest)
+            self.forms[name].front.set_label_width(self._label_width)
+        for each, form in self.forms.items():
+            form.front.setVisible(each == name)
+            form.rest.setVisible(each == name)
+        self._about.setText(STRATEGIES[name])

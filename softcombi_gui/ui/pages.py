@@ -1,0 +1,81 @@
+"""The pages of the window. A new panel is one more line in `PAGES`."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.widgets import Empty
+
+
+class Page(NamedTuple):
+    module: str  # within this package
+    widget: str  # a class that is built with the session
+    icon: str
+    purpose: str
+    manual: str  # the page that F1 opens
+    needs_campaign: bool = True
+
+
+HOME, STUDIES = "Home", "Case studies"
+PAGES = {
+    "Design": Page("editor.panel", "DesignPanel", "file-tree", "What may vary, the rules and the aim", "editor", False),
+    "Experiments": Page(
+        "experiments.panel", "ExperimentsPanel", "flask-outline", "Every recipe and its results", "window"
+    ),
+    "Model": Page("model.panel", "ModelPanel", "chart-bell-curve-cumulative", "What learns from the results", "models"),
+    "Optimise": Page("optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window"),
+    "Insight": Page("insight.panel", "InsightPanel", "lightbulb-on-outline", "What the campaign has learnt", "insight"),
+    STUDIES: Page("studies.page", "StudiesPage", "", "", "case-studies", False),
+}
+PANELS = [name for name in PAGES if name != STUDIES]
+
+
+class Pages(QStackedWidget):
+    """Each page is imported on a worker and built when it is first wanted."""
+
+    built = Signal(str, QWidget)
+    turned = Signal(str)
+
+    def __init__(self, session: Session, home: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self.name = HOME
+        self.pages: dict[str, Any] = {HOME: home}
+        self._waiting = Empty("timer-sand", "One moment…")
+        self.addWidget(home)
+        self.addWidget(self._waiting)
+
+    def turn_to(self, name: str, then: Callable[[Any], object] | None = None) -> None:
+        """Show a page, and call `then` with its widget."""
+        self.name = name
+        self.turned.emit(name)
+        if name in self.pages:
+            self._arrive(name, then)
+        else:
+            self.setCurrentWidget(self._waiting)
+            module = f"{__package__}.{PAGES[name].module}"
+            self._session.read(lambda: import_module(module), lambda loaded: self._build(name, loaded, then))
+
+    def wait(self, reason: str) -> None:
+        """Cover the page until the next turn."""
+        self._waiting.say(reason)
+        self.setCurrentWidget(self._waiting)
+
+    def _build(self, name: str, module: object, then: Callable[[Any], object] | None) -> None:
+        if name != self.name:
+            return
+        if name not in self.pages:
+            self.pages[name] = getattr(module, PAGES[name].widget)(self._session)
+            self.addWidget(self.pages[name])
+            self.built.emit(name, self.pages[name])
+        self._arrive(name, then)
+
+    def _arrive(self, name: str, then: Callable[[Any], object] | None) -> None:
+        self.setCurrentWidget(self.pages[name])
+        self._waiting.say("One moment…")
+        if then:
+            then(self.pages[name])

@@ -1,0 +1,132 @@
+"""The strip at the foot of the window: where the campaign stands, what is running, and the next step."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QSizePolicy
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.jobs import Progress
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.tasks import Task
+from softcombi_gui.ui.widgets import button, label, row, tool_button, tooltip
+
+if TYPE_CHECKING:
+    from softcombi_gui.campaign.status import Status
+
+PASSING_MS = 8_000
+POLL_MS = 3_000
+WARMING = "Warming up, this first time only"
+WARMING_TIP = "SoftCombi is compiling its search for this computer. You can go on working; later starts skip this."
+
+
+class Strip(QFrame):
+    step_chosen = Signal(str)  # "propose", "review", "record" or "virtual"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("strip")
+        self._session = session
+        self._status: Status | None = None
+        self._jobs: dict[Task, Progress] = {}
+        self._warming = self._reviewing = False
+        self._step = ""
+        self._mark = QLabel()
+        self.standing = label(role="strong")
+        self.next_step = button("", lambda: self.step_chosen.emit(self._step), "arrow-right", "link")
+        self.passing = label(role="muted")
+        self.passing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.activity = label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(120)
+        self.cancel = tool_button("close", "Cancel", lambda: next(iter(self._jobs)).cancel())
+        parts = (self._mark, self.standing, self.next_step, (self.passing, 1), self.activity, self._bar, self.cancel)
+        self.setLayout(row(*parts))
+        self.setContentsMargins(14, 0, 12, 0)
+        self.setFixedHeight(self.fontMetrics().height() + 20)
+        self._fade = QTimer(self, interval=PASSING_MS, singleShot=True)
+        self._fade.timeout.connect(self.passing.clear)
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self.look_for_changes)
+        self._poll.start()
+        session.changed.connect(self._ask)
+        session.said.connect(self._say)
+        session.job_started.connect(self._follow)
+        self._show_status(None)
+        self._show_activity()
+
+    def set_warming(self, warming: bool) -> None:
+        self._warming = warming
+        self._show_activity()
+
+    def set_reviewing(self, reviewing: bool) -> None:
+        """Whether a proposal is waiting to be accepted."""
+        self._reviewing = reviewing
+        self._show_status(self._status)
+
+    def look_for_changes(self) -> None:
+        """A colleague, a script or a second window may have changed the campaign."""
+        if self._session.campaign and self._session.idle:
+            self._session.refresh(always=False, on_error=self._out_of_reach)
+
+    def _out_of_reach(self, error: Exception) -> None:
+        if not isinstance(error, SoftCombiError):
+            raise error
+        self._say(str(error))
+
+    def _ask(self) -> None:
+        if campaign := self._session.campaign:
+            self._session.read(campaign.status, self._show_status, self._out_of_reach)
+        else:
+            self._show_status(None)
+
+    def _show_status(self, status: "Status | None") -> None:
+        campaign = self._session.campaign
+        self._status = status if campaign else None
+        if status is None or campaign is None:
+            text, icon, self._step, action = "No campaign is open", "circle-outline", "", ""
+        elif self._reviewing:
+            text, icon = "A generation is proposed, and not yet accepted", "eye-outline"
+            self._step, action = "review", "Review it"
+        elif status.next_step == "record":
+            text, icon = status.headline, "clock-outline"
+            self._step, action = (
+                ("virtual", "Run in the virtual lab") if campaign.example else ("record", "Load results")
+            )
+        else:
+            text, icon = status.headline, "check-circle-outline"
+            self._step, action = "propose", f"Propose generation {status.generation + 1}"
+        theme.set_icon(self._mark, icon, "accent" if self._step else "muted", 18)
+        self.standing.setText(text)
+        self.next_step.setText(action)
+        self.next_step.setVisible(bool(action))
+
+    def _say(self, text: str) -> None:
+        self.passing.setText(" ".join(text.split()))
+        self.passing.setToolTip(tooltip(text))
+        self._fade.start()
+
+    def _follow(self, task: Task) -> None:
+        def advanced(progress: Progress) -> None:
+            self._jobs[task] = progress
+            self._show_activity()
+
+        def ended() -> None:
+            del self._jobs[task]
+            self._show_activity()
+
+        task.progressed.connect(advanced)
+        task.ended.connect(ended)
+        advanced(Progress("Working"))
+
+    def _show_activity(self) -> None:
+        progress = Progress(WARMING) if self._warming else next(iter(self._jobs.values()), None)
+        self.activity.setText(f"{progress.stage}…" if progress else "")
+        self.activity.setToolTip(WARMING_TIP if self._warming else "")
+        self._bar.setVisible(progress is not None)
+        self.cancel.setVisible(bool(self._jobs))
+        self.next_step.setEnabled(not self._jobs)
+        if progress:
+            self._bar.setRange(0, progress.total)
+            self._bar.setValue(progress.done)

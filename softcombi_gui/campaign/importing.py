@@ -1,0 +1,34 @@
+"""Working out what a sheet or a table of results would change in a campaign. Nothing is stored here."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from softcombi_gui.sheets.plan import ImportPlan
+from softcombi_gui.sheets.planning import Importer
+from softcombi_gui.sheets.plausibility import cell_text
+from softcombi_gui.sheets.questions import ImportOptions
+from softcombi_gui.sheets.worksheet import Sheet
+
+if TYPE_CHECKING:
+    from softcombi_gui.campaign.api import Campaign, Where
+
+
+def plan_import(
+    campaign: "Campaign", path: "Where", options: ImportOptions | None = None, sheet: Sheet | None = None
+) -> ImportPlan:
+    """`sheet` is the file's content, if it has been read already."""
+    corrections = campaign.corrections()
+    standing = corrections.loc[~corrections["undone"].astype(bool), ["id", "name", "old"]]
+    names = campaign.former_names
+    superseded = {(name, names.get(column, column), cell_text(old)) for name, column, old in standing.to_numpy()}
+    importer = Importer(campaign.history(), options or ImportOptions(), campaign.id, names, superseded)
+    return importer.plan_sheet(Path(path), sheet)
+
+
+def plan_frame(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
+    """For `Campaign.record`, and for cells that are typed or pasted."""
+    return Importer(campaign.history(), options or ImportOptions(), campaign.id, campaign.former_names).plan_frame(
+        frame
+    )

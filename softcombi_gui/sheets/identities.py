@@ -1,0 +1,69 @@
+"""Which experiment each row is about, and whether the sheet is this campaign's at all."""
+
+import re
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Ints
+from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.entries import NEW, Entries
+from softcombi_gui.sheets.headers import Match, folded
+from softcombi_gui.sheets.plausibility import far_off_plan
+from softcombi_gui.sheets.questions import BLANK, KEEP, MOST_OF_A_KIND, Enquiry, Question
+
+EARLIER = "earlier"
+UNKNOWN = -2
+_AS_EARLIER = {EARLIER: "Load it as earlier data, without its ids"}
+_REMEDY = "Open the campaign that it belongs to, or load it as earlier data."
+
+
+def identify(enquiry: Enquiry, history: History, entries: Entries, match: Match, stamped_by_other: bool) -> bool:
+    """Fill in `entries.experiments`. False while it is in question whose sheet this is."""
+    ids, answer = enquiry.table.texts(match.column), enquiry.options.answer("campaign")
+    if answer == EARLIER:
+        return True
+    rows = _rows_of(ids, history)
+    known, unknown = rows >= 0, rows == UNKNOWN
+    has_recipes = not np.isnan(entries.recipes).all()
+    if has_recipes and unknown.any() and all(re.fullmatch(r"\d*", text) for text in ids):
+        enquiry.remarks.append("Its ids are plain numbers, not this campaign's: the rows are taken as earlier data.")
+        return True
+    place, choices = enquiry.column_place(match.column), _AS_EARLIER if has_recipes else {}
+    if unknown.any() and not known.any() and (len(ids) > 1 or stamped_by_other):
+        cause = f"None of its ids, such as '{ids[unknown.argmax()]}', is in this campaign: it may be another's sheet."
+        enquiry.questions.append(Question("campaign", place, cause, _REMEDY, choices))
+        return False
+    if answer != KEEP and known.any():
+        strange = _strangers(far_off_plan(history, rows[known], entries.recipes[known]))
+        if strange or stamped_by_other:
+            cause = "It was written by another campaign, which uses the same ids."
+            if not stamped_by_other:
+                cause = (
+                    f"In {strange} of {known.sum()} rows the recipe is not the one with that id in this campaign. "
+                    "The sheet is from another campaign, or a column was sorted by itself."
+                )
+            choices = choices | {KEEP: "These are this campaign's experiments"}
+            enquiry.questions.append(Question("campaign", place, cause, _REMEDY, choices))
+            return False
+    for row in np.flatnonzero(unknown)[:MOST_OF_A_KIND].tolist():
+        cause = f"This campaign has no experiment '{ids[row][:60]}'."
+        remedy = f"Correct the id (the latest is {history.ids[-1]})" if len(history) else "Propose a generation first"
+        choices = {BLANK: "Add it as a new experiment"} if has_recipes else {}
+        enquiry.refuse(match.column, [row], cause, f"{remedy}, or empty it to add a whole new recipe.", choices)
+    entries.experiments = rows
+    return True
+
+
+def _rows_of(ids: list[str], history: History) -> Ints:
+    rows = dict(zip(history.ids.tolist(), range(len(history)), strict=True)) | {"": NEW}
+    if strange := set(ids) - rows.keys():
+        # The dash stays, or G1-11 and G11-1 would be one.
+        respelt = {folded(name.replace("-", "/")): row for name, row in rows.items()}
+        rows |= {text: respelt.get(folded(re.sub("[-‐–−_]", "/", text)), UNKNOWN) for text in strange}
+    return np.array([rows[text] for text in ids], np.int64)
+
+
+def _strangers(far: Flags) -> int:
+    """How many rows differ from their plan, if most do and no one changed setting explains it."""
+    count = int(far.any(axis=1).sum())
+    return count if count > max(1, len(far) / 2) and far.any(axis=0).sum() >= min(2, far.shape[1]) else 0

@@ -1,0 +1,89 @@
+"""Reading a sheet of any of the formats."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.sheets.delimited import read_delimited
+from softcombi_gui.sheets.numbers import Notation, Numbers, without_dust
+from softcombi_gui.sheets.table import find_header, table_under
+from softcombi_gui.sheets.workbooks import COMPOUND_FILE, ZIPPED, read_workbook
+from softcombi_gui.sheets.worksheet import MOST_BYTES, Sheet, Worksheet, letters
+
+READ = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
+
+
+def read_sheet(path: str | PathLike[str]) -> Sheet:
+    """The cells of a file, whose content and not its name tells the format."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            raise SoftCombiError(f"It is larger than {MOST_BYTES // 10**6} MB, the limit for a sheet.", "Split it.")
+        sheet = read_workbook(data) if data.startswith((ZIPPED, COMPOUND_FILE)) else Sheet([read_delimited(data)])
+    except OSError as error:
+        remedy = "Check its name and folder, and close it if it is open in Excel."
+        raise SoftCombiError(f"It cannot be read ({error.strerror}).", remedy, str(path)) from None
+    except SoftCombiError as error:
+        raise SoftCombiError(error.cause, error.remedy, str(path)) from None
+    if not any(worksheet.rows for worksheet in sheet.worksheets):
+        raise SoftCombiError("It is empty.", "Check that it was saved.", str(path))
+    return sheet
+
+
+def is_open_elsewhere(path: Path) -> bool:
+    """Whether Excel's or LibreOffice's lock file stands beside it."""
+    return any(path.with_name(name).exists() for name in (f"~${path.name}", f".~lock.{path.name}#"))
+
+
+def worksheet_named(sheet: Sheet, name: str) -> Worksheet:
+    by_name = {worksheet.name: worksheet for worksheet in sheet.worksheets}
+    found = by_name.get(name) or {other.casefold().strip(): one for other, one in by_name.items()}.get(name.casefold())
+    if found is None:
+        raise SoftCombiError(f"The sheet has no worksheet '{name}'.", suggest(name, filter(None, by_name)))
+    return found
+
+
+def read_table(path: str | PathLike[str], worksheet: str | None = None, decimal: str = "") -> pd.DataFrame:
+    """A plain sheet with no design to go by: a worksheet, by default the first, with its headers as written.
+
+    A column is of numbers when most of its cells are. There 85% is 85, <0.1 is half its limit, and "failed" is NaN.
+    """
+    sheet = read_sheet(path)
+    shown = sorted((one for one in sheet.worksheets if one.rows), key=lambda one: one.hidden)
+    chosen = worksheet_named(sheet, worksheet) if worksheet else shown[0]
+    table = table_under(chosen, find_header(chosen))
+    if table.overfull:
+        cause = f"Row {table.overfull[0]} has more cells than the header."
+        raise SoftCombiError(cause, f"Put quotation marks around a cell that holds '{table.separator}'.", str(path))
+    parsed = [Numbers.of(cells) for cells in table.columns]
+    numeric = {column: numbers for column, numbers in enumerate(parsed) if _is_numeric(numbers)}
+    notation = Notation.of(list(numeric.values()), table.separator)
+    columns: dict[str, object] = {}
+    for column, header in enumerate(table.headers):
+        name = header if header and header not in columns else f"{header or 'column'} {letters(column)}"
+        texts = table.texts(column)
+        if column not in numeric:
+            if header or any(texts):
+                columns[name] = [text or None for text in texts]
+            continue
+        numbers = numeric[column]
+        decimals = {mark: mark == decimal if decimal else notation.is_decimal(mark, numbers) for mark in ".,"}
+        for row, written in numbers.odd.items():
+            if written.fault or (written.either and decimals[written.either] is None):
+                cause = written.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
+                place = f"{path}, cell {letters(column)}{table.rows[row]}"
+                raise SoftCombiError(cause, "Write a plain number there, or empty the cell.", place)
+            if written.either and not decimals[written.either]:
+                numbers.values[row] = without_dust(1000 * numbers.values[[row]])[0]
+        columns[name] = np.where(numbers.where(below=True), numbers.values / 2, numbers.values)
+    return pd.DataFrame(columns)
+
+
+def _is_numeric(numbers: Numbers) -> bool:
+    units = {written.unit for written in numbers.odd.values()} - {""}
+    faults = sum(bool(written.fault) for written in numbers.odd.values())
+    return len(units) < 2 and np.count_nonzero(~np.isnan(numbers.values)) > faults

@@ -1,0 +1,52 @@
+"""Cells that hold one of some known words: an option, a state, yes or no."""
+
+import math
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.errors import suggest
+from softcombi_gui.sheets.headers import folded
+from softcombi_gui.sheets.numbers import BLANKS, FAILURES, parse
+from softcombi_gui.sheets.questions import BLANK, MOST_OF_A_KIND, Enquiry
+
+STATE_SYNONYMS = dict.fromkeys(("ok", "done", "complete", "completed", "finished"), 1) | dict.fromkeys(FAILURES, 2)
+STATE_SYNONYMS |= {"planned": 0, "running": 0, "cancelled": 3, "canceled": 3}
+FLAGS = ("no", "yes")
+FLAG_SYNONYMS = {"false": 0, "0": 0, "n": 0, "true": 1, "1": 1, "y": 1, "x": 1, "excluded": 1}
+
+
+def read_words(
+    enquiry: Enquiry, column: int, words: Sequence[str], synonyms: Mapping[str, int] | None = None
+) -> Floats:
+    """The index of each cell's word, or NaN. A word such as "None" or "NA" comes before its meaning as a blank."""
+    texts = enquiry.table.texts(column)
+    indices: dict[str, float] = {"": math.nan} | {word: index for index, word in enumerate(words)}
+    unknown = []
+    for text in dict.fromkeys(texts):
+        if text not in indices:
+            index = _respelt(text, words)
+            indices[text] = (synonyms or {}).get(text.casefold(), math.nan) if index is None else index
+            if math.isnan(indices[text]) and text.casefold() not in BLANKS:
+                unknown.append(text)
+    for text in unknown[:MOST_OF_A_KIND]:
+        nearest = dict.fromkeys([*get_close_matches(text, words, cutoff=0.4), *words])
+        choices = {word: f"It is {word}" for word in nearest} | {BLANK: "Take it as empty"}
+        rows = [row for row, other in enumerate(texts) if other == text]
+        enquiry.refuse(column, rows, f"'{text[:60]}' is not one of its options.", suggest(text, words), choices)
+    return np.array([indices[text] for text in texts], float)
+
+
+def _respelt(text: str, words: Sequence[str]) -> int | None:
+    """The one word that this is in another case or spacing, or as a number: a spreadsheet makes 7 of 007."""
+    number = parse(text)
+    for is_it in (
+        lambda word: word.casefold() == text.casefold(),
+        lambda word: not number.unit and (parse(word).value, parse(word).unit) == (number.value + 0, ""),
+        lambda word: math.isnan(number.value) and folded(word) == folded(text),
+    ):
+        if found := [index for index, word in enumerate(words) if is_it(word)]:
+            return found[0] if len(found) == 1 else None
+    return None

@@ -2,16 +2,16 @@
 
 import sys
 
-from softcombi_gui.cli.app import is_for_window, run_command
+from softcombi_gui.cli.app import for_window, run_command
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if not is_for_window(arguments):
+    if (campaign := for_window(arguments)) is None:
         sys.exit(run_command(arguments))
     from softcombi_gui.ui.app import run
 
-    sys.exit(run(arguments[0] if arguments else None))
+    sys.exit(run(*campaign))
 
 
 if __name__ == "__main__":

@@ -140,7 +140,7 @@ class Campaign:
         return experiment_frame(exporting.shown(self._ledger))
 
     def status(self) -> Status:
-        return Status.of(self.history())
+        return Status.of(self._ledger)
 
     def generations(self) -> list[Generation]:
         """Each proposed generation, with the settings and the model that made it."""
@@ -150,12 +150,12 @@ class Campaign:
         """Every value that was replaced, with the old one and the time."""
         from softcombi_gui.campaign.log import corrections_frame
 
-        return corrections_frame(self._book.actions())
+        return corrections_frame(self._book.page())
 
     def log(self) -> "DataFrame":
         from softcombi_gui.campaign.log import log_frame
 
-        return log_frame(self._book.actions())
+        return log_frame(self._book.page())
 
     def export(
         self, out: Where, generation: int | None = None, batch_mass: float | None = None, pending: bool = False

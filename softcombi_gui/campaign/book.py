@@ -4,7 +4,7 @@ import threading
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from softcombi_gui import __version__
 from softcombi_gui.campaign.ledger import Ledger
-from softcombi_gui.campaign.replay import Action, after, started
+from softcombi_gui.campaign.replay import Action, after, is_correction, started
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.store.journal import Head, Journal, Overtaken
 
@@ -20,8 +20,18 @@ ATTEMPTS = 50
 
 
 class Step(NamedTuple):
-    number: int  # of the action
+    """What is remembered of an action."""
+
+    number: int
+    kind: str
+    time: str
     summary: str
+    corrections: list[Any]  # those of its updates that replaced a value
+
+    @classmethod
+    def of(cls, number: int, action: Action) -> "Step":
+        corrections = [update for update in action.get("updates", ()) if is_correction(update[1], update[3])]
+        return cls(number, action["kind"], action["time"], action["summary"], corrections)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +40,7 @@ class Page:
 
     head: Head
     ledger: Ledger
+    steps: tuple[Step, ...]
     done: tuple[Step, ...] = ()  # what can be undone, the latest last
     undone: tuple[Step, ...] = ()  # what can be redone, likewise
     # The recipes of undone experiments, by id. They may be on paper in the lab, so their ids mean nothing else.
@@ -54,6 +65,8 @@ class Book:
             if page is None or bodies:
                 try:
                     page = self._page = self._turned(page if start.actions else None, bodies)
+                except SoftCombiError:
+                    raise
                 except (LookupError, TypeError, AttributeError, ValueError) as error:
                     raise self.journal.damaged() from error
             return page
@@ -88,10 +101,6 @@ class Book:
             raise SoftCombiError(f"There is nothing to {kind}.", place=str(self.journal.location))
         return {"kind": kind, "summary": f"{word}: {steps[-1].summary}"}
 
-    def actions(self) -> list[Action]:
-        """Every action, the undone ones too."""
-        return [from_json(body) for body in self.journal.read(Head())[1]]
-
     def _turned(self, page: Page | None, bodies: Sequence[bytes]) -> Page:
         actions = [from_json(body) for body in bodies]
         if page is None:
@@ -101,8 +110,8 @@ class Book:
             return _replayed([*map(from_json, earlier), *actions], [*earlier, *bodies])
         for action, body in zip(actions, bodies, strict=True):
             head = page.head.after([body])
-            done = (*page.done, Step(head.actions, action["summary"]))
-            page = replace(page, head=head, ledger=after(page.ledger, action, head.checksum), done=done, undone=())
+            step, ledger = Step.of(head.actions, action), after(page.ledger, action, head.checksum)
+            page = Page(head, ledger, (*page.steps, step), (*page.done, step), (), page.spent)
         return page
 
 
@@ -111,23 +120,24 @@ def recipe_mark(rows: Action, row: int) -> bytes:
     return to_json([cells[row] for cells in rows["columns"].values()], inf_nan_mode="null")
 
 
-def in_force(actions: Sequence[Action]) -> tuple[list[Step], list[Step]]:
-    """The actions after the first that count, and those that can be redone."""
+def _in_force(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    """The steps after the first that count, and those that can be redone."""
     done: list[Step] = []
     undone: list[Step] = []
-    for number, action in enumerate(actions[1:], 2):
-        if action["kind"] == "undo":
+    for step in steps[1:]:
+        if step.kind == "undo":
             undone.append(done.pop())
-        elif action["kind"] == "redo":
+        elif step.kind == "redo":
             done.append(undone.pop())
         else:
-            done.append(Step(number, action["summary"]))
+            done.append(step)
             undone.clear()
     return done, undone
 
 
 def _replayed(actions: Sequence[Action], bodies: Sequence[bytes]) -> Page:
-    done, undone = in_force(actions)
+    steps = tuple(Step.of(number, action) for number, action in enumerate(actions, 1))
+    done, undone = _in_force(steps)
     counted = {step.number for step in done}
     head, ledger, spent = Head().after(bodies[:1]), started(actions[0]), {}
     for action, body in zip(actions[1:], bodies[1:], strict=True):
@@ -137,7 +147,7 @@ def _replayed(actions: Sequence[Action], bodies: Sequence[bytes]) -> Page:
         elif rows := action.get("rows"):
             pending = [row for row, state in enumerate(rows["states"]) if state == "pending"]
             spent |= {rows["ids"][row]: recipe_mark(rows, row) for row in pending}
-    return Page(head, ledger, tuple(done), tuple(undone), spent)
+    return Page(head, ledger, steps, tuple(done), tuple(undone), spent)
 
 
 def _encoded(action: Action) -> bytes:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
-from softcombi_gui.campaign.columns import Column, roles_of
+from softcombi_gui.campaign.columns import Column, Role, roles_of
 from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Cell, Kind
@@ -31,10 +31,6 @@ class Generation:
     ids: tuple[str, ...]  # in run order
 
 
-def _no_rows(kind: type) -> Any:
-    return field(default_factory=partial(np.empty, 0, kind))
-
-
 @dataclass(frozen=True, eq=False)
 class Ledger:
     """Never changed: an action makes a new one, which shares what it can."""
@@ -44,12 +40,12 @@ class Ledger:
     example: str | None
     design: Design
     columns: Mapping[str, Column] = field(default_factory=dict)
-    ids: Texts = _no_rows(object)
-    generations: Ints = _no_rows(np.int64)
-    samples: Texts = _no_rows(object)
-    states: Texts = _no_rows(object)
-    notes: Texts = _no_rows(object)
-    excluded: Flags = _no_rows(bool)
+    ids: Texts = field(default_factory=lambda: np.empty(0, object))
+    generations: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    samples: Texts = field(default_factory=lambda: np.empty(0, object))
+    states: Texts = field(default_factory=lambda: np.empty(0, object))
+    notes: Texts = field(default_factory=lambda: np.empty(0, object))
+    excluded: Flags = field(default_factory=lambda: np.empty(0, bool))
     rows: Mapping[str, int] = field(default_factory=dict)  # by id
     predictions: Mapping[str, Floats] = field(default_factory=dict)  # (3, rows up to the last one predicted)
     proposals: tuple[Generation, ...] = ()
@@ -74,16 +70,22 @@ class Ledger:
         return value
 
     @cached_property
-    def roles(self) -> dict[str, Any]:
+    def roles(self) -> dict[str, Role]:
         return roles_of(self.design)
 
-    @property
+    @cached_property
     def next_generation(self) -> int:
         """The number of the next proposal. The chemist's own recipes may be waiting in it already."""
         last = int(self.generations.max(initial=0))
         proposed = self.proposals[-1].number if self.proposals else 0
         waiting = last > proposed and set(self.states[self.generations == last]) <= {"pending", "withdrawn"}
         return last if waiting else last + 1
+
+    @property
+    def in_the_lab(self) -> Ints:
+        """The generation of each experiment that has gone to the lab and not come back."""
+        pending = self.generations[self.states == "pending"]
+        return pending[(pending > 0) & (pending < self.next_generation)]
 
     @cached_property
     def history(self) -> History:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from softcombi_gui.campaign.book import Page
 from softcombi_gui.campaign.ledger import PLAIN, Ledger
-from softcombi_gui.campaign.replay import Action, stored_cell
+from softcombi_gui.campaign.replay import Action, is_correction, stored_cell
 from softcombi_gui.campaign.rows import stored_rows
 from softcombi_gui.campaign.wording import counted, listed
 from softcombi_gui.design.tree import Choice
@@ -104,11 +104,6 @@ def _states(ledger: Ledger, updates: list[Update], stated: dict[str, Cell]) -> l
         if new != old:
             found.append(Update(experiment, "state", "", old, new))
     return found
-
-
-def is_correction(kind: str, old: Any) -> bool:
-    """Whether an update replaces a value, where others fill an empty cell."""
-    return kind == "factor" or not (old is None or old is False or old == ("pending" if kind == "state" else ""))
 
 
 def _summary(updates: list[Update], changes: Changes) -> str:

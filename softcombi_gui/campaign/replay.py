@@ -36,6 +36,11 @@ def read_cell(stored: Any) -> Cell:
     return Below(stored["below"]) if isinstance(stored, dict) else stored
 
 
+def is_correction(kind: str, old: Any) -> bool:
+    """Whether an update replaces a value, where others fill an empty cell."""
+    return kind == "factor" or not (old is None or old is False or old == ("pending" if kind == "state" else ""))
+
+
 def with_rows(ledger: Ledger, rows: Action) -> Ledger:
     first, blank = len(ledger), [None] * len(rows["ids"])
     columns = {

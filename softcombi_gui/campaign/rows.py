@@ -34,7 +34,10 @@ def stored_rows(page: Page, new: Additions, predictions: Mapping[str, Prediction
     by_results = np.where(np.isnan(responses).all(axis=1), "pending", "measured")
     states = np.where((stated == "failed") | (stated == "withdrawn"), stated, by_results)
     generations = given(new.generations, 0)
-    generations = np.where((generations == 0) & (states == "pending"), open_generation(ledger), generations)
+    # Recipes with no results are ideas to run, unless they are just the gaps in a table of earlier data.
+    if (states[generations == 0] == "pending").all():
+        joined = ledger.in_the_lab.max(initial=0) or ledger.next_generation
+        generations = np.where(generations == 0, joined, generations)
     columns = _factor_cells(ledger, recipes) | dict(zip(design.response_names, responses.T.tolist(), strict=True))
     rows: dict[str, Any] = {
         "generations": generations.tolist(),
@@ -48,12 +51,6 @@ def stored_rows(page: Page, new: Additions, predictions: Mapping[str, Prediction
     rows["ids"] = _ids(page, generations, rows)
     rows["samples"] = _samples(ledger, recipes, rows["ids"], given(new.samples, ""))
     return rows
-
-
-def open_generation(ledger: Ledger) -> int:
-    """The generation that an experiment still to be run joins: the one in the lab, or else the next."""
-    last = int(ledger.generations.max(initial=0))
-    return last if "pending" in ledger.states[ledger.generations == last] and last else ledger.next_generation
 
 
 def _factor_cells(ledger: Ledger, recipes: Recipes) -> dict[str, list[Any]]:

@@ -6,13 +6,16 @@ from typing import Literal
 
 import numpy as np
 
+from softcombi_gui.campaign.ledger import Ledger
 from softcombi_gui.campaign.wording import counted
-from softcombi_gui.experiments.history import History
 
 
 @dataclass(frozen=True)
 class Status:
+    headline: str  # such as "Generation 3: 24 awaiting results"
+    next_step: Literal["propose", "record"]
     generation: int  # the latest; 0 before the first
+    upcoming: int  # the number that the next proposal gets
     experiments: int
     pending: int
     measured: int
@@ -23,27 +26,34 @@ class Status:
     best_values: dict[str, float]  # its responses and objectives
 
     @classmethod
-    def of(cls, history: History) -> "Status":
-        states = Counter(history.states.tolist())
+    def of(cls, ledger: Ledger) -> "Status":
+        history, states = ledger.history, Counter(ledger.states.tolist())
         best = history.ranking[:1]
         values = {name: float(column[row]) for row in best for name, column in history.outcomes.items()}
         return cls(
-            history.last_generation,
-            len(history),
-            *(states[state] for state in ("pending", "measured", "failed", "withdrawn")),
-            excluded=int(history.excluded.sum()),
-            best=history.ids[best[0]] if len(best) else None,
+            headline=_headline(ledger, states["measured"]),
+            next_step="record" if len(ledger.in_the_lab) else "propose",
+            generation=ledger.next_generation - 1,
+            upcoming=ledger.next_generation,
+            experiments=len(ledger),
+            pending=states["pending"],
+            measured=states["measured"],
+            failed=states["failed"],
+            withdrawn=states["withdrawn"],
+            excluded=int(ledger.excluded.sum()),
+            best=ledger.ids[best[0]] if len(best) else None,
             best_values={name: value for name, value in values.items() if not np.isnan(value)},
         )
 
-    @property
-    def next_step(self) -> Literal["propose", "record"]:
-        return "record" if self.pending else "propose"
 
-    @property
-    def headline(self) -> str:
-        if self.pending:
-            return f"Generation {self.generation}: {self.pending:,} awaiting results"
-        if self.generation:
-            return f"Generation {self.generation} is complete: {counted(self.measured, 'result')} so far"
-        return f"{counted(self.measured, 'earlier result')} loaded" if self.measured else "No experiments yet"
+def _headline(ledger: Ledger, measured: int) -> str:
+    upcoming = ledger.next_generation
+    if len(away := ledger.in_the_lab):
+        first, last = away.min(), away.max()
+        which = f"Generation {last}" if first == last else f"Generations {first} to {last}"
+        return f"{which}: {len(away):,} awaiting results"
+    if own := int((ledger.states[ledger.generations == upcoming] == "pending").sum()):
+        return f"{counted(own, 'experiment')} of your own set aside for generation {upcoming}"
+    if upcoming > 1:
+        return f"Generation {upcoming - 1} is complete: {counted(measured, 'result')} so far"
+    return f"{counted(measured, 'earlier result')} loaded" if measured else "No results yet"

@@ -1,6 +1,7 @@
 """The commands, and how they end. Each imports its heavy libraries itself, so that `--help` is quick."""
 
 import io
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Annotated
 import typer
 
 from softcombi_gui import __version__
-from softcombi_gui.cli import designs, experiments, progress, proposals
+from softcombi_gui.cli import designs, experiments, importing, progress, proposals
 from softcombi_gui.cli.console import say
 from softcombi_gui.errors import SoftCombiError
 
@@ -19,6 +20,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "check": designs.check,
         "new": designs.new,
         "propose": proposals.propose,
+        "import": importing.import_sheet,
         "status": progress.status,
         "export": proposals.export,
     },
@@ -45,13 +47,20 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
 }
 
 
-def is_for_window(arguments: Sequence[str]) -> bool:
-    """With no argument, or with just a campaign, the window opens."""
-    if len(arguments) != 1:
-        return not arguments
-    word = arguments[0]
-    is_command = word.startswith("-") or any(word in commands for commands in COMMANDS.values())
-    return not is_command and (word.lower().endswith(".softcombi") or "://" in word or Path(word).is_file())
+def for_window(arguments: Sequence[str]) -> tuple[str | None, str | None] | None:
+    """The campaign and the name to open the window on, or None if the arguments are a command."""
+    match arguments:
+        case []:
+            return None, None
+        case [word, *_] if word.startswith("-") or any(word in commands for commands in COMMANDS.values()):
+            return None
+        case [url, "--name", name]:
+            return url, name
+        case [url, option] if option.startswith("--name="):
+            return url, option.removeprefix("--name=")
+        case [word] if word.lower().endswith(".softcombi") or "://" in word or Path(word).is_file():
+            return word, None
+    return None
 
 
 def run_command(arguments: Sequence[str]) -> int:
@@ -69,13 +78,18 @@ def run_command(arguments: Sequence[str]) -> int:
         for name, command in commands.items():
             app.command(name, rich_help_panel=heading)(command)
     try:
-        app(list(arguments), prog_name="softcombi")
+        return int(app(list(arguments), prog_name="softcombi", standalone_mode=False) or 0)
     except SoftCombiError as error:
-        say(error, error=True)
-        return 1
-    except SystemExit as end:
-        return int(end.code or 0)
-    return 0
+        message, status = str(error), 1
+    except typer.TyperException as error:
+        message, status = f"{error.format_message()} See softcombi {_command_in(arguments)}--help.", error.exit_code
+    # A URL in the wrong place is quoted in the complaint.
+    say(re.sub(r"(:/+[^:/\s]*):\S*@", r"\1@", message), error=True)
+    return status
+
+
+def _command_in(arguments: Sequence[str]) -> str:
+    return next((f"{word} " for word in arguments[:1] for commands in COMMANDS.values() if word in commands), "")
 
 
 def _show_version(asked: bool) -> None:

@@ -52,16 +52,17 @@ def redo(campaign: CampaignPath, name: CampaignName = None) -> None:
 
 
 def _by_generation(history: "History", strategies: dict[int, str]) -> list[list[Any]]:
-    from softcombi_gui.campaign.status import Status
-
     design = history.design
     aims = design.objective_names if len(design.objectives) == 1 else []
-    counts = ["measured", "pending", "failed", "withdrawn", "excluded"]
-    rows: list[list[Any]] = [["Generation", "Strategy", *map(str.title, counts), *(f"Best {aim}" for aim in aims)]]
+    counts = {state.title(): history.states == state for state in ("measured", "pending", "failed", "withdrawn")}
+    counts["Excluded"] = history.excluded
+    rows: list[list[Any]] = [["Generation", "Strategy", *counts, *(f"Best {aim}" for aim in aims)]]
     for number in sorted(set(history.generations.tolist())):
-        part = Status.of(history.rows(history.generations == number))
+        inside = history.generations == number
+        best = history.ranking[inside[history.ranking]][:1]
+        values = [history.outcomes[aim].item(best[0]) if len(best) else None for aim in aims]
         origin = strategies.get(number, "own recipes" if number else "earlier data")
-        rows.append([number, origin, *(getattr(part, count) for count in counts), *map(part.best_values.get, aims)])
+        rows.append([number, origin, *(int(flags[inside].sum()) for flags in counts.values()), *values])
     return rows
 
 

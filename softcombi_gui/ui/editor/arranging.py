@@ -42,6 +42,8 @@ def place_for(items: list[Item], near: Item) -> tuple[Item, int] | None:
 
 
 def can_add(tag: str, near: Item) -> bool:
+    if (tag, near.tag) == ("descriptor", "choice"):
+        return bool(near.children)
     homeless = tag in ("element", "choice") or near.tag == "groups"
     return (homeless and tag in _HOMES) or any(holder.holds(tag) for holder in near.lineage())
 

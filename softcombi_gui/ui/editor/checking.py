@@ -17,7 +17,7 @@ from softcombi_gui.ui.editor.items import MEMBER_TAGS, Item, written
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tasks import Task
 
-SAMPLES = 12
+SAMPLES = 10
 # In the place of the responses and objectives, so that the recipes can be shown before those are right.
 _ANY_AIM = '<response name="(any)"/><objective goal="maximize" formula="[(any)]"/></design>'
 
@@ -37,7 +37,7 @@ class Checker(QObject):
         super().__init__(parent)
         self.session, self.document = session, document
         self.verdict: Verdict | None = None  # None while it is awaited
-        self.size, self.samples = "", list[str]()
+        self.size, self.samples = "", list[tuple[str, str]]()
         self._lines: dict[int, Item] = {}
         self._task: Task | None = None
         self._surveys: list[Task] = []
@@ -88,7 +88,7 @@ class Checker(QObject):
         self.size = size
         self.surveyed.emit()
 
-    def _sampled(self, samples: list[str]) -> None:
+    def _sampled(self, samples: list[tuple[str, str]]) -> None:
         self.samples = samples
         self.surveyed.emit()
 
@@ -125,11 +125,13 @@ def _size(design: Design) -> str:
     return str(size(compile_design(design)))
 
 
-def _samples(design: Design, seed: int) -> list[str]:
+def _samples(design: Design, seed: int) -> list[tuple[str, str]]:
+    """Each recipe's formula, and its conditions."""
     from softcombi_gui.search.moves import sample
 
     recipes = sample(compile_design(design), SAMPLES, np.random.default_rng(seed))
-    return list(dict.fromkeys(recipe_text(design, recipe) for recipe in recipes))
+    formulas = {recipe_text(design, recipe): recipe_text(design, recipe, conditions=False) for recipe in recipes}
+    return [(formula, whole.removeprefix(formula).removeprefix(", ")) for whole, formula in formulas.items()]
 
 
 def _remarks(design: Design) -> Job[dict[str, dict[str, str]]]:

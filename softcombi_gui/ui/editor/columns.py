@@ -46,7 +46,7 @@ class Column:
         attribute = self.attribute_of(item)
         if attribute == "total":
             return "total 100"
-        if item.tag != "element" or attribute == "name":
+        if item.tag != "element" or attribute in ("name", ""):
             return self.blank if attribute else ""
         *_, top, _, _ = item.lineage()
         if attribute == "unit":

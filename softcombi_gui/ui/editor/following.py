@@ -28,6 +28,7 @@ class Follower(QObject):
         super().__init__(parent)
         self.session, self.document, self.notices = session, document, notices
         self._campaign: Campaign | None = None
+        self._kept: keeping.Edits | None = None
         self._begun_on = ""  # the XML of the design that the edits were made on
         self._rebase(Design())
         session.opened.connect(self._switch)
@@ -44,7 +45,7 @@ class Follower(QObject):
     def open(self) -> None:
         """Show the session's design, or the edits that were left unapplied on it."""
         self._campaign = self.session.campaign
-        edits = keeping.kept(self._campaign)
+        edits = self._kept = keeping.kept(self._campaign)
         self._rebase(self._present())
         if not edits:
             self.start_afresh()
@@ -68,7 +69,9 @@ class Follower(QObject):
 
     def keep(self) -> None:
         edits = keeping.Edits(self._begun_on, self.document.root.as_data()) if self.edited else None
-        keeping.keep(self._campaign, edits)
+        if edits != self._kept:  # another window on this campaign may be keeping edits of its own
+            keeping.keep(self._campaign, edits)
+            self._kept = edits
 
     def discard(self) -> None:
         self.replace(self._unedited(), "Discard")

@@ -48,6 +48,9 @@ class ItemModel(QAbstractItemModel):
         super().__init__(parent)
         self.document, self.columns, self.nested = document, columns, nested
         self.folder = document.folder(folder)
+        self._bold, self._slanted = QFont(), QFont()
+        self._bold.setWeight(QFont.Weight.DemiBold)
+        self._slanted.setItalic(True)
         self._roles = {
             int(Role.DisplayRole): self._text,
             int(Role.EditRole): lambda item, column: column.typed(item),
@@ -145,11 +148,9 @@ class ItemModel(QAbstractItemModel):
         return None if column.shown(item) else QColor(theme.GREY)
 
     def _font(self, item: Item, column: Column) -> QFont | None:
-        if column is not self.columns[0] or item.tag not in GROUP_TAGS:
-            return None
-        font = QFont()
-        font.setWeight(QFont.Weight.DemiBold)
-        return font
+        if column.attribute_of(item) and not column.shown(item):
+            return self._slanted  # grey alone would not tell a default from a value in a selected row
+        return self._bold if column is self.columns[0] and item.tag in GROUP_TAGS else None
 
     def _tip(self, item: Item, column: Column) -> str:
         if problems := self.document.problems.get(item):

@@ -89,7 +89,11 @@ class DesignPanel(QWidget):
 
     def _edited(self) -> None:
         self._finishing = False
+        self.notices.clear("failure", "unsound")
         self._pause.start()
+        # At once, since a click may come before the pause is over; `_catch_up` has the last word.
+        for control in (self.undo_action, self.redo_action, self.discard_button, self.finish_button):
+            control.setEnabled(True)
 
     def _catch_up(self) -> None:
         self._pause.stop()
@@ -106,17 +110,14 @@ class DesignPanel(QWidget):
 
     def _finish(self) -> None:
         self.document.settle()
-        self._pause.stop()
         self._catch_up()
-        self._finishing = True
+        self._finishing = self.finish_button.isEnabled()
         if self.checker.verdict:
             self._judged()
 
     def _judged(self) -> None:
         assert self.checker.verdict
         design, finishing, self._finishing = self.checker.verdict.design, self._finishing, False
-        if design:
-            self.notices.clear("unsound")
         if not finishing:
             return
         if not design:

@@ -36,13 +36,8 @@ def elements_in(text: str) -> list[Item]:
                 f"Copy the columns {', '.join(ORDER)} in that order, or copy a header row too.",
             )
         return [_element(dict(zip(ORDER, row, strict=False))) for row in rows]
-    titles = [_title(cell) for cell in rows[header]]
-    for (title, _), cell in zip(titles[1:], rows[header][1:], strict=True):
-        if title and title not in _HEADERS:
-            raise SoftCombiError(f"The pasted column '{cell}' is not known.", suggest(title, _HEADERS))
-    attributes = [_HEADERS.get(title, "" if column else "name") for column, (title, _) in enumerate(titles)]
-    unit = next((unit for _, unit in titles if unit), "")
-    return [_element({"unit": unit} | dict(zip(attributes, row, strict=False))) for row in rows[header + 1 :]]
+    attributes, unit = _columns(rows[header], max(map(len, rows[header:])))
+    return [_element(dict(zip(attributes, row, strict=False)), unit) for row in rows[header + 1 :]]
 
 
 def options_in(text: str) -> list[Item]:
@@ -79,10 +74,32 @@ def _rows(text: str) -> list[list[str]]:
     lines = text.lstrip("\ufeff").splitlines()
     if len(lines) > MOST_ROWS or len(text) > MOST_ROWS * 50:
         raise SoftCombiError("That is more than a design can hold.", f"Paste at most {MOST_ROWS:,} short rows.")
-    rows = [[plain(cell) for cell in row] for row in csv.reader(lines, delimiter="\t" if "\t" in text else ";")]
+    # A comma also stands in names such as 1,4-dioxane.
+    commas = any(line.count(",") > 1 for line in lines) and not re.search(r",\w+-[^\W\d]", text)
+    delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else "\t")
+    rows = [[plain(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
     used = [[column for column, cell in enumerate(row) if cell] for row in rows]
     left = min((columns[0] for columns in used if columns), default=0)
     return [row[left : columns[-1] + 1] for row, columns in zip(rows, used, strict=True) if columns]
+
+
+def _columns(header: list[str], width: int) -> tuple[list[str], str]:
+    """The attribute in each column, and the unit that the titles give. The first may have any title, as "Metal"."""
+    titles = [_title(cell) for cell in header]
+    attributes = [_HEADERS.get(title, "" if column else "name") for column, (title, _) in enumerate(titles)]
+    units = {unit for _, unit in titles if unit}
+    if len(header) < width or not all(header[1:]):
+        raise SoftCombiError("A pasted column has no title.", "Give it one, or leave it out.")
+    if "" in attributes:
+        column = attributes.index("")
+        raise SoftCombiError(
+            f"The pasted column '{header[column]}' is not known.", suggest(titles[column][0], _HEADERS)
+        )
+    if len(set(attributes)) < len(attributes):
+        raise SoftCombiError(f"Two pasted columns give the {max(attributes, key=attributes.count)}.", "Leave one out.")
+    if len(units) > 1:
+        raise SoftCombiError("The pasted columns have different units.", "Give min, max and step in the same one.")
+    return attributes, "".join(units)
 
 
 def _title(cell: str) -> tuple[str, str]:
@@ -97,6 +114,6 @@ def _is_header(row: list[str]) -> bool:
     return any(known[1:]) or known == [True]
 
 
-def _element(cells: dict[str, str]) -> Item:
-    texts = dict(tidy(attribute, text) for attribute, text in cells.items() if attribute and text)
-    return Item("element", texts)
+def _element(cells: dict[str, str], unit: str = "") -> Item:
+    tidied = (tidy(attribute, text) for attribute, text in (("unit", unit), *cells.items()))
+    return Item("element", {attribute: text for attribute, text in tidied if text})

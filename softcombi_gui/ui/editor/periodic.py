@@ -9,32 +9,7 @@ from softcombi_gui.campaign.wording import counted
 from softcombi_gui.design.periodic import PLACES
 
 _SYMBOLS = list(PLACES)
-_NON_METALS = [
-    "H",
-    "He",
-    "B",
-    "C",
-    "N",
-    "O",
-    "F",
-    "Ne",
-    "Si",
-    "P",
-    "S",
-    "Cl",
-    "Ar",
-    "As",
-    "Se",
-    "Br",
-    "Kr",
-    "Te",
-    "I",
-    "Xe",
-    "At",
-    "Rn",
-    "Ts",
-    "Og",
-]
+_NON_METALS = "H He B C N O F Ne Si P S Cl Ar As Se Br Kr Te I Xe At Rn Ts Og"
 _TINTS = {"s": "230, 159, 0", "d": "86, 180, 233", "p": "0, 158, 115", "f": "204, 121, 167", "other": "128, 128, 128"}
 _STYLE = """
 QToolButton {{ background: rgba({tint}, 55); border: 2px solid transparent; border-radius: 5px; padding: 0; }}
@@ -99,7 +74,7 @@ class PeriodicTable(QDialog):
         button.setEnabled(not used)
         button.setToolTip("In the design already" if used else f"Atomic number {_SYMBOLS.index(symbol) + 1}")
         button.setFixedSize(40, 38)
-        button.setStyleSheet(_STYLE.format(tint=_TINTS["other" if symbol in _NON_METALS else block]))
+        button.setStyleSheet(_STYLE.format(tint=_TINTS["other" if symbol in _NON_METALS.split() else block]))
         button.toggled.connect(partial(self._pick, symbol))
         return button
 

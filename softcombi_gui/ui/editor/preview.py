@@ -1,16 +1,19 @@
 """Beside the editor: what is left to mend, or how large the design is, and some recipes that it allows."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from softcombi_gui.campaign.wording import counted
 from softcombi_gui.ui import theme
-from softcombi_gui.ui.editor.checking import Checker
+from softcombi_gui.ui.editor.checking import SAMPLES, Checker
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.words import place_of
-from softcombi_gui.ui.widgets import STRETCH, card, column, label, row, tool_button
+from softcombi_gui.ui.widgets import STRETCH, card, column, holding, label, row, scrolling, tool_button
 
 MOST_LISTED = 30
+LONGEST = 140
 
 
 class Preview(QWidget):
@@ -21,16 +24,17 @@ class Preview(QWidget):
         self.checker = checker
         self._places: list[Item] = []
         self._mark, self.status = label(), label("Checking…", "heading")
-        self.problems, self.samples = _list("What to mend"), _list("Sample recipes")
+        self.problems = _list("What to mend")
+        self.samples = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(SAMPLES)]
+        self._recipes = holding(column(*(column(*lines, gap=0) for lines in self.samples), STRETCH, gap=9))
         self.size_text = label(role="muted", wrap=True, tip="How many different recipes obey every bound and rule.")
         self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", checker.shuffle)
-        self.samples.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.problems.hide()
         heading = row(label("Sample recipes", "heading", tip="Drawn at random. They are not a proposal."), STRETCH)
         heading.addWidget(self.shuffle)
         self._layout = column(
             card(row(self._mark, (self.status, 1), gap=6), self.problems, margin=12),
-            (card(column(heading, self.size_text, gap=0), self.samples, margin=12), 3),
+            (card(column(heading, self.size_text, gap=0), scrolling(self._recipes), margin=12), 3),
             gap=8,
         )
         self.setLayout(self._layout)
@@ -70,11 +74,20 @@ class Preview(QWidget):
         else:
             self.size_text.setText(f"The design allows {checker.size}." if checker.size else "Counting…")
         self.shuffle.setEnabled(alive)
-        self.samples.clear()
-        self.samples.addItems((checker.samples or ["Warming up…"]) if alive else [])
+        samples = (checker.samples or [("", "Warming up…")]) if alive else []
+        for lines, texts in zip(self.samples, samples + [("", "")] * SAMPLES, strict=False):
+            for line, text in zip(lines, texts, strict=True):
+                line.setText(_breakable(text))
+                line.setHidden(not text)
 
     def _pick(self, entry: QListWidgetItem) -> None:
         self.problem_picked.emit(self._places[self.problems.row(entry)])
+
+
+def _breakable(text: str) -> str:
+    """A long formula may wrap after any amount, and is cut short in the end."""
+    text = text if len(text) <= LONGEST else f"{text[:LONGEST]}…"
+    return re.sub("(?<=[₀-₉])(?=[A-Z/])", "\u200b", text)
 
 
 def _list(name: str) -> QListWidget:

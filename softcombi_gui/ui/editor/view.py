@@ -116,6 +116,10 @@ class ItemView(QTreeView):
             painter.fillRect(row, QColor(theme.colours().error_soft))
         super().drawRow(painter, option, index)
         painter.fillRect(row.adjusted(0, row.height() - 1, 0, 0), QColor(theme.colours().raised))
+        current = self.currentIndex()
+        if self.hasFocus() and current.column() > 0 and current.internalPointer() is index.internalPointer():
+            painter.setPen(QColor(theme.colours().accent))
+            painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
 
     def moveCursor(self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """As in a spreadsheet: the arrows also move between columns, and Tab goes on to the next cell to fill."""

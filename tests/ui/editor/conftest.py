@@ -1,6 +1,5 @@
 import pytest
 
-from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.ui.editor.panel import DesignPanel
 from tests.ui.editor.driving import Driver

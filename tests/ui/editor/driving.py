@@ -213,4 +213,4 @@ def _gold_composition(user):
     user.add("section", "Support")
     user.add("subsection", "Carrier")
     user.set("Carrier", MEMBERS, "1")
-    user.paste("".join(f"{name}\t0\t60\t0,005\n" for name in "CeO2 γ-Al2O3 Charcoal SiO2 ZrO2 TiO2".split()))
+    user.paste("".join(f"{name}\t0\t60\t0,005\n" for name in ["CeO2", "γ-Al2O3", "Charcoal", "SiO2", "ZrO2", "TiO2"]))

@@ -1,10 +1,12 @@
 """Working out what a sheet or a table of results would change in a campaign. Nothing is stored here."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from softcombi_gui.sheets.differences import erasures
 from softcombi_gui.sheets.plan import ImportPlan
 from softcombi_gui.sheets.planning import Importer
 from softcombi_gui.sheets.plausibility import cell_text
@@ -28,7 +30,13 @@ def plan_import(
 
 
 def plan_frame(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
-    """For `Campaign.record`, and for cells that are typed or pasted."""
     return Importer(campaign.history(), options or ImportOptions(), campaign.id, campaign.former_names).plan_frame(
         frame
     )
+
+
+def plan_cells(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
+    """For cells that are typed or pasted. None is a cell that was not touched, and "" one that was cleared."""
+    plan = plan_frame(campaign, frame, options)
+    updates = [*plan.changes.updates, *erasures(plan.history, frame)]
+    return replace(plan, changes=replace(plan.changes, updates=updates))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from softcombi_gui.arrays import Texts
 from softcombi_gui.experiments.changes import Additions, Update
@@ -46,6 +47,28 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
 def _same_text(stored: str, read: str) -> bool:
     """Equal but for what a spreadsheet does to text: other line ends, and 7 for 007."""
     return stored.split() == read.split() or (read.isdigit() and stored.lstrip("0") == read)
+
+
+def erasures(history: History, frame: pd.DataFrame) -> Iterator[Update]:
+    """What emptying the cells that hold "" does. An amount goes back to the plan, and a failure to pending."""
+    design, rows = history.design, {name: row for row, name in enumerate(history.ids.tolist())}
+    for at, column in np.argwhere(frame.isin([""]).to_numpy()).tolist():
+        experiment, name = frame["id"].iloc[at], frame.columns[column]
+        if (row := rows.get(experiment)) is None:
+            continue
+        if name in design.response_names:
+            cell = row, design.response_names.index(name)
+            if (old := response_cell(history.responses[cell], history.below_detection[cell])) is not None:
+                yield Update(experiment, "response", name, old, None)
+            elif history.states[row] == "failed":
+                yield Update(experiment, "state", "", "failed", "pending")
+        elif (factor := design.columns.get(name)) is not None:
+            made, planned = (factor_cell(history, factor, x[row, factor]) for x in (history.recipes, history.planned))
+            yield Update(experiment, "factor", name, made, planned)
+        elif name in history.covariates:
+            yield Update(experiment, "covariate", name, history.covariates[name][row], None)
+        elif name == "note":
+            yield Update(experiment, "note", "", history.notes[row], "")
 
 
 def additions(history: History, entries: Entries) -> Additions | None:

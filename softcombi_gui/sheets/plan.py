@@ -35,6 +35,7 @@ class Mapped:
 
     table: Table
     matches: list[Match]
+    prefix: str  # of the keys of its questions
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,7 @@ class Importer:
         vocabulary, options = self.vocabulary(), self.options
         self._check_options(tables)
         enquiries = [Enquiry(table, options, f"{table.name}!" * (len(tables) > 1)) for table in tables]
-        mapped = [Mapped(enquiry.table, match_columns(enquiry, vocabulary)) for enquiry in enquiries]
+        mapped = [Mapped(enquiry.table, match_columns(enquiry, vocabulary), enquiry.prefix) for enquiry in enquiries]
         parts = [
             self._read(enquiry, vocabulary, one.matches, sheet) for enquiry, one in zip(enquiries, mapped, strict=True)
         ]

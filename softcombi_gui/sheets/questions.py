@@ -47,9 +47,13 @@ class Question:
     typed: str = ""  # what may be typed instead of a choice, such as "a value"
 
     @property
+    def is_about_cell(self) -> bool:
+        return SKIP in self.choices
+
+    @property
     def is_doubt(self) -> bool:
         """Whether it is about a cell that `ImportOptions.accept` would take as written."""
-        return KEEP in self.choices and SKIP in self.choices
+        return self.is_about_cell and KEEP in self.choices
 
     def __str__(self) -> str:
         return str(SoftCombiError(self.cause, self.remedy, self.place))

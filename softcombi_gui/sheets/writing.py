@@ -3,12 +3,10 @@
 import csv
 import io
 import math
-import os
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 
@@ -21,6 +19,7 @@ from softcombi_gui.experiments.changes import Below
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.bench import Column, bench_workbook
 from softcombi_gui.sheets.delimited import shielded
+from softcombi_gui.sheets.files import replace_file
 from softcombi_gui.sheets.guide import guide_to
 from softcombi_gui.sheets.layout import (
     EXCLUDED,
@@ -63,9 +62,9 @@ def write_sheet(
     check_destination(path, history, batch_mass)
     columns = _columns(history, batch_mass, reasons)
     if path.suffix.lower() == ".csv":
-        _replace(path, _csv(columns))
+        replace_file(path, _csv(columns))
     else:
-        _replace(path, bench_workbook(columns, title, campaign_id, guide_to(history, batch_mass)))
+        replace_file(path, bench_workbook(columns, title, campaign_id, guide_to(history, batch_mass)))
 
 
 def _columns(history: History, batch_mass: float | None, reasons: Sequence[str] | None) -> list[Column]:
@@ -115,22 +114,3 @@ def _csv(columns: list[Column]) -> bytes:
     lines = io.StringIO()
     csv.writer(lines).writerows(zip(*(map(text, [column.header, *column.cells]) for column in columns), strict=True))
     return lines.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads "°C"
-
-
-def _replace(path: Path, data: bytes) -> None:
-    target = path.resolve()
-    draft = target.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except PermissionError:
-        cause = "It cannot be written: it is open in another program, or the folder is read-only."
-        raise SoftCombiError(cause, "Close it in Excel, or choose another name or folder.", str(path)) from None
-    except OSError as error:
-        raise SoftCombiError(f"It cannot be written ({error.strerror}).", "Choose another place.", str(path)) from None
-    finally:
-        if draft.exists():
-            draft.unlink()

@@ -1,0 +1,1 @@
+"""Loading results, with a preview."""

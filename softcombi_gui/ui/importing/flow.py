@@ -1,0 +1,54 @@
+"""The two ways that results come in: from a sheet, and typed or pasted into the table."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from PySide6.QtWidgets import QWidget
+
+from softcombi_gui.campaign.importing import plan_cells, plan_import
+from softcombi_gui.sheets.questions import ImportOptions
+from softcombi_gui.sheets.reading import read_sheet
+from softcombi_gui.ui.importing.dialog import ImportDialog, Planner, Preview
+from softcombi_gui.ui.session import Session
+
+
+def load_results(session: Session, parent: QWidget, path: Path) -> None:
+    """Read a sheet, and show what it would change before anything is stored."""
+    campaign = session.campaign
+    assert campaign
+
+    def read() -> tuple[Planner, Preview]:
+        planner = partial(plan_import, campaign, path, sheet=read_sheet(path))
+        return planner, Preview.of(planner, ImportOptions())
+
+    def show(found: tuple[Planner, Preview]) -> None:
+        if session.campaign is campaign:
+            ImportDialog(session, parent, f"Load {path.name}", *found).open()
+
+    session.say(f"Reading {path.name}…")
+    session.read(read, show, owner=parent)
+
+
+def enter_cells(session: Session, parent: QWidget, frame: pd.DataFrame) -> None:
+    """Store cells at once, unless one is in question or they would add experiments."""
+    campaign = session.campaign
+    assert campaign
+    planner = partial(plan_cells, campaign, frame)
+
+    # Planned and stored in one go, so that the next edit in the queue is planned against this one.
+    def store() -> Preview | str:
+        preview = Preview.of(planner, ImportOptions())
+        return (
+            preview
+            if preview.plan.questions or preview.plan.changes.additions
+            else campaign.apply(preview.plan.changes)
+        )
+
+    def show(outcome: Preview | str) -> None:
+        if isinstance(outcome, str):
+            session.say(outcome)
+        else:
+            ImportDialog(session, parent, "Check these entries", planner, outcome).open()
+
+    session.change(store, show)

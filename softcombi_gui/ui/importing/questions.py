@@ -1,0 +1,99 @@
+"""The questions about a sheet, each with its answers at hand."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QScrollArea
+
+from softcombi_gui.sheets.questions import Question
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.widgets import STRETCH, column, holding, label, row
+
+SHOWN = 8  # open questions at a time; more follow as these are answered
+
+
+class QuestionRow(QFrame):
+    answered = Signal(str, str)  # the key, and the answer or ""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__()
+        self._key, self._answer = question.key, ""
+        self._mark, self.text = QLabel(), label(wrap=True)
+        self.choices = QComboBox(placeholderText="Choose…", accessibleName="Answer")
+        self.choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for answer, meaning in question.choices.items():
+            self.choices.addItem(meaning, answer)
+        self.typed = QLineEdit(placeholderText=f"or type {question.typed}", accessibleName="Typed answer")
+        self.setLayout(
+            row(self._mark, (column(self.text, row((self.choices, 1), (self.typed, 1)), gap=6), 1), margin=8)
+        )
+        self.choices.setVisible(bool(question.choices))
+        self.typed.setVisible(bool(question.typed))
+        self.choices.activated.connect(self._choose)
+        self.typed.editingFinished.connect(self._type)
+        self.show_question(question)
+
+    def show_question(self, question: Question | None) -> None:
+        """None once it is answered."""
+        if question:
+            place = question.place.replace("cell", "Cell", 1) if question.place.startswith("cell ") else question.place
+            self.text.setText(f"{place}: " * bool(place) + f"{question.cause} {question.remedy}")
+        level = "warning" if question else "success"
+        if level != self.property("notice"):
+            theme.set_icon(self._mark, "help-circle" if question else "check-circle", level, 18)
+            self.setProperty("notice", level)
+            self.style().polish(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter ends a typed answer, and must not go on to press Load.
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def _choose(self) -> None:
+        self.typed.clear()
+        self._give(self.choices.currentData())
+
+    def _type(self) -> None:
+        if self.typed.text().strip():
+            self.choices.setCurrentIndex(-1)
+        self._give(self.typed.text().strip() or self.choices.currentData() or "")
+
+    def _give(self, answer: str) -> None:
+        if answer != self._answer:
+            self._answer = answer
+            self.answered.emit(self._key, answer)
+
+
+class QuestionList(QScrollArea):
+    """An answered question stays, so that its answer can be changed."""
+
+    answered = Signal(str, str)
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.rows: dict[str, QuestionRow] = {}
+        self._column = column(gap=6)
+        self.setWidget(holding(column(self._column, STRETCH, gap=0)))
+        self.widget().setProperty("role", "scrolled")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show_questions(self, questions: list[Question], answered: Collection[str]) -> None:
+        asked = {question.key: question for question in questions}
+        self.forget([key for key in self.rows if key not in asked and key not in answered])
+        for question in questions[:SHOWN]:
+            if question.key not in self.rows:
+                made = self.rows[question.key] = QuestionRow(question)
+                made.answered.connect(self.answered)
+                self._column.addWidget(made)
+        for key, shown in self.rows.items():
+            shown.show_question(asked.get(key))
+
+    def forget(self, keys: Collection[str] | None = None) -> None:
+        """Remove these questions, or all of them."""
+        for key in [key for key in self.rows if keys is None or key in keys]:
+            gone = self.rows.pop(key)
+            gone.blockSignals(True)
+            gone.hide()
+            gone.deleteLater()

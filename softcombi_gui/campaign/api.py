@@ -32,7 +32,12 @@ from softcombi_gui.strategies.request import Request
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from softcombi_gui.campaign.library_transfer import TransferTrial
     from softcombi_gui.campaign.proposing import Draft
+    from softcombi_gui.models.assessment import Assessment
+    from softcombi_gui.models.leaderboard import SearchResult
+    from softcombi_gui.models.saved import SavedModel
+    from softcombi_gui.sheets.plan import ImportPlan
 
 Where: TypeAlias = str | PathLike[str]
 UNCHANGED = "Nothing changed"
@@ -215,6 +220,17 @@ class Campaign:
 
         return self.apply(plan_frame(self, results, ImportOptions(**options)).settled())
 
+    def load(self, sheet: Where, **options: Any) -> str:
+        """Store the results or the earlier data in a sheet. The options are those of `ImportOptions`."""
+        return self.apply(self.preview(sheet, **options).settled())
+
+    def preview(self, sheet: Where, **options: Any) -> "ImportPlan":
+        """What `load` would do, and what it would ask. Stores nothing."""
+        from softcombi_gui.campaign.importing import plan_import
+        from softcombi_gui.sheets.questions import ImportOptions
+
+        return plan_import(self, sheet, ImportOptions(**options))
+
     def apply(self, changes: Changes) -> str:
         return self._write(lambda page: changes_action(page, changes))
 
@@ -246,6 +262,32 @@ class Campaign:
     def replicate(self, ids: Ids) -> list[str]:
         """Add pending repeats of these experiments, on the same samples. Returns their ids."""
         return self._add(partial(editing.replicating, id_list(ids)))
+
+    # Models.
+
+    def train(self, use: bool = False, **settings: Any) -> "SearchResult":
+        """Search for a model, with the settings of `SearchSettings`. With `use`, the best drives the proposals."""
+        from softcombi_gui.campaign.training import searching
+
+        found = drain(searching(self.history(), settings, self.seed))
+        if use:
+            self.set_model(found.best)
+        return found
+
+    def cross_validate(self, spec: ModelSpec | None = None) -> "Assessment":
+        """How well a model, by default the one in use, predicts results that it has not seen."""
+        from softcombi_gui.models.validation import cross_validate
+
+        return drain(cross_validate(self.history(), spec or self.model, self.seed))
+
+    def transfer(self, model: "SavedModel", match: Mapping[str, str] | None = None) -> "TransferTrial":
+        """Start from a library model, unless that hurts. `match` has the design's names for the model's."""
+        from softcombi_gui.campaign.library_transfer import trying_transfer
+
+        trial = drain(trying_transfer(self.history(), self.model, model, match, self.seed))
+        if trial.used:
+            self.set_model(trial.spec)
+        return trial
 
     # Changing the design.
 

@@ -139,7 +139,8 @@ def _replayed(actions: Sequence[Action], bodies: Sequence[bytes]) -> Page:
     steps = tuple(Step.of(number, action) for number, action in enumerate(actions, 1))
     done, undone = _in_force(steps)
     counted = {step.number for step in done}
-    head, ledger, spent = Head().after(bodies[:1]), started(actions[0]), {}
+    head, ledger = Head().after(bodies[:1]), started(actions[0])
+    spent: dict[str, bytes] = {}
     for action, body in zip(actions[1:], bodies[1:], strict=True):
         head = head.after([body])
         if head.actions in counted:

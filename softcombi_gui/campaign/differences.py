@@ -6,9 +6,9 @@ from typing import Any
 
 from softcombi_gui.campaign.columns import roles_of
 from softcombi_gui.campaign.ledger import Ledger
-from softcombi_gui.campaign.wording import counted, listed
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.wording import counted, listed
 
 NOT_SETTINGS = {"name", "tag", "members", "options"}
 

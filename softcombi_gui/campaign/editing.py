@@ -12,11 +12,11 @@ from softcombi_gui.campaign.ledger import Ledger
 from softcombi_gui.campaign.recording import changes_action
 from softcombi_gui.campaign.replay import Action
 from softcombi_gui.campaign.rows import stored_rows
-from softcombi_gui.campaign.wording import listed
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Additions, Cell, Changes, Kind, Update
+from softcombi_gui.wording import listed
 
 Ids: TypeAlias = str | Iterable[str]
 NO_VALUE = ("", "none")

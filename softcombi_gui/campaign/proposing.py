@@ -11,7 +11,6 @@ from softcombi_gui.campaign.book import Page
 from softcombi_gui.campaign.replay import Action, with_rows
 from softcombi_gui.campaign.rows import stored_rows
 from softcombi_gui.campaign.settings import validated
-from softcombi_gui.campaign.wording import counted
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions
@@ -20,6 +19,7 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.strategies.request import Proposal, Request
+from softcombi_gui.wording import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,11 @@ from softcombi_gui.campaign.book import Page
 from softcombi_gui.campaign.ledger import PLAIN, Ledger
 from softcombi_gui.campaign.replay import Action, is_correction, stored_cell
 from softcombi_gui.campaign.rows import stored_rows
-from softcombi_gui.campaign.wording import counted, listed
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Below, Cell, Changes, Update
 from softcombi_gui.experiments.history import State
+from softcombi_gui.wording import counted, listed
 
 AGAIN = "Nothing was stored. Look at the campaign as it is now, and try again."
 STATES = get_args(State)

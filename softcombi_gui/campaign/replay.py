@@ -50,10 +50,11 @@ def with_rows(ledger: Ledger, rows: Action) -> Ledger:
     predictions = {
         name: np.hstack([ledger.predicted(name), np.array(parts, float)]) for name, parts in rows["predictions"].items()
     }
-    lists = {name: getattr(ledger, name) for name in LISTS}
+    lists: dict[str, Any] = {name: getattr(ledger, name) for name in LISTS}
+    lists = {name: np.concatenate([known, np.array(rows[name], known.dtype)]) for name, known in lists.items()}
     return replace(
         ledger,
-        **{name: np.concatenate([known, np.array(rows[name], known.dtype)]) for name, known in lists.items()},
+        **lists,
         rows={**ledger.rows, **{name: row for row, name in enumerate(rows["ids"], first)}},
         columns={**ledger.columns, **columns},
         predictions={**ledger.predictions, **predictions},

@@ -11,12 +11,12 @@ from softcombi_gui.campaign.editing import factor_value
 from softcombi_gui.campaign.ledger import Ledger
 from softcombi_gui.campaign.renaming import sorted_renames
 from softcombi_gui.campaign.replay import Action
-from softcombi_gui.campaign.wording import counted, listed
 from softcombi_gui.design.formula import Formula
 from softcombi_gui.design.tree import Design, Group
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Cell
+from softcombi_gui.wording import counted, listed
 
 REMEDIES = {
     "value": 'Give it, as in --value "{name}=…" (values= in Python), with none for none.',
@@ -73,7 +73,8 @@ def plan_revision(
 
 def _formulas(design: Design, known: Mapping[str, Column], conversions: Mapping[str, str]) -> dict[str, str]:
     """A formula for each column. That of a group holds for those of its elements that have none of their own."""
-    roles, found = roles_of(design), {}
+    roles = roles_of(design)
+    found: dict[str, str] = {}
     convertible = [name for name in known if roles.get(name, "choice") != "choice"]
     for name, text in conversions.items():
         member = design.members.get(name)

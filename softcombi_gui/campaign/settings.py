@@ -40,7 +40,7 @@ def validated(kind: type[M], values: Mapping[str, Any], owner: str) -> M:
 
 def described(settings: BaseModel) -> dict[str, tuple[Any, str]]:
     """The value and the meaning of each setting."""
-    found = {}
+    found: dict[str, tuple[Any, str]] = {}
     for name, about in type(settings).model_fields.items():
         if isinstance(value := getattr(settings, name), BaseModel):
             found |= {f"{name}.{inner}": entry for inner, entry in described(value).items()}

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from softcombi_gui.campaign.ledger import Ledger
-from softcombi_gui.campaign.wording import counted
+from softcombi_gui.wording import counted
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from softcombi_gui import __version__
-from softcombi_gui.cli import designs, experiments, importing, progress, proposals
+from softcombi_gui.cli import designs, experiments, importing, models, progress, proposals, train
 from softcombi_gui.cli.console import say
 from softcombi_gui.errors import SoftCombiError
 
@@ -42,6 +42,14 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "undo": progress.undo,
         "redo": progress.redo,
         "log": progress.log,
+    },
+    "Models": {
+        "train": train.train,
+        "model": train.model,
+        "library": models.library,
+        "save-model": models.save_model,
+        "transfer": models.transfer,
+        "predict": models.predict,
     },
     "Learn and explore": {},
 }

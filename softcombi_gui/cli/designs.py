@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from softcombi_gui.campaign.wording import counted, listed
 from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, run, say, show_rows
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.wording import counted, listed
 
 if TYPE_CHECKING:
     from softcombi_gui.design.tree import Design

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from softcombi_gui.campaign.wording import listed
 from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign, pairs, say
+from softcombi_gui.wording import listed
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An experiment, such as G2-07.")]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Experiments, such as G2-07 G2-08.")]

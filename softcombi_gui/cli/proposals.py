@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from softcombi_gui.campaign.wording import counted
 from softcombi_gui.cli.console import (
     CampaignName,
     CampaignPath,
@@ -19,6 +18,7 @@ from softcombi_gui.cli.console import (
     show_table,
 )
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.wording import counted
 
 BatchMass = Annotated[float | None, typer.Option(metavar="GRAMS", help="Also show what to weigh for this much.")]
 

@@ -222,6 +222,12 @@ class Design(Node):
         return list(dict.fromkeys(self.response_names + self.objective_names))
 
     @cached_property
+    def decisive_responses(self) -> list[str]:
+        """The responses that an objective or a limit uses."""
+        used = {name for objective in self.objectives for name in objective.parsed.names}
+        return [name for name in self.response_names if name in used | {limit.response for limit in self.limits}]
+
+    @cached_property
     def sample_columns(self) -> list[int]:
         """The factors that make a sample: all but those of `stage="test"` conditions."""
         return [column for name, column in self.columns.items() if self.tops[name].stage != "test"]

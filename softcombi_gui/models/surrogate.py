@@ -1,0 +1,201 @@
+"""A campaign's model: what it expects of any recipe, for every response and objective."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.cores import row_blocks, steady_blas
+from softcombi_gui.design.objectives import gain, objective_values
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.jobs import Job
+from softcombi_gui.models.beliefs import Belief, fit_belief
+from softcombi_gui.models.coordinates import Coordinates
+from softcombi_gui.models.features import Features
+from softcombi_gui.models.nuisances import nuisance_blocks
+from softcombi_gui.models.process import View, fit_process
+from softcombi_gui.models.spec import ModelSpec
+
+FEWEST_RESULTS = 3
+DRAWS = 200
+BLOCK = 2048
+Moments = Mapping[str, tuple[Floats, Floats]]  # for each response, latent means and variances
+
+
+def can_learn(history: History) -> bool:
+    """Whether there are enough results to say something of each response that the objectives and limits use."""
+    counts = [
+        np.count_nonzero(history.usable & ~np.isnan(history.outcomes[name]))
+        for name in history.design.decisive_responses
+    ]
+    return min([*counts, int(history.usable.sum())]) >= FEWEST_RESULTS
+
+
+@dataclass(frozen=True, eq=False)
+class Surrogate:
+    history: History
+    encode: Callable[[Recipes], Floats]
+    beliefs: Mapping[str, Belief]  # by response; none for one that has hardly been measured
+    failure: Callable[[Recipes], Floats] | None = None  # the chance that a run fails, once one has
+    widening: Mapping[str, float] = field(default_factory=dict)
+
+    def predict(self, recipes: Recipes) -> dict[str, Prediction]:
+        """What a measurement would show, by outcome."""
+        moments = self._moments(recipes)
+        noisy = {name: (mean, variance + self.beliefs[name].noise) for name, (mean, variance) in moments.items()}
+        return self._predictions(recipes, noisy)
+
+    def left_out(self) -> dict[str, Prediction]:
+        """As `predict`, for each row of the history as though it had not been measured; NaN where it was not."""
+        moments = {}
+        for name, belief in self.beliefs.items():
+            mean, variance = np.full((2, len(self.history)), np.nan)
+            known = self.history.usable & ~np.isnan(self.history.outcomes[name])
+            mean[known], variance[known] = belief.left_out
+            moments[name] = mean, variance
+        return self._predictions(self.history.recipes, moments)
+
+    def belief(self, recipes: Recipes, outcome: str | None = None) -> tuple[Floats, Floats]:
+        """The median and standard deviation of the noise-free outcome, or of the fitness for None."""
+        middle, low, high = self._quantiles(recipes, self._moments(recipes), outcome, 1.0)
+        return middle, (high - low) / 2
+
+    def fitness(self, recipes: Recipes) -> Floats:
+        """The expected fitness, as a score for a search."""
+        return self.outcome(recipes, {name: mean for name, (mean, _) in self._moments(recipes).items()}, None)
+
+    def draws(self, recipes: Recipes, count: int, rng: np.random.Generator, outcome: str | None = None) -> Floats:
+        """(count, recipes): what the noise-free outcome may be, with the recipes' errors correlated as they are."""
+        latent = {}
+        with steady_blas():
+            for name, view in self.views(recipes).items():
+                strengths, axes = np.linalg.eigh(self.beliefs[name].covariance(view, view))
+                spread = rng.standard_normal((count, len(recipes))) * np.sqrt(np.maximum(strengths, 0))
+                latent[name] = view.mean + spread @ axes.T
+        return self.outcome(recipes, latent, outcome)
+
+    def views(self, recipes: Recipes) -> dict[str, View]:
+        points = self.encode(recipes)
+        return {name: belief.view(points) for name, belief in self.beliefs.items()}
+
+    def responses(self, latent: Mapping[str, Floats]) -> dict[str, Floats]:
+        """Latent values as responses, within what is physically possible."""
+        found = {}
+        for name, values in latent.items():
+            low, high = self._possible[name]
+            found[name] = self.beliefs[name].warp.value(values)
+            if low > -np.inf or high < np.inf:
+                found[name] = np.clip(found[name], low, high)
+        return found
+
+    def gains(self, recipes: Recipes, responses: Mapping[str, Floats]) -> list[Floats]:
+        design = self.history.design
+        return [gain(aim, objective_values(design, aim, recipes, responses)) for aim in design.objectives]
+
+    def outcome(self, recipes: Recipes, latent: Mapping[str, Floats], name: str | None) -> Floats:
+        """An outcome, or the fitness for None, from latent values of shape (..., recipes)."""
+        design, responses = self.history.design, self.responses(latent)
+        shape = np.broadcast_shapes((len(recipes),), *(values.shape for values in latent.values()))
+        if name is None:
+            values = sum(
+                part * weight for part, weight in zip(self.gains(recipes, responses), self.history.weights, strict=True)
+            )
+        elif name in design.response_names:
+            values = responses.get(name, np.nan)
+        else:
+            values = objective_values(design, design.objectives[design.objective_names.index(name)], recipes, responses)
+        return np.broadcast_to(values, shape).copy()
+
+    @cached_property
+    def _possible(self) -> dict[str, tuple[float, float]]:
+        return {
+            response.name: (
+                -np.inf if response.min is None else float(response.min),
+                np.inf if response.max is None else float(response.max),
+            )
+            for response in self.history.design.responses
+        }
+
+    def _moments(self, recipes: Recipes) -> Moments:
+        with steady_blas():
+            parts = [
+                {name: np.array([view.mean, view.variance]) for name, view in self.views(recipes[rows]).items()}
+                for rows in row_blocks(len(recipes), BLOCK) or [slice(0)]
+            ]
+        joined = {name: np.hstack([part[name] for part in parts]) for name in self.beliefs}
+        return {name: (both[0], both[1]) for name, both in joined.items()}
+
+    def _predictions(self, recipes: Recipes, moments: Moments) -> dict[str, Prediction]:
+        design, reach = self.history.design, float(ndtri(0.95))
+        names = [name for name in design.outcome_names if name in self.beliefs or name not in design.response_names]
+        return {
+            name: Prediction(*self._quantiles(recipes, moments, name, reach * self.widening.get(name, 1)))
+            for name in names
+        }
+
+    def _quantiles(self, recipes: Recipes, moments: Moments, name: str | None, reach: float) -> Floats:
+        """The outcome's middle, and its quantiles `reach` standard deviations below and above."""
+        if name in moments:
+            mean, variance = moments[name]
+            return self.outcome(recipes, {name: mean + np.outer([0, -reach, reach], np.sqrt(variance))}, name)
+        # A formula is sampled, at the same evenly spread deviates each time.
+        rng, evenly = np.random.default_rng(0), ndtri((np.arange(DRAWS) + 0.5) / DRAWS) * reach / 1.5
+        deviates = {response: np.append(0, rng.permutation(evenly))[:, None] for response in moments}
+        found = np.empty((3, len(recipes)))
+        for rows in row_blocks(len(recipes), BLOCK):
+            latent = {n: mean[rows] + deviates[n] * np.sqrt(variance[rows]) for n, (mean, variance) in moments.items()}
+            values = np.atleast_2d(self.outcome(recipes[rows], latent, name))
+            ordered, last = np.sort(values, axis=0), np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
+            low, high = np.take_along_axis(ordered, np.rint(np.outer(ndtr([-1.5, 1.5]), last)).astype(int), 0)
+            found[:, rows] = values[0], np.fmin(low, values[0]), np.fmax(high, values[0])
+        return found
+
+
+def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0) -> Job[Surrogate]:
+    """A model of each response, from all the usable results."""
+    if not can_learn(history):
+        raise SoftCombiError(f"A model needs at least {FEWEST_RESULTS} results.", "Load more results first.")
+    spec, space, rng = spec or ModelSpec(), compile_design(history.design), np.random.default_rng(seed)
+    blocks, beliefs = nuisance_blocks(history), {}
+    coordinates = Coordinates(space, [block.shape[1] for block in blocks])
+    encode: Callable[[Recipes], Floats] = coordinates
+    features = Features(space)
+    if spec.kind != "automatic":
+        encode = lambda recipes: np.pad(features(recipes), ((0, 0), (0, coordinates.padding)))  # noqa: E731
+    points = encode(history.recipes)
+    if blocks:
+        points[:, -coordinates.padding :] = np.hstack(blocks)
+    with steady_blas():
+        for name in history.design.response_names:
+            values = history.outcomes[name]
+            rows = history.usable & ~np.isnan(values)
+            if rows.sum() < FEWEST_RESULTS:
+                continue
+            if spec.kind == "automatic":
+                job = fit_process(coordinates.structure, points[rows], values[rows], history.fitness[rows], rng)
+            else:
+                job = fit_belief(spec, seed, features.names, name, points[rows], values[rows])
+            beliefs[name] = yield from job
+        failure = yield from _fit_failure(history, rng)
+    return Surrogate(history, encode, beliefs, failure)
+
+
+def _fit_failure(history: History, rng: np.random.Generator) -> Job[Callable[[Recipes], Floats] | None]:
+    failed = (history.states == "failed") & ~history.excluded
+    if not failed.any():
+        return None
+    rows, coordinates = failed | history.usable, Coordinates(compile_design(history.design))
+    labels = failed[rows].astype(float)
+    process = yield from fit_process(coordinates.structure, coordinates(history.recipes[rows]), labels, labels, rng)
+
+    def chance(recipes: Recipes) -> Floats:
+        view = process.view(coordinates(recipes))
+        edge = process.warp.latent(np.array(0.5))
+        return np.asarray(ndtr((view.mean - edge) / np.sqrt(view.variance + process.noise)))
+
+    return chance

@@ -1,0 +1,143 @@
+"""Laying a generation out as the lab works: shared furnaces and reactors, few samples, and repeats."""
+
+import math
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.space import Space
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.jobs import Job
+from softcombi_gui.search.moves import fault, fresh, is_legal, repair
+from softcombi_gui.strategies.choosers import Chooser, Tie
+from softcombi_gui.strategies.request import Request
+
+MOST_RETREATS = 50
+
+
+class Places:
+    """The places of one generation, filled in order."""
+
+    def __init__(self, space: Space, history: History, request: Request, rng: np.random.Generator) -> None:
+        self.space, self.request, self.rng = space, request, rng
+        design = space.design
+        self.blocks = {
+            column: factor.shared_by for column, factor in enumerate(design.factors) if (factor.shared_by or 1) > 1
+        }
+        self.remarks: list[str] = []
+        self.rows: list[Floats] = []
+        self._tried = set(history.tried)
+        self._repeats = self._place_repeats(history)
+        self._making = design.sample_columns
+        made = (
+            history.planned[np.isin(history.states, ("pending", "measured"))]
+            if request.samples is not None
+            else history.planned[:0]
+        )
+        self._shelf = made[is_legal(space, made)]  # a recipe for each test of a sample that exists
+        self._made = set(recipe_keys(made[:, self._making]))
+        self._check_samples()
+
+    @property
+    def is_free(self) -> bool:
+        """Whether any set of distinct recipes will do."""
+        return not (self.blocks or self._repeats or self.request.samples is not None)
+
+    def fill(self, chooser: Chooser) -> Job[Recipes]:
+        for recipe in self._repeats.values():
+            chooser.note(recipe)
+        longest: list[Floats] = []
+        for _ in range(MOST_RETREATS):
+            while len(self.rows) < self.request.size:
+                recipe = self._repeats.get(len(self.rows))
+                if recipe is None:
+                    recipe = yield from self._choose(chooser)
+                    if recipe is None:
+                        break
+                    chooser.note(recipe)
+                self.rows.append(recipe)
+                self._tried.update(recipe_keys(recipe[None]))
+            longest = max(longest, self.rows, key=len)
+            # A block whose shared value has run out of recipes is begun again with another.
+            start = min((len(self.rows) // size * size for size in self.blocks.values()), default=len(self.rows))
+            if len(self.rows) in (self.request.size, start):
+                break
+            self.rows = self.rows[:start]
+        return np.reshape(longest, (-1, self.space.width))
+
+    def run_order(self, count: int) -> np.ndarray:
+        """The rows as they are, or on request shuffled within what the shared blocks allow."""
+        rows = np.arange(count)
+        if not self.request.shuffle:
+            return rows
+        return np.lexsort([self.rng.random(count), *(rows // size for size in self.blocks.values())])
+
+    def _choose(self, chooser: Chooser) -> Job[Floats | None]:
+        place = len(self.rows)
+        shared = [column for column, size in self.blocks.items() if place % size]
+        tie = Tie(shared, self.rows[-1][None]) if shared else None
+        for option in [tie] if self.request.samples is None else self._sample_ties(tie):
+            if (recipe := (yield from chooser.choose(option, self._tried))) is not None:
+                return recipe
+        return None
+
+    def _sample_ties(self, shared: Tie | None) -> list[Tie | None]:
+        """What to try for the next place, in order. New samples come at an even pace, and each is tested twice at least."""
+        place, most = len(self.rows), self.request.samples or 0
+        rows = np.reshape(self.rows, (-1, self.space.width))
+        keys = recipe_keys(rows[:, self._making])
+        new = len(set(keys) - self._made)
+        just_made = place and keys[-1] not in self._made and (keys.count(keys[-1]) == 1 or not len(self._shelf))
+        shelves = [*([rows[-1:]] if just_made else []), np.vstack([self._shelf, rows])]
+        retests: list[Tie | None] = [tie for shelf in shelves if (tie := self._retest(shelf, shared))]
+        if new >= most:
+            return retests
+        return [shared, *retests] if place * most >= new * self.request.size else [*retests, shared]
+
+    def _retest(self, shelf: Recipes, shared: Tie | None) -> Tie | None:
+        """A tie to those samples of the shelf that can be run in the present block."""
+        if not shared:
+            return Tie(self._making, shelf) if len(shelf) else None
+        columns, wishes = sorted({*self._making, *shared.columns}), shelf.copy()
+        testing = [column for column in shared.columns if column not in self._making]
+        wishes[:, testing] = shared.parents[0, testing]
+        parents = repair(self.space, wishes, shelf, self.rng, hold=columns)
+        parents = parents[shared.holds(parents)]
+        return Tie(columns, parents) if len(parents) else None
+
+    def _check_samples(self) -> None:
+        samples, wanted = self.request.samples, self.request.size - len(self._repeats)
+        if samples is None or samples >= wanted:
+            return
+        if len(self._making) == self.space.width:
+            cause = f"{wanted} new experiments need {wanted} samples, not {samples}: the design has no test conditions."
+            raise SoftCombiError(
+                cause, 'Mark the conditions that need no new sample with stage="test", or allow more samples.'
+            )
+        if samples == 0 and self._making and not len(self._shelf):
+            raise SoftCombiError(
+                "There is no sample to test yet that the design allows.", "Allow at least one new sample."
+            )
+
+    def _place_repeats(self, history: History) -> dict[int, Floats]:
+        """The reference and the best so far, by place. Each leads a block, which then shares its values."""
+        rows, ids = [], history.ids.tolist()
+        if (reference := self.request.reference) is not None:
+            if reference not in ids:
+                raise SoftCombiError(
+                    f"There is no experiment '{reference}' to use as a reference.", suggest(reference, ids)
+                )
+            if why := fault(self.space, history.planned[ids.index(reference)]):
+                raise SoftCombiError(
+                    f"The reference {reference} is not a legal recipe. {why}", "Choose another experiment."
+                )
+            rows.append(ids.index(reference))
+        if self.request.repeat_best:
+            rows += history.ranking[is_legal(self.space, history.planned[history.ranking])][:1].tolist()
+        recipes, gap = fresh(history.planned[rows], set()), 1
+        if len(recipes) == 2 and not Tie(list(self.blocks), recipes[:1]).holds(recipes).all():
+            gap = math.lcm(*self.blocks.values())
+        if len(recipes) == 2 and gap >= self.request.size:
+            self.remarks.append("There is no room to repeat the best recipe as well as the reference.")
+        return {place: recipe for place, recipe in zip((0, gap), recipes, strict=False) if place < self.request.size}

@@ -5,17 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
+    from softcombi_gui.campaign.library import Library
     from softcombi_gui.campaign.optimise import optimise
+    from softcombi_gui.campaign.training import train
     from softcombi_gui.errors import SoftCombiError
+    from softcombi_gui.models.spec import ModelSpec
     from softcombi_gui.rehearsal.api import rehearse
 
 __version__ = "0.1.0"
-__all__ = ["Campaign", "SoftCombiError", "optimise", "rehearse"]
+__all__ = ["Campaign", "Library", "ModelSpec", "SoftCombiError", "optimise", "rehearse", "train"]
 
 # Loaded on first use, so that the window and `--help` do not wait for the numerical libraries.
 _HOMES = {
     "Campaign": "campaign.api",
+    "Library": "campaign.library",
+    "ModelSpec": "models.spec",
     "SoftCombiError": "errors",
+    "train": "campaign.training",
     "optimise": "campaign.optimise",
     "rehearse": "rehearsal.api",
 }

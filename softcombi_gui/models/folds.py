@@ -8,6 +8,7 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.experiments.history import recipe_keys
 
 FOLDS = 5  # so each split is 80/20
+ENOUGH_ROWS, ENOUGH_SAMPLES = 300, 30
 
 
 class Split(NamedTuple):
@@ -34,6 +35,16 @@ def splits(groups: Ints, count: int, rng: np.random.Generator) -> list[Split]:
         fold_of = rng.permutation(len(distinct))[numbers] % folds
         found += [Split(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(folds)]
     return found[:count]
+
+
+def enough_splits(groups: Ints, rng: np.random.Generator) -> list[Split]:
+    """Splits that test every row once or, of much data, as few as give a steady estimate of the error."""
+    found = splits(groups, FOLDS, rng)
+    for count in range(1, len(found)):
+        tested = np.concatenate([split.test for split in found[:count]])
+        if len(tested) >= ENOUGH_ROWS and len(set(groups[tested])) >= ENOUGH_SAMPLES:
+            return found[:count]
+    return found
 
 
 def at_most(rows: Ints, count: int, rng: np.random.Generator) -> Ints:

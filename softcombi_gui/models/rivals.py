@@ -11,6 +11,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.cores import row_blocks
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.folds import at_most
+from softcombi_gui.models.gaussian import GaussianProcess
 from softcombi_gui.models.learner import TRAINING, Learner, input_scaling, output_scaling, squared_distances
 
 MOST_VECTORS = 1_200  # rows for one support-vector fit, which cannot be interrupted
@@ -129,14 +130,12 @@ class Gaussian(Rival):
         self.random_state = random_state
 
     def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
-        from softcombi_gui.models.gaussian import GaussianProcess
-
-        process, low = GaussianProcess(), inputs.min(axis=0)
-        yield from process.fitting((inputs - low) / 2, target)
-        return process, low
+        process = GaussianProcess(int(rng.integers(2**31)))
+        yield from process.fitting(inputs, target)
+        return process
 
     def _answer_one(self, learnt: Any, inputs: Floats) -> Floats:
-        return np.asarray(learnt[0].predict((inputs - learnt[1]) / 2))
+        return np.asarray(learnt.predict(inputs))
 
 
 def _ridge(inputs: Floats, target: Floats, penalty: float) -> tuple[Floats, float]:

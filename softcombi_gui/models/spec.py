@@ -1,6 +1,6 @@
 """Which model to fit, as plain data that a campaign can store."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
@@ -32,6 +32,11 @@ TRAINER_TITLES: dict[Trainer, str] = {
     "adam": "Adam",
     "l-bfgs": "L-BFGS",
 }
+
+
+def labels(titles: Mapping[Any, str]) -> dict[str, Any]:
+    """What a generated form calls a setting's choices."""
+    return {"labels": dict(titles)}
 
 
 class Network(BaseModel):
@@ -66,10 +71,19 @@ class ModelSpec(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    kind: Kind = Field("automatic", title="Model", description="Automatic suits nearly every campaign")
-    layers: Layers = Field((8,), title="Hidden layers", description="The units in each of one or two hidden layers")
+    kind: Kind = Field(
+        "automatic",
+        title="Model",
+        description="Automatic suits nearly every campaign",
+        json_schema_extra=labels(KIND_TITLES),
+    )
+    layers: Layers = Field(
+        (8,), title="Hidden layers", description="The units in each of one or two hidden layers, such as 8 or 6 4"
+    )
     activation: Activation = Field("tanh", title="Activation", description="How a hidden unit responds to its input")
-    trainer: Trainer = Field("l-bfgs", title="Trainer", description="How the weights are adjusted")
+    trainer: Trainer = Field(
+        "l-bfgs", title="Trainer", description="How the weights are adjusted", json_schema_extra=labels(TRAINER_TITLES)
+    )
     rate: float = Field(0.02, gt=0, le=2, title="Learning rate", description="The size of each adjustment")
     momentum: float = Field(
         0.8, ge=0, lt=1, title="Momentum", description="The share of each adjustment that is carried into the next"

@@ -1,0 +1,146 @@
+"""The model search: a race of candidates over 80/20 splits, and an estimate of the winner's true error."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.jobs import Job, Progress, retold
+from softcombi_gui.models.assessment import Assessment
+from softcombi_gui.models.dataset import Dataset
+from softcombi_gui.models.estimators import learner_for
+from softcombi_gui.models.folds import Split, at_most, enough_splits, splits
+from softcombi_gui.models.grid import SearchSettings, candidates
+from softcombi_gui.models.leaderboard import Leaderboard, SearchResult, Standing
+from softcombi_gui.models.learner import output_scaling, side_by_side
+from softcombi_gui.models.perceptron import Diverged
+from softcombi_gui.models.spec import ModelSpec
+
+COMPARING, ESTIMATING = "Comparing models", "Estimating the error on new samples"
+FINALISTS = 6  # never stopped early, besides the best of each kind
+TRIAL_SHARE, PASSING = 8, 6  # a trial has an eighth of the epochs, and one in six passes
+TRIAL_ROWS, MOST_ROWS = 400, 2_000  # that a candidate trains on
+
+
+def search_models(
+    data: Dataset, settings: SearchSettings, seed: int = 0, specs: Sequence[ModelSpec] = ()
+) -> Job[SearchResult]:
+    """Race the candidates of the settings, or else `specs`. The detail of its progress is the `Leaderboard`.
+
+    For the estimate, a fifth of the samples is put aside, the whole race is run again without them, and its winner
+    predicts them. That is repeated until all have been put aside, or enough.
+    """
+    rng = np.random.default_rng(seed)
+    specs = specs or candidates(settings, len(data.input_names), len(data))
+    board = yield from Race(data, specs, splits(data.groups, settings.splits, rng), seed).run(settings.stop_early)
+
+    outer = enough_splits(data.groups, rng)
+    predicted, guessed = np.full((2, *data.targets.shape), np.nan)
+    for done, (train, test) in enumerate(outer):
+
+        def told(progress: Progress, done: int = done) -> Progress:
+            share = progress.done * 100 // progress.total if progress.stage == COMPARING else 100
+            return Progress(ESTIMATING, 100 * done + share, 100 * len(outer), board)
+
+        rest = data.part(train)
+        race = Race(rest, specs, splits(rest.groups, settings.splits, rng), seed)
+        standings = (yield from retold(race.run(settings.stop_early, every_kind=False), told)).standings
+        for standing in standings:
+            job = side_by_side([_answers(standing.spec, data, Split(train, test), seed)], lambda _: Progress(""))
+            if (answers := (yield from retold(job, told))[0]) is not None:
+                predicted[test], guessed[test] = answers, output_scaling(rest.targets)[0]
+                break
+    return SearchResult(board, Assessment(data, predicted, guessed))
+
+
+class Race:
+    """Candidates are tested split by split, and the worse two thirds are stopped after each but the first.
+
+    Before that, the perceptrons get a short trial, which the best of each trainer's pass.
+    """
+
+    def __init__(self, data: Dataset, specs: Sequence[ModelSpec], splits: Sequence[Split], seed: int = 0) -> None:
+        self.data, self.specs, self.splits, self.seed = data, specs, splits, seed
+        self.variances = output_scaling(data.targets)[1] ** 2
+        self.standings: dict[int, Standing] = {}
+        self.errors: dict[int, dict[int, float]] = defaultdict(dict)  # by candidate and split
+        self.running = list(range(len(specs)))
+
+    def run(self, stop_early: bool = True, every_kind: bool = True) -> Job[Leaderboard]:
+        """With `every_kind`, the best of each kind of model runs to the end, to be compared with the winner."""
+        rng, count = np.random.default_rng(self.seed), len(self.splits)
+        networks = [index for index in self.running if self.specs[index].kind == "perceptron"]
+        if stop_early and len(networks) > 4 * FINALISTS:
+            split = Split(*(at_most(rows, TRIAL_ROWS, rng) for rows in self.splits[0]))
+            yield from self._round([self._trial(index, split) for index in networks], 0)
+            for trainer in {self.specs[index].trainer for index in networks}:
+                ranked = [i for i in self._ranked() if i in networks and self.specs[i].trainer == trainer]
+                self._stop(ranked[max(len(ranked) // PASSING, FINALISTS // 2) :])
+        for number, whole in enumerate(self.splits):
+            split = Split(*(at_most(rows, MOST_ROWS, rng) for rows in whole))
+            yield from self._round([self._test(index, number, split) for index in self.running], number + 1)
+            if stop_early and 0 < number < count - 1:
+                ranked = self._ranked()
+                leaders = {self.specs[index].kind: index for index in reversed(ranked)} if every_kind else {}
+                self._stop([i for i in ranked[max(len(ranked) // 3, FINALISTS) :] if i not in leaders.values()])
+        if not self.running:
+            raise SoftCombiError("Training diverged for every candidate.", "Try lower rates, or the L-BFGS trainer.")
+        for index in self.running:
+            self.standings[index] = self.standings[index]._replace(state="finished")
+        return self.board()
+
+    def board(self) -> Leaderboard:
+        def place(index: int) -> tuple[object, ...]:
+            _, error, splits, state = self.standings[index]
+            return state == "diverged", state == "stopped early", -splits, error, index
+
+        ranked = tuple(self.standings[index] for index in sorted(self.standings, key=place))
+        return Leaderboard(ranked, len(self.data.input_names), len(self.data.output_names))
+
+    def _round(self, jobs: Sequence[Job[None]], number: int) -> Job[None]:
+        def report(done: int) -> Progress:
+            return Progress(COMPARING, 100 * number + 100 * done // len(jobs), 100 * len(self.splits) + 100)
+
+        yield from retold(side_by_side(jobs, report), lambda progress: replace(progress, detail=self.board()))
+        self.running = [i for i in self.running if i not in self.standings or self.standings[i].state == "running"]
+
+    def _trial(self, index: int, split: Split) -> Job[None]:
+        spec = self.specs[index]
+        error = yield from self._error(spec.model_copy(update={"epochs": -(-spec.epochs // TRIAL_SHARE)}), split, 0)
+        self.standings[index] = Standing(spec, error, 0, "running" if error < np.inf else "diverged")
+
+    def _test(self, index: int, number: int, split: Split) -> Job[None]:
+        self.errors[index][number] = yield from self._error(self.specs[index], split, number)
+        error = float(np.mean(list(self.errors[index].values())))
+        state = "running" if error < np.inf else "diverged"
+        self.standings[index] = Standing(self.specs[index], error, number + 1, state)
+
+    def _error(self, spec: ModelSpec, split: Split, number: int) -> Job[float]:
+        answers = yield from _answers(spec, self.data, split, self.seed + number)
+        if answers is None:
+            return np.inf
+        squares = (answers - self.data.targets[split.test]) ** 2 / self.variances
+        counts = (~np.isnan(squares)).sum(axis=0)
+        return float(np.mean(np.nansum(squares, axis=0)[counts > 0] / counts[counts > 0]))
+
+    def _ranked(self) -> list[int]:
+        tested = (index for index in self.running if index in self.standings)
+        return sorted(tested, key=lambda index: self.standings[index].error)
+
+    def _stop(self, hopeless: Sequence[int]) -> None:
+        for index in hopeless:
+            self.standings[index] = self.standings[index]._replace(state="stopped early")
+            self.running.remove(index)
+
+
+def _answers(spec: ModelSpec, data: Dataset, split: Split, seed: int) -> Job[Floats | None]:
+    """The test rows as predicted from the training rows alone, scaling included; None if training diverges."""
+    learner = learner_for(spec, seed)
+    try:
+        yield from learner.learn(data.inputs[split.train], data.targets[split.train])
+    except Diverged:
+        return None
+    return learner.answer(data.inputs[split.test])

@@ -1,0 +1,161 @@
+"""Choose a model, train it, and see how well it predicts."""
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.models.assessment import Assessment
+from softcombi_gui.models.committee import LossCurves
+from softcombi_gui.models.dataset import FEWEST
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.models.validation import cross_validate
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.model.fit import FitPlots, ShortTable
+from softcombi_gui.ui.model.tab import Tab
+from softcombi_gui.ui.plots import Plot
+from softcombi_gui.ui.session import Session, Work
+from softcombi_gui.ui.widgets import Empty, button, column, holding, label
+
+ABOUT = {
+    "automatic": "Weighs several Gaussian processes by how well they explain your results. It needs no settings.",
+    "perceptron": "The thesis's neural network, with layers and a trainer of your choice.",
+    "ensemble": "Several neural networks, whose smoothness is chosen by cross-validation.",
+    "gaussian": "A smooth surface that knows where it is unsure. Good with few results.",
+    "support-vector": "A smooth surface that a few wild results do not pull far.",
+    "radial-basis": "A sum of bumps, centred on your experiments.",
+    "trees": "Follows steps and cliffs, and needs more results than the others.",
+    "linear": "Straight lines only: the baseline that any other model should beat.",
+}
+MOST_POINTS = 150  # of one loss curve
+
+
+class Builder(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.form = Form(ModelSpec, skip=("start", "origin"))
+        self.about = label(role="muted", wrap=True)
+        self.train = button(
+            "Train and test",
+            self._train,
+            "play",
+            "primary",
+            "Train on 80% of the results, test on the rest, and repeat.",
+        )
+        self.use = button("Use for proposals", self._use, "check", tip="Let this model choose the coming generations.")
+        self.errors = ShortTable()
+        self.empty = Empty("chart-scatter-plot", "")
+        self.results = QStackedWidget()
+        self.results.addWidget(self.empty)
+        self.lay_out([self.form, self.about], [self.use, self.train], self.errors, (self.results, 1))
+        self.loss: Plot | None = None
+        self.fit: FitPlots | None = None
+        self._transferred: ModelSpec | None = None
+        self._trained: tuple[ModelSpec, History] | None = None
+        self.form.changed.connect(self._edited)
+        self.reset()
+
+    def show_spec(self, spec: ModelSpec) -> None:
+        self._transferred = spec if spec.start else None
+        self.form.set_value(spec.model_copy(update={"start": None, "origin": ""}))
+        self.update_controls()
+
+    def reset(self) -> None:
+        super().reset()
+        self._forget()
+        self.show_spec(self.session.campaign.model if self.session.campaign else ModelSpec())
+
+    def update_controls(self) -> None:
+        campaign, history, values = self.session.campaign, self.session.history, self.form.values()
+        outline = self._transferred or ModelSpec(kind=values["kind"], trainer=values["trainer"])
+        for name in self.form.editors:
+            self.form.show_row(name, name == "kind" or name in outline.adjustable)
+        self.about.setText(f"{outline.title}, retrained on your results." if outline.start else ABOUT[outline.kind])
+        count = int(history.usable.sum()) if history else 0
+        self.form.setEnabled(self.task is None)
+        self.train.setEnabled(count >= FEWEST and self.task is None)
+        self.use.setEnabled(campaign is not None and self.task is None)
+        if count >= FEWEST:
+            self.empty.say("See how well a model predicts", f"Train and test it on your {count:,} results.")
+        else:
+            self.empty.say("Too few results to test a model", f"That takes {FEWEST}, and there are {count}.")
+        if self._trained and history and self._trained[1] is not history:
+            self.notices.info("stale", "The campaign has changed since this test. Train again to bring it up to date.")
+
+    def _spec(self) -> ModelSpec:
+        """Settings that are not shown go back to their defaults, whatever was typed in them."""
+        values = self.form.values()
+        shown = ("kind", *ModelSpec(kind=values["kind"], trainer=values["trainer"]).adjustable)
+        if self._transferred:
+            return self._transferred
+        self.form.set_value(ModelSpec.model_construct(**{name: values[name] for name in shown}))
+        return self.form.value()
+
+    def _edited(self) -> None:
+        self._transferred = None
+        self.update_controls()
+
+    def _use(self) -> None:
+        try:
+            self.choose(self._spec())
+        except SoftCombiError as error:
+            self.notices.failure(error)
+
+    def _train(self) -> None:
+        self.start(self.train, self._training, self._show, self._watch)
+
+    def _training(self) -> Work:
+        spec, campaign, history = self._spec(), self.session.campaign, self.session.history
+        assert campaign and history
+        self._forget()
+        self.empty.say("Training…")
+
+        def job() -> Job[tuple[ModelSpec, History, Assessment]]:
+            assessment = yield from cross_validate(history, spec, campaign.seed)
+            assessment.table  # noqa: B018  (worked out here, off the GUI thread)
+            return spec, history, assessment
+
+        return job
+
+    def _forget(self) -> None:
+        self._trained = None
+        self.errors.hide()
+        self.results.setCurrentWidget(self.empty)
+        if self.loss and self.fit:
+            self.loss.hide()
+            self.fit.set_assessment(None)
+
+    def _plots(self) -> tuple[Plot, FitPlots]:
+        if not (self.loss and self.fit):
+            tip = "Each network's error on the results that it trains on, as a share of their variance."
+            self.loss, self.fit = Plot("Training loss", "Epoch", "Loss", tip), FitPlots()
+            self.loss.item.setLogMode(y=True)
+            self.loss.count_along()
+            self.loss.hide()
+            self._curve = self.loss.line([], [], colour=theme.SERIES[2])
+            self.results.addWidget(holding(column((self.fit, 3), (self.loss, 2))))
+        self.results.setCurrentIndex(1)
+        return self.loss, self.fit
+
+    def _watch(self, progress: Progress) -> None:
+        if isinstance(progress.detail, LossCurves):
+            loss, _ = self._plots()
+            x, y, data = [], [], {}
+            for number, curve in enumerate(progress.detail.curves, 1):
+                shown = np.arange(0, len(curve), len(curve) // MOST_POINTS + 1)
+                x += [*(shown + 1), np.nan]
+                y += [*np.log10(np.maximum(curve[shown], 1e-12)), np.nan]
+                data[f"Network {number}"] = curve
+            self._curve.setData(np.array(x), np.array(y), connect="finite")
+            loss.set_data(data)
+            loss.show()
+
+    def _show(self, outcome: tuple[ModelSpec, History, Assessment]) -> None:
+        spec, history, assessment = outcome
+        self._trained = spec, history
+        self.errors.set_frame(assessment.table)
+        self._plots()[1].set_assessment(assessment)
+        self.notices.info("tested", f"Tested on results that it had not seen: {spec}.")
+        self.notices.warning("guessing", assessment.warning)

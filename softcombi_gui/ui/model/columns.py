@@ -1,0 +1,49 @@
+"""Saying which columns of a plain sheet are inputs, and which are outputs."""
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+
+from softcombi_gui.ui.widgets import column, label
+
+NO_SAMPLE = "Equal inputs"
+
+
+class ColumnPicker(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.inputs, self.outputs, self.sample = QListWidget(), QListWidget(), QComboBox()
+        self.sample.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        parts: list[QWidget] = []
+        for title, tip, editor in (
+            ("Inputs", "What was varied.", self.inputs),
+            ("Outputs", "What was measured, and is to be predicted.", self.outputs),
+            ("One sample is marked by", "The rows of one sample are always tested together.", self.sample),
+        ):
+            editor.setAccessibleName(title)
+            parts += [label(title, tip=tip), editor]
+        self.inputs.setFixedHeight(118)
+        self.outputs.setFixedHeight(84)
+        self.setLayout(column(*parts, gap=4))
+
+    def set_table(self, table: pd.DataFrame) -> None:
+        numeric = [name for name in table if pd.api.types.is_numeric_dtype(table[name])]
+        for ticks, names in ((self.inputs, table.columns), (self.outputs, numeric)):
+            ticks.clear()
+            for name in names:
+                QListWidgetItem(name, ticks).setCheckState(Qt.CheckState.Unchecked)
+        self.sample.clear()
+        self.sample.addItems([NO_SAMPLE, *table.columns])
+        self.sample.setCurrentIndex(max(self.sample.findText("sample", Qt.MatchFlag.MatchFixedString), 0))
+
+    def chosen(self) -> tuple[list[str], list[str], str]:
+        """The inputs, the outputs, and the sample's column or ""."""
+        inputs, outputs = (
+            [
+                item.text()
+                for item in map(ticks.item, range(ticks.count()))
+                if item.checkState() == Qt.CheckState.Checked
+            ]
+            for ticks in (self.inputs, self.outputs)
+        )
+        return inputs, outputs, self.sample.currentText() if self.sample.currentIndex() else ""

@@ -1,0 +1,87 @@
+"""An assessment on screen: the error of each response, a parity plot and the residuals."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from softcombi_gui.models.assessment import Assessment
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.plots import Plot
+from softcombi_gui.ui.tables import FrameModel, FrameView
+from softcombi_gui.ui.widgets import row
+
+MOST_POINTS = 1_000
+TIPS = {
+    "MSE": "The mean squared error, on results that the model had not seen.",
+    "RMSE": "The typical error, in the response's own units.",
+    "MAE": "The mean absolute error.",
+    "R²": "1 is perfect, and 0 is no better than guessing the average.",
+    "Tested": "How many results were held out and predicted.",
+}
+
+
+class ShortTable(FrameView):
+    """As tall as its rows, up to four."""
+
+    def __init__(self) -> None:
+        super().__init__(FrameModel(digits=3))
+        self.table.tips = TIPS
+        self.setAccessibleName("Errors")
+        self.hide()
+
+    def set_frame(self, frame: pd.DataFrame) -> None:
+        super().set_frame(frame)
+        rows = min(len(frame), 4) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth() + 2)
+        self.setVisible(len(frame) > 0)
+
+
+class FitPlots(QWidget):
+    """Held-out predictions of one response at a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parity = Plot("Parity", tip="Each result as predicted without it. On the line, the model is right.")
+        self.residuals = Plot("Residuals", tip="Measured minus predicted. A good model leaves no pattern.")
+        self.response = QComboBox()
+        self.response.setAccessibleName("Response")
+        self.response.setMaximumWidth(180)
+        self.response.activated.connect(self._draw)
+        self.parity.header.insertWidget(1, self.response)
+        self.setLayout(row((self.parity, 1), (self.residuals, 1)))
+        self._assessment: Assessment | None = None
+        self.set_assessment(None)
+
+    def set_assessment(self, assessment: Assessment | None) -> None:
+        self._assessment, shown = assessment, self.response.currentText()
+        if assessment:
+            self.response.clear()
+            self.response.addItems(list(assessment.data.output_names))
+            self.response.setCurrentText(shown)
+        self.response.setVisible(assessment is not None and self.response.count() > 1)
+        self._draw()
+
+    def _draw(self) -> None:
+        self.parity.clear()
+        self.residuals.clear()
+        if not self._assessment:
+            return
+        name, column = self.response.currentText(), self.response.currentIndex()
+        measured, predicted = self._assessment.data.targets[:, column], self._assessment.predicted[:, column]
+        tested = ~np.isnan(measured + predicted)
+        if not tested.any():
+            return
+        measured, predicted = measured[tested], predicted[tested]
+        shown = slice(None, None, -(-len(measured) // MOST_POINTS))
+        size = 7 if len(measured) < 300 else 4
+        ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]
+        self.parity.set_labels(f"Measured {name}", f"Predicted {name}")
+        self.parity.line(ends, ends, colour=theme.GREY, dashed=True)
+        self.parity.points(measured[shown], predicted[shown], colour=theme.PREDICTED, size=size)
+        self.residuals.set_labels(f"Predicted {name}", "Measured − predicted")
+        self.residuals.line([predicted.min(), predicted.max()], [0, 0], colour=theme.GREY, dashed=True)
+        self.residuals.points(predicted[shown], (measured - predicted)[shown], colour=theme.PREDICTED, size=size)
+        for plot in (self.parity, self.residuals):
+            plot.set_data(
+                {f"Measured {name}": measured, f"Predicted {name}": predicted, "Residual": measured - predicted}
+            )

@@ -1,0 +1,173 @@
+"""The model search, with its leaderboard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget
+
+from softcombi_gui.campaign.library import Library
+from softcombi_gui.campaign.training import Source, campaign_source, table_source
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.models.contest import search_models
+from softcombi_gui.models.dataset import FEWEST, campaign_data
+from softcombi_gui.models.grid import SearchSettings
+from softcombi_gui.models.leaderboard import Leaderboard, SearchResult
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.sheets.reading import read_table
+from softcombi_gui.ui import dialogs
+from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.model.columns import ColumnPicker
+from softcombi_gui.ui.model.fit import ShortTable
+from softcombi_gui.ui.model.tab import Tab
+from softcombi_gui.ui.session import Session, Work
+from softcombi_gui.ui.tables import FrameModel, FrameView
+from softcombi_gui.ui.widgets import STRETCH, Disclosure, Empty, button, column, holding, label, row
+
+LIVE_ROWS, REFRESH_MS = 40, 150
+TIPS = {
+    "Topology": "The units in each layer, from the inputs to the outputs.",
+    "Error": "The test MSE as a share of the variance: 0 is perfect, and 1 is guessing. It flatters the winner.",
+    "Splits": "The 80/20 splits that it was tested on; 0 for a short trial only.",
+}
+
+
+class Searcher(Tab):
+    inspect_requested = Signal(object)  # ModelSpec
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.source = QComboBox()
+        self.source.addItems(["This campaign's results", "A plain sheet"])
+        self.source.setAccessibleName("Data")
+        self.source.currentIndexChanged.connect(self.update_controls)
+        self.open_sheet = button("Choose a sheet…", self._ask_for_sheet, "file-table-outline")
+        self.sheet_name = label(role="muted", wrap=True)
+        self.columns = ColumnPicker()
+        self.form = Form(SearchSettings)
+        self.search = button("Search", self._search, "magnify", "primary", "Try hundreds of models, and rank them.")
+
+        self.estimate = ShortTable()
+        self.ranking = FrameView(FrameModel(digits=3))
+        self.ranking.table.tips = TIPS
+        self.ranking.setAccessibleName("Leaderboard")
+        self.ranking.setSelectionMode(FrameView.SelectionMode.SingleSelection)
+        self.ranking.selectionModel().selectionChanged.connect(self.update_controls)
+        self.use = button("Use for proposals", lambda: self.choose(self._selected()), "check")
+        self.inspect = button(
+            "Train and test", lambda: self.inspect_requested.emit(self._selected()), "chart-scatter-plot"
+        )
+        self.name = QLineEdit(placeholderText="Name for the library")
+        self.name.textChanged.connect(self.update_controls)
+        self.save = button(
+            "Save", self._save, "content-save-outline", tip="Train this perceptron on all the data, and keep it."
+        )
+        self.empty = Empty("podium", "Find the model that suits your results")
+        self.results = QStackedWidget()
+        self.results.addWidget(self.empty)
+        actions = row(self.use, self.inspect, STRETCH, self.name, self.save, gap=8)
+        self.results.addWidget(holding(column((self.ranking, 1), actions)))
+        data = [label("Learn from"), self.source, self.open_sheet, self.sheet_name, self.columns]
+        self.lay_out([*data, Disclosure("What to try", self.form)], [self.search], self.estimate, (self.results, 1))
+
+        self.found: SearchResult | None = None
+        self._sheet: tuple[Path, pd.DataFrame] | None = None
+        self._searched: Callable[[], Source] | None = None
+        self._on_campaign = False
+        self._board: Leaderboard | None = None
+        self._timer = QTimer(self, interval=REFRESH_MS, singleShot=True)
+        self._timer.timeout.connect(self._show_board)
+        self.reset()
+
+    def reset(self) -> None:
+        super().reset()
+        self._forget()
+        self.source.setCurrentIndex(0 if self.session.campaign else 1)
+        self.update_controls()
+
+    def update_controls(self) -> None:
+        history, on_sheet, idle = self.session.history, self.source.currentIndex() == 1, self.task is None
+        self.source.setEnabled(history is not None and idle)
+        self.open_sheet.setVisible(on_sheet)
+        for part in (self.sheet_name, self.columns):
+            part.setVisible(on_sheet and self._sheet is not None)
+        enough = history is not None and bool(history.usable.sum() >= FEWEST)
+        self.search.setEnabled(idle and (self._sheet is not None if on_sheet else enough))
+        hint = "Perceptrons of many shapes and their rivals are ranked by how well they predict results they have not seen."
+        lack = "" if on_sheet or enough else f" That takes at least {FEWEST} results."
+        self.empty.text.setText(hint + lack)
+        chosen = idle and self.found is not None and bool(self.ranking.selected_rows())
+        for action in (self.use, self.inspect):
+            action.setEnabled(chosen and self._on_campaign)
+        self.name.setEnabled(chosen and self._selected().kind == "perceptron")
+        self.name.setToolTip("" if self.name.isEnabled() else "The library keeps perceptrons: select one.")
+        self.save.setEnabled(self.name.isEnabled() and bool(self.name.text().strip()))
+
+    def _selected(self) -> ModelSpec:
+        assert self.found
+        return self.found.leaderboard.standings[self.ranking.selected_rows()[0]].spec
+
+    def _ask_for_sheet(self) -> None:
+        if path := dialogs.open_path(self, "Choose a sheet of results", dialogs.SHEETS):
+            self.notices.clear("failure")
+            self.session.quick(lambda: (path, read_table(path)), self._take_sheet, self.notices.failure, slow=True)
+
+    def _take_sheet(self, sheet: tuple[Path, pd.DataFrame]) -> None:
+        self._sheet = path, table = sheet
+        self.sheet_name.setText(f"{path.name}: {len(table):,} rows")
+        self.columns.set_table(table)
+        self.update_controls()
+
+    def _search(self) -> None:
+        self.start(self.search, self._searching, self._show, self._watch)
+
+    def _searching(self) -> Work:
+        settings, campaign, history = self.form.value(), self.session.campaign, self.session.history
+        self._forget()
+        self._on_campaign = self.source.currentIndex() == 0
+        if self._on_campaign:
+            assert campaign and history
+            self._searched = partial(campaign_source, history, campaign.name)
+            return lambda: search_models(campaign_data(history), settings, campaign.seed)
+        assert self._sheet
+        path, table = self._sheet
+        source = self._searched = partial(table_source, table, *self.columns.chosen(), f"the sheet {path.name}")
+        return lambda: search_models(source().data, settings)
+
+    def _forget(self) -> None:
+        self.found = self._board = None
+        self.estimate.hide()
+        self.results.setCurrentWidget(self.empty)
+
+    def _watch(self, progress: Progress) -> None:
+        if isinstance(progress.detail, Leaderboard) and progress.detail is not self._board:
+            self._board = progress.detail
+            if not self._timer.isActive():
+                self._timer.start()
+
+    def _show_board(self) -> None:
+        if self._board and not self.found:
+            self.ranking.set_frame(self._board.frame(LIVE_ROWS))
+            self.results.setCurrentIndex(1)
+
+    def _show(self, found: SearchResult) -> None:
+        self.ranking.set_frame(found.ranking)
+        self.found = found
+        self.results.setCurrentIndex(1)
+        self.ranking.select_rows([0])
+        self.estimate.set_frame(found.estimate.table)
+        self.notices.success("best", f"{found.winner} Below, its error on results that took no part in the choice.")
+        self.notices.warning("guessing", found.estimate.warning)
+
+    def _save(self) -> None:
+        name, spec, source = self.name.text().strip(), self._selected(), self._searched
+        assert source
+
+        def saving() -> Job[object]:
+            return Library().saving(name, source(), spec)
+
+        self.start(
+            self.save, lambda: saving, lambda _: self.notices.success("saved", f"Saved '{name}' in the library.")
+        )

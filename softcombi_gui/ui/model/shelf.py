@@ -1,0 +1,157 @@
+"""The model library: save this campaign's network, or start from another's."""
+
+from functools import partial
+
+import pandas as pd
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QStackedWidget
+
+from softcombi_gui.campaign.library import Library
+from softcombi_gui.campaign.library_transfer import TransferTrial, matches, trying_transfer
+from softcombi_gui.models.dataset import FEWEST
+from softcombi_gui.models.saved import SavedModel
+from softcombi_gui.ui import dialogs
+from softcombi_gui.ui.model.fit import ShortTable
+from softcombi_gui.ui.model.tab import Tab
+from softcombi_gui.ui.session import Session, Work
+from softcombi_gui.ui.tables import FrameView
+from softcombi_gui.ui.widgets import STRETCH, Empty, button, holding, label, row
+
+NO_MATCH = "(none)"
+
+
+class Shelf(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.library = Library()
+        self.model: SavedModel | None = None
+        self.matching: dict[str, QComboBox] = {}
+        self.hint = label(role="muted", wrap=True)
+        self._rows = QFormLayout()
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        tip = "Retrain it on your results. It is used only if cross-validation shows that it helps."
+        self.transfer = button("Try in this campaign", self._transfer, "swap-horizontal", "primary", tip)
+
+        self.comparison = ShortTable()
+        self.models = FrameView()
+        self.models.setAccessibleName("Saved models")
+        self.models.setSelectionMode(FrameView.SelectionMode.SingleSelection)
+        self.models.selectionModel().selectionChanged.connect(self._load_selected)
+        self.results = QStackedWidget()
+        about = (
+            "Save a campaign's network here, and a campaign on a related reaction can start from it with few results."
+        )
+        self.results.addWidget(Empty("bookshelf", "The library is empty", about))
+        self.results.addWidget(self.models)
+        self.name = QLineEdit(placeholderText="Name for this campaign's model")
+        self.name.setMinimumWidth(230)
+        self.name.textChanged.connect(self.update_controls)
+        self.save = button(
+            "Save", self._save, "content-save-outline", tip="Train a network on all the results, and keep it."
+        )
+        self.add = button("Add from a file…", self._add, "file-import-outline")
+        self.remove = button("Remove", self._remove, "delete-outline")
+        actions = row(self.name, self.save, STRETCH, self.add, self.remove, gap=8)
+        settings = [label("Start from a saved model", "strong"), self.hint, holding(self._rows)]
+        self.lay_out([*settings], [self.transfer], self.comparison, (self.results, 1), actions)
+        self._names: list[str] = []
+        self.update_controls()
+
+    def reset(self) -> None:
+        super().reset()
+        self.comparison.hide()
+
+    def catch_up(self) -> None:
+        self.session.quick(self.library.table, self._list, self.notices.failure)
+
+    def update_controls(self) -> None:
+        history, idle = self.session.history, self.task is None
+        self.name.setEnabled(history is not None and bool(history.usable.sum() >= FEWEST))
+        self.save.setEnabled(idle and self.name.isEnabled() and bool(self.name.text().strip()))
+        self.remove.setEnabled(idle and bool(self.models.selected_rows()))
+        self.transfer.setEnabled(idle and bool(self.matching))
+        if self.matching:
+            self.hint.setText("Say what each of its inputs and outputs is called in this design.")
+        else:
+            self.hint.setText("Select a model in the library." if history is not None else "Open a campaign first.")
+
+    def _selected(self) -> str | None:
+        return next((self._names[row] for row in self.models.selected_rows()), None)
+
+    def _list(self, table: pd.DataFrame) -> None:
+        selected, self._names = self._selected(), list(table["Name"])
+        self.models.set_frame(table)
+        self.results.setCurrentIndex(int(len(table) > 0))
+        if selected in self._names:
+            self.models.select_rows([self._names.index(selected)])
+        else:
+            self._offer(None)
+
+    def _load_selected(self) -> None:
+        name = self._selected()
+        self.session.quick(lambda: self.library.load(name) if name else None, self._offer, self._unreadable)
+
+    def _unreadable(self, error: Exception) -> None:
+        self._offer(None)
+        self.notices.failure(error)
+
+    def _offer(self, model: SavedModel | None) -> None:
+        """A row for each input and output. What the user has matched stays while the model does."""
+        before = self._stated() if model == self.model else {}
+        self.model, self.matching = model, {}
+        while self._rows.rowCount():
+            self._rows.removeRow(0)
+        if model and self.session.history is not None:
+            design = self.session.history.design
+            found = matches(model, design) | before
+            for name in model.inputs | model.outputs:
+                menu = self.matching[name] = QComboBox()
+                menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+                menu.addItems([NO_MATCH, *(design.columns if name in model.inputs else design.response_names)])
+                menu.setCurrentText(found.get(name, NO_MATCH))
+                menu.setAccessibleName(name)
+                title = label(name, wrap=True)
+                title.setMaximumWidth(130)
+                self._rows.addRow(title, menu)
+        self.update_controls()
+
+    def _stated(self) -> dict[str, str]:
+        return {name: menu.currentText() if menu.currentIndex() else "" for name, menu in self.matching.items()}
+
+    def _transfer(self) -> None:
+        self.start(self.transfer, self._trying, self._tried)
+
+    def _trying(self) -> Work:
+        campaign, model, stated = self.session.campaign, self.model, self._stated()
+        assert campaign and model
+        self.comparison.hide()
+        return lambda: trying_transfer(campaign.history(), campaign.model, model, stated, campaign.seed)
+
+    def _tried(self, trial: TransferTrial) -> None:
+        if trial.with_it:
+            self.comparison.set_frame(trial.table)
+        self.notices.post("success" if trial.used else "warning", "transfer", str(trial))
+        if trial.used:
+            self.choose(trial.spec)
+
+    def _save(self) -> None:
+        assert self.session.campaign
+        work = partial(self.library.saving_campaign, self.name.text().strip(), self.session.campaign)
+        self.start(self.save, lambda: work, self._saved)
+
+    def _saved(self, model: SavedModel) -> None:
+        self.name.clear()
+        self.notices.success("saved", f"Saved '{model.name}', trained on {model.rows:,} results.")
+        self.catch_up()
+
+    def _add(self) -> None:
+        if path := dialogs.open_path(self, "Add a model to the library", "SoftCombi models (*.json)"):
+            self._change(lambda: self.library.add(self.library.load(path)))
+
+    def _remove(self) -> None:
+        name, detail = self._selected(), "Its file is deleted. Campaigns that started from it keep their own copy."
+        if name and dialogs.confirm(self, f"Remove '{name}' from the library?", detail, "Remove"):
+            self._change(partial(self.library.remove, name))
+
+    def _change(self, work: Work) -> None:
+        self.notices.clear()
+        self.session.read(work, lambda _: self.catch_up(), self.notices.failure)

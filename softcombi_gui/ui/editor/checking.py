@@ -14,6 +14,7 @@ from softcombi_gui.design.tree import Design, Element
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import MEMBER_TAGS, Item, written
+from softcombi_gui.ui.editor.words import reworded
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tasks import Task
 
@@ -100,8 +101,9 @@ class Checker(QObject):
     def _annotate(self) -> None:
         assert self.verdict
         root, problems = self.document.root, dict[Item, list[Problem]]()
-        for problem in self.verdict.problems:
-            problems.setdefault(self._lines.get(problem.line, root), []).append(problem)
+        placed = [(self._lines.get(problem.line, root), problem) for problem in self.verdict.problems]
+        for item, problem in sorted(placed, key=lambda pair: pair[0] is root):  # mistakes before what is yet to do
+            problems.setdefault(item, []).append(reworded(problem, item))
         self.document.annotate(problems, {item: self._remarks.get(item.name, {}) for item in root.find(*MEMBER_TAGS)})
 
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.fields import TextField, TickField
+from softcombi_gui.ui.editor.fields import Field, TextField, TickField
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.typed import takes
 from softcombi_gui.ui.editor.words import TAG_HELP
@@ -34,7 +34,7 @@ class Details(QWidget):
             TickField(document, "stage", "Can change without making a new sample (a test condition)", "test"),
         ]
         captioned = {field: holding(row(label(caption), field, gap=6)) for caption, field in texts.items()}
-        self._holders: dict[TextField | TickField, QWidget] = {**captioned, **{tick: tick for tick in ticks}}
+        self._holders: list[tuple[Field, QWidget]] = [*captioned.items(), *((tick, tick) for tick in ticks)]
         for line in (self.help, self.problem):
             line.setWordWrap(True)
         words = row(self.title, (self.help, 1), (self.problem, 1), gap=8)
@@ -49,7 +49,7 @@ class Details(QWidget):
         """The first one leads; a setting that is entered goes to all those of its kind."""
         self._items = [item for item in items if item.tag == items[0].tag]
         mixed = bool(items) and any(holder.tag == "compound" for holder in items[0].lineage())
-        for field, holder in self._holders.items():
+        for field, holder in self._holders:
             attribute = field.bound.attribute
             shown = bool(items) and takes(items[0], attribute)
             if shown and attribute == "balance":

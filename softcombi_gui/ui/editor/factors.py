@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 
@@ -30,8 +30,11 @@ class FactorsPage(QWidget):
         self.add_actions = {tag: self._adder(tag) for tag in _ADDED}
         tip = "Pick many elements from the periodic table"
         self.periodic_action = command(self, "Periodic table", "periodic-table", self._pick_elements, "Ctrl+T", tip)
-        self.wrap_action = command(self, "Group the selected rows", "folder-move-outline", self._wrap, "Ctrl+G")
+        self.wrap_action = command(self, "Group the selected rows", "folder-move-outline", self._wrap, "Ctrl+Shift+G")
         theme.set_icon(self.periodic_action, "periodic-table", ICONS["element"][1])
+
+        for action in (self.periodic_action, tree.paste_action):  # an empty tree cannot have the focus
+            action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
 
         adds = self.add_actions
         worded = partial(command_button, worded=True)
@@ -61,7 +64,6 @@ class FactorsPage(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(card(empty))
         self._stack.addWidget(holding(column((tree, 1), self.details, gap=8)))
-        empty.addAction(tree.paste_action)
         self.setLayout(column(bar, (self._stack, 1), gap=6))
         self.setContentsMargins(0, 6, 0, 0)
 

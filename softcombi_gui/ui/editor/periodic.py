@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QToolButton, QWidget
 
-from softcombi_gui.campaign.wording import counted
 from softcombi_gui.design.periodic import PLACES
+from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, column, label, row
+from softcombi_gui.wording import counted
 
 _SYMBOLS = list(PLACES)
 _NON_METALS = "H He B C N O F Ne Si P S Cl Ar As Se Br Kr Te I Xe At Rn Ts Og"
@@ -31,8 +32,8 @@ FAMILIES = {
     "Lanthanides": [symbol for symbol in _span("La", "Lu") if symbol != "Pm"],  # promethium has no stable isotope
 }
 _F_BLOCK = {
-    symbol: (9 + row, 3 + n)
-    for row, ends in enumerate([("La", "Lu"), ("Ac", "Lr")])
+    symbol: (9 + line, 3 + n)
+    for line, ends in enumerate([("La", "Lu"), ("Ac", "Lr")])
     for n, symbol in enumerate(_span(*ends))
 }
 
@@ -43,40 +44,34 @@ class PeriodicTable(QDialog):
         self.setWindowTitle("Pick elements")
         self.picked: list[str] = []  # in the order of the clicks
         self.buttons: dict[str, QToolButton] = {}
-        self.families: dict[str, QToolButton] = {}
+        self.families: dict[str, QPushButton] = {}
         grid = QGridLayout()
         grid.setSpacing(3)
         grid.setRowMinimumHeight(8, 10)
         for symbol in _SYMBOLS:
             grid.addWidget(self._element(symbol, symbol in used), *_F_BLOCK.get(symbol, PLACES[symbol]))
-        for n, family in enumerate(FAMILIES):
-            self.families[family] = button = QToolButton()
-            button.setText(family)
-            button.setToolTip(f"Pick or drop {', '.join(FAMILIES[family])}")
-            button.setMinimumWidth(3 * 40 + 2 * 3)
-            button.clicked.connect(partial(self._toggle, family))
-            grid.addWidget(button, 1 + n // 3, 3 + n % 3 * 3 + 1, 1, 3)
-        self.box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self.box.accepted.connect(self.accept)
-        self.box.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.addWidget(QLabel("Click each element to add. For an oxide or a salt, rename it afterwards."))
-        layout.addLayout(grid)
-        layout.addWidget(self.box)
+        for n, (family, symbols) in enumerate(FAMILIES.items()):
+            tip = f"Pick or drop {', '.join(symbols)}"
+            self.families[family] = button(family, partial(self._toggle, family), tip=tip)
+            grid.addWidget(self.families[family], 1 + n // 3, 4 + n % 3 * 3, 1, 3)
+        self.add = button("", self.accept, role="primary")
+        self.add.setDefault(True)
+        hint = label("Click each element to add. For an oxide or a salt, rename it afterwards.", "muted")
+        self.setLayout(column(grid, row(hint, STRETCH, button("Cancel", self.reject), self.add), margin=MARGIN))
         self._count()
 
     def _element(self, symbol: str, used: bool) -> QToolButton:
         group = PLACES[symbol][1]
         block = "f" if symbol in _F_BLOCK else "s" if group < 3 else "d" if group < 13 else "p"
-        self.buttons[symbol] = button = QToolButton()
-        button.setText(symbol)
-        button.setCheckable(True)
-        button.setEnabled(not used)
-        button.setToolTip("In the design already" if used else f"Atomic number {_SYMBOLS.index(symbol) + 1}")
-        button.setFixedSize(40, 38)
-        button.setStyleSheet(_STYLE.format(tint=_TINTS["other" if symbol in _NON_METALS.split() else block]))
-        button.toggled.connect(partial(self._pick, symbol))
-        return button
+        self.buttons[symbol] = tile = QToolButton()
+        tile.setText(symbol)
+        tile.setCheckable(True)
+        tile.setEnabled(not used)
+        tile.setToolTip("In the design already" if used else f"Atomic number {_SYMBOLS.index(symbol) + 1}")
+        tile.setFixedSize(40, 38)
+        tile.setStyleSheet(_STYLE.format(tint=_TINTS["other" if symbol in _NON_METALS.split() else block]))
+        tile.toggled.connect(partial(self._pick, symbol))
+        return tile
 
     def _pick(self, symbol: str, picked: bool) -> None:
         (self.picked.append if picked else self.picked.remove)(symbol)
@@ -84,11 +79,10 @@ class PeriodicTable(QDialog):
 
     def _toggle(self, family: str) -> None:
         free = [self.buttons[symbol] for symbol in FAMILIES[family] if self.buttons[symbol].isEnabled()]
-        pick = not all(button.isChecked() for button in free)
-        for button in free:
-            button.setChecked(pick)
+        pick = not all(tile.isChecked() for tile in free)
+        for tile in free:
+            tile.setChecked(pick)
 
     def _count(self) -> None:
-        count, button = len(self.picked), self.box.button(QDialogButtonBox.StandardButton.Ok)
-        button.setText(f"Add {counted(count, 'element')}")
-        button.setEnabled(count > 0)
+        self.add.setText(f"Add {counted(len(self.picked), 'element')}")
+        self.add.setEnabled(bool(self.picked))

@@ -3,14 +3,15 @@
 import re
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from softcombi_gui.campaign.wording import counted
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.checking import SAMPLES, Checker
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.words import place_of
 from softcombi_gui.ui.widgets import STRETCH, card, column, holding, label, row, scrolling, tool_button
+from softcombi_gui.wording import counted
 
 MOST_LISTED = 30
 LONGEST = 140
@@ -46,9 +47,13 @@ class Preview(QWidget):
 
     def _show_verdict(self) -> None:
         document = self.checker.document
-        found = [(item, problem) for item, problems in document.problems.items() for problem in problems]
+        found = {
+            f"{place_of(item)}{problem.cause} {problem.remedy}": item
+            for item, problems in document.problems.items()
+            for problem in problems
+        }
         # What a new design merely lacks so far is no mistake.
-        unfinished = all(item is document.root for item, _ in found)
+        unfinished = all(item is document.root for item in found.values())
         things = counted(len(found), "thing")
         if not found:
             text, mark = "The design is sound", ("check-circle", "success")
@@ -58,11 +63,21 @@ class Preview(QWidget):
             text, mark = f"{things} to mend", ("alert-circle", "error")
         self.status.setText(text)
         theme.set_icon(self._mark, *mark, size=20)
-        self._places = [item for item, _ in found]
+        self._places = list(found.values())
         self.problems.clear()
-        self.problems.addItems([f"{place_of(item)}{p.cause} {p.remedy}" for item, p in found[:MOST_LISTED]])
+        self.problems.addItems(list(found)[:MOST_LISTED])
         self.problems.setVisible(bool(found))
-        self._layout.setStretch(0, 2 if found else 0)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """The problems take the room that they need, up to half of it."""
+        self._layout.activate()
+        self.problems.doItemsLayout()
+        rows = (self.problems.visualItemRect(self.problems.item(row)) for row in range(self.problems.count()))
+        self.problems.setFixedHeight(min(sum(rect.height() for rect in rows) + 2, self.height() // 2))
 
     def _show_survey(self) -> None:
         checker = self.checker
@@ -91,7 +106,9 @@ def _breakable(text: str) -> str:
 
 
 def _list(name: str) -> QListWidget:
-    made = QListWidget(wordWrap=True, accessibleName=name)
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setWordWrap(True)
     made.setProperty("role", "plain")
     made.setFrameShape(QFrame.Shape.NoFrame)
     made.setTextElideMode(Qt.TextElideMode.ElideNone)

@@ -9,7 +9,7 @@ from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.ui.editor.typed import number
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling
+from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling, tooltip
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.revising import Question, Revision
@@ -46,7 +46,8 @@ class RevisionDialog(QDialog):
         self._plan()
 
     def _rename_box(self, old: str, new: str) -> QCheckBox:
-        box = QCheckBox(f"'{new}' is '{old}' under a new name".replace("&", "&&"), toolTip=_RENAME_TIP)
+        box = QCheckBox(f"'{new}' is '{old}' under a new name".replace("&", "&&"))
+        box.setToolTip(tooltip(_RENAME_TIP))
         box.setChecked(True)
         box.toggled.connect(self._plan)
         return box
@@ -65,7 +66,7 @@ class RevisionDialog(QDialog):
     def _planned(self, revision: "Revision") -> None:
         before, self.answers = self.answers, {}
         for question in revision.questions:
-            self.answers[question] = before.pop(question, None) or Answer(question, self.design)
+            self.answers[question] = before.pop(question) if question in before else Answer(question, self.design)
             self._questions.addWidget(self.answers[question])
         for unwanted in before.values():
             unwanted.deleteLater()

@@ -139,7 +139,8 @@ class TermRow(QWidget):
         self.remove = tool_button("close", "Take this out of the rule", self._remove)
         parts: list[Part] = [self.member]
         if term.tag != "term":
-            self.sense = QComboBox(accessibleName="with or without")
+            self.sense = QComboBox()
+            self.sense.setAccessibleName("with or without")
             self.sense.addItems(["with", "without"])
             self.sense.setCurrentIndex(term.tag == "absent")
             self.sense.activated.connect(self._turn)

@@ -82,7 +82,8 @@ class ItemView(QTreeView):
         return self.items.item(self.currentIndex()) if self.selectionModel().hasSelection() else self.items.folder
 
     def selected(self) -> list[Item]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         rows = (self.items.item(span.parent()).children[span.top() : span.bottom() + 1] for span in spans)
         return list(dict.fromkeys(item for items in rows for item in items))
 

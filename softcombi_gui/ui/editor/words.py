@@ -1,5 +1,9 @@
 """How the editor explains each part of a design, and reads rules aloud."""
 
+import re
+from dataclasses import replace
+
+from softcombi_gui.design.problems import Problem
 from softcombi_gui.ui.editor.items import Item
 
 TAG_HELP = {
@@ -49,6 +53,9 @@ _HELP = {
 }
 GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a target"}
 _BLANK = "…"
+# The file's words in a problem, and what the editor calls those fields.
+_FIELDS = {"select-min": "Fewest members", "select": "Most members", "shared-by": "Shared by"}
+_FIELD = re.compile(r"(?<![\w'])(select-min|select|shared-by)(?![\w'])")
 
 
 def help_for(tag: str, attribute: str) -> str:
@@ -101,6 +108,14 @@ def _term(term: Item) -> str:
     return f"{'−' if term['factor'].startswith('-') else '+'} {'' if size in ('', '1') else f'{size} × '}" + (
         term.name or _BLANK
     )
+
+
+def reworded(problem: Problem, item: Item) -> Problem:
+    """The problem in terms of what is on the screen."""
+    if item.tag in ("present", "absent", "term") and not item.name:
+        return replace(problem, cause="A line of it is still blank.", remedy="Choose a name there, or take it out.")
+    cause, remedy = (_FIELD.sub(lambda word: _FIELDS[word[0]], text) for text in (problem.cause, problem.remedy))
+    return replace(problem, cause=cause, remedy=remedy)
 
 
 def place_of(item: Item) -> str:

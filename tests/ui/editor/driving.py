@@ -116,7 +116,7 @@ class Driver:
         table = next(table for table in self.panel.findChildren(PeriodicTable) if table.isVisible())
         for symbol in symbols:
             QTest.mouseClick((table.buttons | table.families)[symbol], LEFT)
-        QTest.mouseClick(table.box.button(table.box.StandardButton.Ok), LEFT)
+        QTest.mouseClick(table.add, LEFT)
         QApplication.processEvents()
 
     def paste(self, text):

@@ -85,6 +85,7 @@ class Commands(QObject):
         self._add_on(menu, "Experiments", "add_recipe", "&Add a recipe…")
         menu.addSeparator()
         self._add_on(menu, "Optimise", "rehearse", "Re&hearse…")
+        self._add(menu, "search", "Find a &model for a sheet", lambda: self._pages.turn_to("Model", _show_search))
         self._add_on(menu, "Insight", "save_report", "Save a &report…")
 
     def _view_menu(self, menu: QMenu) -> None:
@@ -182,6 +183,10 @@ class Commands(QObject):
     def _about(self) -> None:
         text = f"SoftCombi {__version__}\n\nDesigns catalysis experiments, a generation at a time."
         QMessageBox.about(self._window, "About SoftCombi", text)
+
+
+def _show_search(panel: Any) -> None:
+    panel.show_tab("Search")
 
 
 def _choose_theme(mode: theme.Mode) -> None:

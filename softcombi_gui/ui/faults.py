@@ -7,7 +7,8 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt
+import platformdirs
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from softcombi_gui import __version__
@@ -18,7 +19,7 @@ _log = logging.getLogger("softcombi")
 
 
 def data_folder() -> Path:
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "softcombi"
+    return platformdirs.user_data_path("softcombi", appauthor=False)
 
 
 def log_path() -> Path:

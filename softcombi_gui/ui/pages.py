@@ -26,7 +26,9 @@ PAGES = {
     "Experiments": Page(
         "experiments.panel", "ExperimentsPanel", "flask-outline", "Every recipe and its results", "window"
     ),
-    "Model": Page("model.panel", "ModelPanel", "chart-bell-curve-cumulative", "What learns from the results", "models"),
+    "Model": Page(
+        "model.panel", "ModelPanel", "chart-bell-curve-cumulative", "What learns from the results", "models", False
+    ),
     "Optimise": Page("optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window"),
     "Insight": Page("insight.panel", "InsightPanel", "lightbulb-on-outline", "What the campaign has learnt", "insight"),
     STUDIES: Page("studies.page", "StudiesPage", "", "", "case-studies", False),

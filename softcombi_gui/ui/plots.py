@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtCore import QBuffer, QMargins, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
@@ -65,6 +65,7 @@ class Plot(QFrame):
         for side in ("left", "bottom"):
             self.item.getAxis(side).enableAutoSIPrefix(False)
             self.item.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=4)
+            self.item.getAxis(side).setTickDensity(0.8)
         self._dress()
         self.set_labels(x, y)
         theme.changed.connect(self._dress)
@@ -86,8 +87,7 @@ class Plot(QFrame):
     def count_along(self, side: str = "bottom") -> None:
         """Mark only whole numbers on an axis, as for generations."""
         axis = self.item.getAxis(side)
-        usual = axis.tickSpacing
-        axis.tickSpacing = lambda *span: [level for level in usual(*span) if level[0] % 1 == 0] or [(1, 0)]
+        axis.tickSpacing = lambda *span: [(_whole_spacing(*span), 0)]
 
     def set_data(self, columns: Any) -> None:
         """What "Copy data" gives: a DataFrame, or columns by name."""
@@ -145,7 +145,7 @@ class Plot(QFrame):
 
     def save(self, path: Path) -> None:
         """As SVG or, at three times the size on screen, as PNG."""
-        size, picture = self.view.size().grownBy(pg.QtCore.QMargins(0, TITLE_HEIGHT, 0, 0)), QBuffer()
+        size, picture = self.view.size().grownBy(QMargins(0, TITLE_HEIGHT, 0, 0)), QBuffer()
         if path.suffix.lower() == ".svg":
             # pyqtgraph's own SVG exporter fails on short curves.
             drawing = QSvgGenerator()
@@ -196,6 +196,12 @@ class Plot(QFrame):
         for _, words in self.legend.items:
             words.setText(words.text)
         self.set_labels(*self._labels)
+
+
+def _whole_spacing(low: float, high: float, pixels: float) -> int:
+    least = abs(high - low) * 45 / max(pixels, 1)
+    decade: int = 10 ** int(np.log10(max(least, 1)))
+    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= least)
 
 
 def faded(colour: str, opacity: float) -> QColor:

@@ -96,7 +96,7 @@ class Strip(QFrame):
             )
         else:
             text, icon = status.headline, "check-circle-outline"
-            self._step, action = "propose", f"Propose generation {status.generation + 1}"
+            self._step, action = "propose", f"Propose generation {status.upcoming}"
         theme.set_icon(self._mark, icon, "accent" if self._step else "muted", 18)
         self.standing.setText(text)
         self.next_step.setText(action)

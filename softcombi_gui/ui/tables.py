@@ -19,6 +19,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from softcombi_gui.arrays import Flags, Ints
+from softcombi_gui.sheets.delimited import shielded
 from softcombi_gui.ui.widgets import tooltip
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _HORIZONTAL = Qt.Orientation.Horizontal
-WIDEST = 340
+WIDEST = 400
 
 
 def cell_text(value: Any, digits: int = 4) -> str:
@@ -57,7 +58,7 @@ def copy_rows(rows: Iterable[Sequence[Any]]) -> None:
 
 def _copied(value: Any) -> str:
     text = cell_text(value, 15)
-    return f"'{text}" if isinstance(value, str) and text[:1] in ("=", "@") else text
+    return shielded(text) if isinstance(value, str) else text
 
 
 class FrameModel(QAbstractTableModel):
@@ -174,7 +175,7 @@ class FrameView(QTableView):
         sample = range(0, len(table.rows), max(1, len(table.rows) // 12))
         for column, header in enumerate(table.headers):
             longest = max((table.text(row, column) for row in sample), key=len, default="")
-            self.setColumnWidth(column, min(WIDEST, max(width(header) + 8, width(longest), 24) + 20))
+            self.setColumnWidth(column, min(WIDEST, max(width(header) + 8, width(longest), 24) + 22))
         self.horizontalHeader().setStretchLastSection(bool(table.numeric) and not table.numeric[-1])
 
     def selected_rows(self) -> list[int]:

@@ -6,8 +6,8 @@ from string import Template
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QIcon, QPalette
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QPushButton
 
 from softcombi_gui.bundled import bundled
 
@@ -110,6 +110,10 @@ def set_icon(target: QAbstractButton | QAction | QLabel, name: str, colour: str 
     target.setProperty("glyph", [name, colour, size])
     if isinstance(target, QLabel):
         target.setPixmap(icon(name, colour, size).pixmap(size, size))
+    elif isinstance(target, QPushButton) and target.text():
+        # Qt leaves no room between a button's icon and its words.
+        target.setIconSize(QSize(20, 16))
+        target.setIcon(_icon(name, getattr(colours(), colour, colour), 16, room=4))
     else:
         target.setIcon(icon(name, colour, size))
 
@@ -118,13 +122,17 @@ _TYPE_SCALE = {"small": 0.9, "heading": 1.1, "title": 1.6, "hero": 2.5}
 
 
 @cache
-def _icon(name: str, colour: str, size: int) -> QIcon:
+def _icon(name: str, colour: str, size: int, room: int = 0) -> QIcon:
     """Drawn once, for screens of up to three times the usual density: qtawesome would paint in Python each time."""
     import qtawesome
 
     glyph, drawn = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=GREY), QIcon()
     for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected, QIcon.Mode.Disabled):
-        drawn.addPixmap(glyph.pixmap(QSize(size, size) * 3, mode), mode)
+        picture = QPixmap(QSize(size + room, size) * 3)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            glyph.paint(painter, 0, 0, size * 3, size * 3, mode=mode)
+        drawn.addPixmap(picture, mode)
     return drawn
 
 

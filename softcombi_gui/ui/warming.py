@@ -1,5 +1,6 @@
 """Loading the libraries and compiling the kernels while the user is still looking around."""
 
+from collections import deque
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -20,39 +21,39 @@ class WarmUp(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._compilations = self._seen = 0
+        self._marks: deque[bool] = deque()  # whether each report was of a compilation's start or of its end
         self._under_way = 0
         self._shown = False
         self._timer = QTimer(self, interval=400)
         self._timer.timeout.connect(self._look)
 
     def start(self) -> None:
-        self._session.read(self._load, self._loaded)
+        self._session.read(lambda: [import_module(library) for library in LIBRARIES], self._loaded)
 
-    def _load(self) -> None:
-        for library in LIBRARIES:
-            import_module(library)
+    def watch(self) -> None:
+        """Emit `compiling` for any kernel, whatever calls it."""
         from numba.core import event
 
-        warm_up = self
+        marks = self._marks
 
         class Watcher(event.Listener):
             def on_start(self, _: object) -> None:
-                warm_up._compilations += 1
-                warm_up._under_way += 1
+                marks.append(True)
 
             def on_end(self, _: object) -> None:
-                warm_up._under_way -= 1
+                marks.append(False)
 
         event.register("numba:compile", Watcher())
-
-    def _loaded(self, _: None) -> None:
         self._timer.start()
+
+    def _loaded(self, _: object) -> None:
+        self.watch()
         self._session.prepare(_practise).ended.connect(self.finished)
 
     def _look(self) -> None:
-        busy = self._under_way > 0 or self._compilations > self._seen
-        self._seen = self._compilations
+        busy = bool(self._under_way or self._marks)
+        while self._marks:
+            self._under_way += 1 if self._marks.popleft() else -1
         if busy != self._shown:
             self._shown = busy
             self.compiling.emit(busy)

@@ -21,7 +21,7 @@ from softcombi_gui.ui import theme
 GAP, MARGIN = 10, 20
 STRETCH = None
 Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives a share of the spare room
-ButtonRole: TypeAlias = Literal["", "primary", "link"]
+ButtonRole: TypeAlias = Literal["", "primary", "link", "menu"]
 TextRole: TypeAlias = Literal["", "hero", "title", "heading", "strong", "muted", "small", "error"]
 
 

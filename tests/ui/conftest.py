@@ -4,19 +4,24 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from softcombi_gui.ui import dialogs, theme
+from softcombi_gui.ui import theme
 from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.window import MainWindow
+from tests.ui.user import User, answering, keeping_to
+
+
+@pytest.fixture
+def own_settings(qapp, tmp_path_factory):
+    qapp.setOrganizationName("SoftCombi tests")
+    with keeping_to(tmp_path_factory.mktemp("settings")):
+        yield
 
 
 @pytest.fixture(autouse=True)
-def nothing_leaks(qapp, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
-    qapp.setOrganizationName("SoftCombi tests")
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings")))
+def nothing_leaks(own_settings):
     theme.apply("light")
     before = {id(widget): widget for widget in QApplication.topLevelWidgets()}
     # As in the application: a collection on a worker would delete widgets there.
@@ -58,9 +63,29 @@ def settle(qtbot, session):
 
 
 @pytest.fixture
-def answers(monkeypatch):
-    """A list of what the user answers to the coming file dialogs and confirmations, in order."""
-    coming = []
-    for name in ("open_path", "save_path", "confirm"):
-        monkeypatch.setattr(dialogs, name, lambda *_, **__: coming.pop(0))
-    return coming
+def answers():
+    with answering() as coming:
+        yield coming
+
+
+@pytest.fixture
+def new_user(nothing_leaks):
+    """Call it for a `User` in front of a new main window."""
+    windows = []
+
+    def sit_down(size=(1280, 720)):
+        windows.append(MainWindow())
+        if size:
+            windows[-1].resize(*size)
+        windows[-1].show()
+        return User(windows[-1])
+
+    yield sit_down
+    for window in windows:
+        window.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()

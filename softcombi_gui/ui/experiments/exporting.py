@@ -6,11 +6,13 @@ import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
-from softcombi_gui.campaign.wording import counted
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.sheets.weighing import masses
 from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.asking import Question
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import label
+from softcombi_gui.wording import counted
 
 
 class ExportDialog(Question):
@@ -37,11 +39,15 @@ class ExportDialog(Question):
         self.batch_mass.setValue(float(str(QSettings().value(self._mass_key, 0))))
         form = QFormLayout()
         form.addRow("E&xperiments", self.which)
-        if any(group.tag == "compound" for group in history.design.groups):
-            form.addRow("&Batch mass", self.batch_mass)
-            form.addRow(
-                "", label("Given the mass of one sample, the sheet says how much of each part to weigh.", "small")
-            )
+        try:
+            masses(history.design, history.recipes[:0], 1)
+            about = "Given the mass of one sample, the sheet says how much of each part to weigh."
+        except SoftCombiError as obstacle:
+            about = obstacle.cause
+            self.batch_mass.setValue(0)
+            self.batch_mass.setEnabled(False)
+        form.addRow("&Batch mass", self.batch_mass)
+        form.addRow("", label(about, "small", wrap=True))
         self.body.addLayout(form)
 
     def submit(self) -> None:

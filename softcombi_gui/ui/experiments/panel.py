@@ -9,7 +9,6 @@ from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from softcombi_gui.campaign.wording import counted, listed
 from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.experiments.adding import AddDialog
 from softcombi_gui.ui.experiments.exporting import ExportDialog
@@ -22,6 +21,7 @@ from softcombi_gui.ui.importing.flow import enter_cells, load_results
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import STRETCH, Empty, button, column, holding, label, page, row, tool_button
+from softcombi_gui.wording import counted, listed
 
 HINT_DELAY_MS = 700
 
@@ -35,7 +35,7 @@ class ExperimentsPanel(QWidget):
         self.notices, self.filters, self.table = Notices(), Filters(), ExperimentTable()
         self.marks = MarkMenu(session, self.notices, self)
         self.selected = button(
-            "Selected", tip="Mark the selected experiments as failed, withdraw, exclude or repeat them."
+            "Selected", role="menu", tip="Mark the selected experiments as failed, withdraw, exclude or repeat them."
         )
         self.selected.setMenu(self.marks)
         self.count = label(role="muted")

@@ -15,7 +15,7 @@ from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, column, label, row
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
 
-_TITLES = {"id": "Id", "summary": "Step", "old": "Was", "new": "Became", "action": "No."}
+_TITLES = {"name": "Column", "summary": "Step", "old": "Was", "new": "Became", "action": "No."}
 
 
 class PastDialog(QDialog):

@@ -139,6 +139,13 @@ class ExperimentTable(FrameView):
     def editing(self) -> bool:
         return self.state() == self.State.EditingState
 
+    def fit_columns(self) -> None:
+        super().fit_columns()
+        self.horizontalHeader().setStretchLastSection(False)
+        for place, column in enumerate(self.experiments.shown):
+            if sample := {"state": "withdrawn" + " " * 8, "note": "A note of some length"}.get(column.kind):
+                self.setColumnWidth(place, self.fontMetrics().horizontalAdvance(sample) + 18)
+
     def paste(self) -> None:
         block = list(csv.reader(io.StringIO(QGuiApplication.clipboard().text().rstrip("\r\n")), "excel-tab"))
         selected = self._selected_cells()

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from softcombi_gui.campaign.api import Campaign
-from softcombi_gui.campaign.wording import counted
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal.labs import run_pending
 from softcombi_gui.strategies.request import Request
 from softcombi_gui.ui.optimise.review import Review, reviewing
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tasks import Task
+from softcombi_gui.wording import counted
 
 DWELL_MS = 700  # of auto-play on each proposal, long enough to see it
 PLAYED_AT_ONCE = 10

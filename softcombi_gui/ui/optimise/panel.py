@@ -2,10 +2,9 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.campaign.api import Campaign
-from softcombi_gui.campaign.wording import counted
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Progress
 from softcombi_gui.rehearsal.examples import EXAMPLES
@@ -13,15 +12,13 @@ from softcombi_gui.strategies.request import Request
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.keeping import has_edits
 from softcombi_gui.ui.experiments.exporting import ExportDialog
-from softcombi_gui.ui.live import SearchPlots
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.optimise.conductor import PLAYED_AT_ONCE, Conductor
-from softcombi_gui.ui.optimise.record import RecordPlot
-from softcombi_gui.ui.optimise.review import Review
+from softcombi_gui.ui.optimise.outcome import PROPOSAL, Outcome
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, Settings
 from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.tables import FrameModel, FrameView
-from softcombi_gui.ui.widgets import STRETCH, Empty, button, card, column, holding, page, row, scrolling, set_role
+from softcombi_gui.ui.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
+from softcombi_gui.wording import counted
 
 SETTINGS_WIDTH = 300
 
@@ -32,8 +29,6 @@ class OptimisePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._drawn: tuple[object, Review | None] = None, None
-        self._listed: Review | None = None
         self._example: str | None = None
         self.notices, self.settings = Notices(), Settings()
         self.conductor = conductor = Conductor(session, self.settings.request, self)
@@ -57,28 +52,15 @@ class OptimisePanel(QWidget):
         self.lab = button("Accept and run in the virtual lab", self.run_in_lab, "flask-outline", "primary")
         self.discard = button("Discard", conductor.discard)
 
-        self.record, self.live, self.table = (
-            RecordPlot(),
-            SearchPlots(with_fitness=False),
-            FrameView(FrameModel(digits=3)),
-        )
-        self.table.setAccessibleName("Proposal")
         self.run_pending = button("Run in the virtual lab", self.run_in_lab, "flask-outline", "primary")
         self.to_results = button("Go to Experiments", lambda: session.show_panel("Experiments"), "arrow-right")
-        self._nothing = Empty("bullseye-arrow", "", "", self.run_pending, self.to_results)
-        self._decisions = holding(row(STRETCH, self.discard, self.accept, self.export, self.lab, gap=8))
-        self._reviewing = holding(column((self.table, 1), self._decisions, gap=8))
-        self._proposal = QStackedWidget()
-        self._proposal.addWidget(self._nothing)
-        self._proposal.addWidget(self._reviewing)
-        self.tabs = QTabWidget()
-        for title, content in (("Proposal", self._proposal), ("Search details", self.live)):
-            content.setContentsMargins(0, 8, 0, 0)
-            self.tabs.addTab(content, title)
-        self._plots = holding(row((self.record, 1), (self.live.fitness, 1)))
+        self._waiting = Empty("bullseye-arrow", "", "", self.run_pending, self.to_results)
+        self._decisions = holding(row(self.discard, self.accept, self.export, self.lab, gap=8))
+        self.outcome = Outcome(self._decisions, self._waiting)
+        self.table = self.outcome.table
         left = card((scrolling(self.settings), 1), self.start, row(self.pause, self.cancel), title="Next generation")
         left.setFixedWidth(SETTINGS_WIDTH)
-        right = column(self.notices, (self._plots, 9), (self.tabs, 11), gap=6)
+        right = column(self.notices, (self.outcome, 1))
         purpose = "Choose the experiments that are most worth running next."
         self.setLayout(
             page("Optimise", purpose, (row(left, (right, 1), gap=12), 1), actions=(self.rehearsal, self.play))
@@ -116,59 +98,34 @@ class OptimisePanel(QWidget):
     def _take_campaign(self) -> None:
         campaign = self._session.campaign
         self._example = campaign.example if campaign else None
-        self._listed = None
         self.notices.clear()
-        self.live.clear()
-        self.live.fitness.hide()
-        self.tabs.setCurrentIndex(0)
+        self.outcome.forget()
         if campaign:
             self.settings.set_request(_last_request(campaign))
 
     def _begin(self) -> None:
         self.notices.clear("failure")
-        self.live.clear()
-        self._nothing.say("Starting…")
+        self.outcome.live.clear()
+        self._waiting.say("Starting…")
+
+    def _advance(self, progress: Progress) -> None:
+        self.outcome.watch(progress, follow=not self.conductor.to_play)
 
     def _end(self) -> None:
         if not self.conductor.to_play:
-            self.tabs.setCurrentIndex(0)
-
-    def _advance(self, progress: Progress) -> None:
-        searching = bool(self.live.steps)
-        self.live.watch(progress)
-        self._nothing.say(f"{progress.stage}…")
-        if self.live.steps and not searching:
-            self._show_plots()
-            if not self.conductor.to_play:
-                self.tabs.setCurrentIndex(1)
+            self.outcome.tabs.setCurrentIndex(PROPOSAL)
 
     def _show(self) -> None:
-        history, review, playing = self._session.history, self.conductor.review, self.conductor.to_play
+        history, review, playing = self._session.history, self.conductor.review, bool(self.conductor.to_play)
         self.reviewing_changed.emit(bool(review and review.draft.history and not playing))
         if history is None or not self.isVisible():
             return
-        if (history, review) != self._drawn:
-            self._drawn = history, review
-            self.record.draw(history, review.draft.history if review else None)
-            self.settings.suit(history)
-        if review and review is not self._listed:
-            self._listed = review
-            self.table.set_frame(review.table)
-        self._proposal.setCurrentWidget(self._reviewing if review or (playing and self._listed) else self._nothing)
+        self.settings.suit(history)
+        self.outcome.present(history, review, keep_table=playing)
         self.notices.info("remarks", " ".join(review.draft.remarks) if review and not playing else "")
         unapplied = "The design has changes that are not applied. Proposals follow the design as it was."
         self.notices.warning("unapplied", unapplied if has_edits(self._session.campaign) else "")
-        self._show_plots()
         self._show_buttons(history)
-
-    def _show_plots(self) -> None:
-        history, searched = self._session.history, bool(self.live.steps)
-        measured = bool(history and history.usable.any())
-        self.record.setVisible(measured)
-        # Once there, it keeps its place between two searches.
-        self.live.fitness.setVisible(searched or (bool(self.conductor.search) and not self.live.fitness.isHidden()))
-        self._plots.setVisible(measured or not self.live.fitness.isHidden())
-        self.tabs.setTabEnabled(1, not self.live.fitness.isHidden())
 
     def _show_buttons(self, history: History) -> None:
         conductor, example = self.conductor, self._example is not None
@@ -186,12 +143,13 @@ class OptimisePanel(QWidget):
         self.play.setText("Stop auto-play" if playing else "Auto-play")
         theme.set_icon(self.play, "stop" if playing else "fast-forward")
         self._decisions.setEnabled(free)
-        for choice, offered in ((self.accept, True), (self.export, not example), (self.lab, example)):
-            choice.setVisible(offered and bool(self._listed and self._listed.draft.history))
+        self._decisions.setVisible(bool(review and review.draft.history and not playing))
+        self.export.setVisible(not example)
+        self.lab.setVisible(example)
         self.run_pending.setVisible(example and free and pending > 0)
         self.to_results.setVisible(not example and free and pending > 0)
         if not search:
-            self._nothing.say(*_advice(history, pending))
+            self._waiting.say(*_advice(history, pending))
 
 
 def _advice(history: History, pending: int) -> tuple[str, str]:

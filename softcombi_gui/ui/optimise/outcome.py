@@ -1,0 +1,76 @@
+"""The right-hand side of the panel: the plots, and under them the proposal or the details of the search."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+
+from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import Progress
+from softcombi_gui.ui.live import SearchPlots
+from softcombi_gui.ui.optimise.record import RecordPlot
+from softcombi_gui.ui.optimise.review import Review
+from softcombi_gui.ui.tables import FrameModel, FrameView
+from softcombi_gui.ui.widgets import STRETCH, Empty, column, holding, row
+
+PROPOSAL, DETAILS = range(2)
+
+
+class Outcome(QSplitter):
+    """Each part appears once it has something to show. `decisions` go with a proposal, and `waiting` without one."""
+
+    def __init__(self, decisions: QWidget, waiting: Empty) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        self._waiting = waiting
+        self._drawn: tuple[History | None, Review | None] = None, None
+        self._searched = False
+        self.record, self.live = RecordPlot(), SearchPlots(with_fitness=False)
+        self.table = FrameView(FrameModel(digits=3))
+        self.table.setAccessibleName("Proposal")
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.addTab("Proposal")
+        self.tabs.addTab("Search details")
+        self.tabs.currentChanged.connect(self._arrange)
+        self._stack = QStackedWidget()
+        for content in (waiting, self.table, self.live):
+            self._stack.addWidget(content)
+        self._plots = holding(row((self.record, 1), (self.live.fitness, 1)))
+        self.addWidget(self._plots)
+        self.addWidget(holding(column(row(self.tabs, STRETCH, decisions), (self._stack, 1), gap=6)))
+        self.setSizes([460, 540])
+        self._listed: Review | None = None
+
+    def forget(self) -> None:
+        self._listed, self._searched = None, False
+        self.live.clear()
+        self.tabs.setCurrentIndex(PROPOSAL)
+
+    def watch(self, progress: Progress, follow: bool) -> None:
+        """With `follow`, the details come to the front as the search begins."""
+        begun = bool(self.live.steps)
+        self.live.watch(progress)
+        self._waiting.say(f"{progress.stage}…")
+        if self.live.steps and not begun:
+            self._searched = True
+            if follow:
+                self.tabs.setCurrentIndex(DETAILS)
+            self._arrange()
+
+    def present(self, history: History, review: Review | None, keep_table: bool) -> None:
+        """With `keep_table`, the last proposal stays in sight until the next replaces it."""
+        if (history, review) != self._drawn:
+            self._drawn = history, review
+            self.record.draw(history, review.draft.history if review else None)
+        if review and review is not self._listed:
+            self.table.set_frame(review.table)
+        self._listed = review or (self._listed if keep_table else None)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        history = self._drawn[0]
+        measured = bool(history and history.usable.any())
+        self.record.setVisible(measured)
+        self.live.fitness.setVisible(self._searched)
+        self._plots.setVisible(measured or self._searched)
+        self.tabs.setTabVisible(DETAILS, self._searched)
+        self.tabs.setVisible(self._searched or self._listed is not None)
+        proposal = self.table if self._listed else self._waiting
+        self._stack.setCurrentWidget(self.live if self.tabs.currentIndex() == DETAILS else proposal)

@@ -1,0 +1,142 @@
+import threading
+
+import pytest
+
+from softcombi_gui import Campaign
+from softcombi_gui.jobs import Progress
+from softcombi_gui.strategies.classic_settings import ClassicSettings
+from softcombi_gui.ui.optimise import conductor
+from tests.ui.user import pause
+
+
+@pytest.fixture
+def panel(user):
+    user.click("Titanium silicate")
+    return user.page
+
+
+@pytest.fixture
+def endless_search(monkeypatch):
+    def proposing(*_):
+        while True:
+            threading.Event().wait(0.002)
+            yield Progress("Searching")
+
+    monkeypatch.setattr(Campaign, "proposing", proposing)
+
+
+def test_the_live_plot_moves_within_three_clicks_of_launch(user):
+    user.click("Gold catalyst")
+    user.click("Auto-play", settle=False)
+    fitness = user.page.outcome.live.fitness
+    user.waitUntil(lambda: fitness.isVisible() and any(len(curve.getData()[0]) > 1 for curve in fitness.item.curves))
+    assert user.clicks <= 3
+
+
+def test_a_proposal_is_stored_only_when_it_is_accepted(user, panel):
+    campaign = user.session.campaign
+    user.click("Propose")
+    first = user.column("Recipe")
+    assert (len(first), len(campaign.history()), user.window.strip.next_step.text()) == (12, 0, "Review it")
+    user.click("Discard")
+    user.click("Propose")
+    assert user.column("Recipe") == first
+    user.click("Accept")
+    assert (campaign.status().pending, user.window.strip.next_step.text()) == (12, "Run in the virtual lab")
+
+
+def test_predictions_are_labelled_and_drawn_apart_from_measurements(user, panel):
+    user.click("Propose")
+    user.click("Accept and run in the virtual lab")
+    user.click("Propose")
+    name = user.session.history.design.objective_names[0]
+    predicted = next(header for header in panel.table.table.headers if header.startswith(f"Predicted {name}"))
+    for value, interval in zip(user.column(predicted), user.column("90% interval"), strict=True):
+        low, high = map(float, interval.split(" to "))
+        assert low <= float(value) <= high
+    assert all(user.column("Why this recipe"))
+    drawn = {words.text: sample.item.getData()[1] for sample, words in panel.outcome.record.legend.items}
+    assert sorted(drawn["Measured"]) == sorted(user.session.history.outcomes[name])
+    assert list(drawn["Predicted"]) == list(panel.conductor.review.draft.history.predictions[name].value)
+    assert set(panel.outcome.live.steps) == {"GA", "SA"}
+
+
+def test_auto_play_runs_its_generations_and_stops(user, monkeypatch):
+    monkeypatch.setattr(conductor, "DWELL_MS", 0)
+    monkeypatch.setattr(conductor, "PLAYED_AT_ONCE", 2)
+    user.click("Isomerisation")
+    user.click("Auto-play")
+    user.waitUntil(lambda: user.button("Auto-play") and user.session.idle)
+    status = user.session.campaign.status()
+    assert (status.generation, status.measured, status.pending) == (2, 16, 0)
+
+
+def test_pause_resume_and_cancel(user, panel, endless_search):
+    user.click("Propose", settle=False)
+    user.click("Pause", settle=False)
+    assert panel.conductor.search.paused
+    user.click("Resume", settle=False)
+    search = panel.conductor.search
+    user.click("Cancel", settle=False)
+    assert user.button("Propose") and not user.window.strip.activity.text()
+    assert search.stopped.wait(5) and not user.session.campaign.history()
+
+
+def test_closing_in_the_middle_of_a_paused_search_leaves_the_campaign_as_it_was(user, panel, endless_search):
+    path = user.session.campaign.path
+    before = path.read_bytes()
+    user.click("Propose", settle=False)
+    user.click("Pause", settle=False)
+    pause(20)
+    user.window.close()
+    assert path.read_bytes() == before
+
+
+def test_a_proposal_that_results_have_overtaken_is_refused_in_place(user, panel):
+    user.click("Propose")
+    Campaign.open(user.session.campaign.path).propose(3)
+    user.click("Accept")
+    assert "Propose again" in panel.notices["failure"]
+    assert len(user.session.campaign.history()) == 3
+
+
+def test_a_preset_fills_the_form_and_a_change_to_it_is_kept_with_the_generation(user, panel):
+    settings = panel.settings
+    settings.strategy.setCurrentText("Classic")
+    forms = settings.forms["classic"]
+    forms.front.editors["preset"].setCurrentIndex(1)
+    assert forms.rest.editors["reduction"].text() == "0.3"
+    forms.rest.editors["reduction"].setText("2")
+    user.click("Propose")
+    assert panel.notices["failure"].startswith("Reduction ratio")
+    # The other preset's value, which must not be taken for "unchanged".
+    forms.rest.editors["reduction"].setText(str(ClassicSettings().reduction))
+    settings.shuffle.setChecked(True)
+    user.click("Propose")
+    user.click("Accept")
+    [made] = user.session.campaign.generations()
+    assert (made.settings["reduction"], made.settings["selection"]) == (ClassicSettings().reduction, "roulette")
+    asked, path = settings.request(), user.session.campaign.path
+    user.go("Home")
+    user.click("Ridges")
+    assert settings.request().strategy == "guided"
+    user.open(path)
+    assert settings.request() == asked and asked.shuffle
+
+
+def test_a_reference_and_the_best_so_far_are_run_again(user, panel):
+    user.click("Propose")
+    user.click("Accept and run in the virtual lab")
+    history = user.session.history
+    worst = history.ranking[-1]
+    panel.settings.reference.setText(history.ids[worst])
+    panel.settings.repeat_best.setChecked(True)
+    user.click("Propose")
+    proposed = panel.conductor.review.draft.history.recipes.tolist()
+    assert len(proposed) == 12 and history.recipes[worst].tolist() in proposed
+    assert sum(recipe in history.recipes.tolist() for recipe in proposed) == 2
+
+
+def test_rehearsal_is_a_click_away(user, panel):
+    user.click("Rehearse…")
+    assert type(user.dialog).__name__ == "RehearsalDialog"

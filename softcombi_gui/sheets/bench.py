@@ -35,13 +35,14 @@ class Column:
     purpose: Purpose
     is_text: bool = False
     decimals: int | None = None  # to show at least, so that the points line up
+    is_amount: bool = False  # of which 0 means none, and is greyed
 
     @property
     def width(self) -> float:
         shown = (self._shown(cell) for cell in self.cells[:500] if cell is not None)
         words = [*self.header.split(), *shown]
         room = 24 if self.header == "note" else 12 if self.purpose in ("result", "entry") else 6
-        return min(max(room, len(self.header) / 2 + 2, *map(len, words)) + 2, 70)
+        return min(max(room, min(len(self.header), 11), len(self.header) / 2 + 2, *map(len, words)) + 3, 80)
 
     def _shown(self, cell: Any) -> str:
         if isinstance(cell, str):
@@ -58,6 +59,7 @@ def bench_workbook(columns: list[Column], title: str, campaign_id: str, guide: l
         sheet = workbook.add_worksheet("Experiments")
         for place, column in enumerate(columns):
             _write_column(workbook, sheet, place, column)
+        sheet.set_default_row(18)
         sheet.set_row(0, 48)
         sheet.freeze_panes(1, 1)
         sheet.set_landscape()
@@ -72,8 +74,8 @@ def bench_workbook(columns: list[Column], title: str, campaign_id: str, guide: l
 
 
 def _write_column(workbook: Any, sheet: Any, place: int, column: Column) -> None:
-    align = {"align": "left", "indent": 1} if column.is_text else {"align": "right"}
-    style = {"bottom": 1, "bottom_color": "#D0D5DB"} | align | _CELLS[column.purpose]
+    align = {"align": "left" if column.is_text else "right", "indent": 1}
+    style = {"valign": "vcenter", "bottom": 1, "bottom_color": "#D0D5DB"} | align | _CELLS[column.purpose]
     if column.is_text:
         style["num_format"] = "@"  # so that "007" or "=CH2" typed later stays text too
     elif column.decimals:
@@ -88,7 +90,7 @@ def _write_column(workbook: Any, sheet: Any, place: int, column: Column) -> None
         elif isinstance(cell, str):
             _write_text(sheet, row, place, cell, plain)
         else:
-            sheet.write_number(row, place, cell, faint if cell == 0 and column.purpose != "result" else plain)
+            sheet.write_number(row, place, cell, faint if cell == 0 and column.is_amount else plain)
     if column.header == "state" and column.cells:
         sheet.data_validation(1, place, len(column.cells), place, {"validate": "list", "source": [*get_args(State)]})
 

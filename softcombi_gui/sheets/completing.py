@@ -1,4 +1,4 @@
-"""Whole recipes for the rows that have no id."""
+"""Whole recipes, from the cells that a sheet has of them."""
 
 import math
 
@@ -8,17 +8,39 @@ from softcombi_gui.arrays import Flags
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice, Design, Element, Factor, Group
 from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.entries import NEW, Entries
 from softcombi_gui.sheets.headers import Match
-from softcombi_gui.sheets.numbers import parse, without_dust
-from softcombi_gui.sheets.questions import BLANK, KEEP, MOST_OF_A_KIND, Enquiry, Question, listed
+from softcombi_gui.sheets.numbers import alike, parse, without_dust
+from softcombi_gui.sheets.questions import BLANK, KEEP, MOST_OF_A_KIND, Enquiry, Question
 from softcombi_gui.sheets.units import units_agree
+from softcombi_gui.wording import listed
 
 OFF_TOTAL = 0.15
 SCALE = "scale"
 
 
-def complete_recipes(enquiry: Enquiry, design: Design, entries: Entries, matches: dict[str, Match]) -> Flags:
+def complete_known(enquiry: Enquiry, history: History, entries: Entries, has_results: bool) -> None:
+    """Fill in what rows with an id leave unsaid: from another row with that id, or else as it is stored."""
+    known = entries.experiments >= 0
+    given, rows = entries.recipes[known], entries.experiments[known]
+    said, made = ~np.isnan(given), history.recipes.copy()
+    if has_results:
+        # Here a planned amount is just what the sheet came with. But replicates may differ in how they were tested.
+        printed = alike(given, history.planned[rows])
+        is_test = ~np.isin(np.arange(given.shape[1]), history.design.sample_columns)
+        printed &= ~np.outer(np.bincount(rows, minlength=1)[rows] > 1, is_test)
+        said &= ~printed
+        if (kept := (printed & ~alike(given, made[rows])).any(axis=1)).any():
+            ids = listed(list(dict.fromkeys(history.ids[rows[kept]])))
+            enquiry.remarks.append(f"The sheet has the planned amounts of {ids}. Those as made are kept.")
+    at, columns = np.nonzero(said)
+    cells, first = np.unique(rows[at] * given.shape[1] + columns, return_index=True)
+    made.flat[cells] = given[said][first]
+    entries.recipes[known] = np.where(said, given, made[rows])
+
+
+def complete_new(enquiry: Enquiry, design: Design, entries: Entries, matches: dict[str, Match]) -> Flags:
     """Fill in what the new rows leave unsaid. Returns those of them that have a recipe."""
     new = entries.experiments == NEW
     if not new.any():

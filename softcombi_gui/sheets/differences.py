@@ -9,6 +9,7 @@ import pandas as pd
 from softcombi_gui.arrays import Texts
 from softcombi_gui.experiments.changes import Additions, Update
 from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.sheets.delimited import shielded
 from softcombi_gui.sheets.entries import Entries
 from softcombi_gui.sheets.numbers import alike
 from softcombi_gui.sheets.plausibility import cell_text, factor_cell, response_cell
@@ -45,8 +46,8 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
 
 
 def _same_text(stored: str, read: str) -> bool:
-    """Equal but for what a spreadsheet does to text: other line ends, and 7 for 007."""
-    return stored.split() == read.split() or (read.isdigit() and stored.lstrip("0") == read)
+    """Equal but for what a sheet does to text: other line ends, an apostrophe before a sign, and 7 for 007."""
+    return read.split() in (stored.split(), shielded(stored).split()) or (read.isdigit() and stored.lstrip("0") == read)
 
 
 def erasures(history: History, frame: pd.DataFrame) -> Iterator[Update]:

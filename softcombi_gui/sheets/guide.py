@@ -11,7 +11,7 @@ def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]
     design = history.design
     responses = ", ".join(with_unit(response.name, response.unit) for response in design.responses)
     guide = [
-        ("1. Run", "Each row is an experiment. Run them in order. An amount of 0 or an empty condition is left out."),
+        ("1. Run", "Each row is an experiment: run them in order. A grey 0 or an empty condition means none."),
         ("2. Fill in", f"Type the results into the yellow cells: {responses}."),
         ("3. Load", "Save this file, and choose Load results in SoftCombi. You may load it again as more come in."),
         ("Not measured yet", "Leave the cell empty. The experiment stays pending."),
@@ -25,8 +25,8 @@ def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]
     if design.covariates:
         names = ", ".join(covariate.name for covariate in design.covariates)
         guide.append(("Also record", f"{names}. Such effects are kept apart from that of the recipe."))
-    if len(set(history.samples)) < len(history):
-        guide.append(("Samples", "Rows with the same sample test the same catalyst. Make it only once."))
+    if len(set(history.samples)) < len(history) or len(design.sample_columns) < len(design.factors):
+        guide.append(("Samples", "Make each sample only once. One from an earlier generation is just tested again."))
     for factor in design.factors:
         if factor.shared_by:
             guide.append(("Run together", f"Each {factor.shared_by} consecutive rows have the same {factor.name}."))
@@ -36,6 +36,6 @@ def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]
             text += " Atomic shares count metal atoms: Al2O3 counts as two."
         guide.append(("Masses to weigh", text))
     if history.predictions:
-        text = "These are expectations, not measurements. Nine results in ten should fall between low and high."
+        text = "Expectations, not measurements: nine results in ten should fall between low and high."
         guide.append(("Predictions", text))
     return guide

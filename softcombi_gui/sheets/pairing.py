@@ -91,7 +91,8 @@ class _Pairing:
         self.targets[rows] = DROPPED
         self.targets[told] = experiment if len(told) == 1 else NEW
         if len(told) > 1:
-            repeats = self._free([self.recipes[row] for row in told])
+            stored = _keys(np.stack([self.history.recipes[experiment], self.history.planned[experiment]]))
+            repeats = self._free([*stored, *{self.recipes[row] for row in told}])
             family = [row for row in repeats if self.history.generations[row] == self.history.generations[experiment]]
             self._assign(
                 told,

@@ -14,8 +14,9 @@ from softcombi_gui.experiments.changes import Changes
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.headers import Match
 from softcombi_gui.sheets.plausibility import cell_text, response_cell
-from softcombi_gui.sheets.questions import Question, counted
+from softcombi_gui.sheets.questions import Question
 from softcombi_gui.sheets.table import Table
+from softcombi_gui.wording import counted
 
 SHOWN = 10  # questions in one message
 _NOTHING = (None, "", "pending")

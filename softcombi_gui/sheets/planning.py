@@ -13,19 +13,19 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Changes
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets import plausibility
-from softcombi_gui.sheets.completing import complete_recipes
+from softcombi_gui.sheets.completing import complete_known, complete_new
 from softcombi_gui.sheets.differences import additions, updates
 from softcombi_gui.sheets.entries import NEW, Entries, read_entries
 from softcombi_gui.sheets.headers import Match, Vocabulary, match_columns
 from softcombi_gui.sheets.identities import identify
-from softcombi_gui.sheets.numbers import alike
 from softcombi_gui.sheets.pairing import pair, without_copies
 from softcombi_gui.sheets.plan import ImportPlan, Mapped
-from softcombi_gui.sheets.questions import MOST_OF_A_KIND, Enquiry, ImportOptions, Question, counted, listed
+from softcombi_gui.sheets.questions import MOST_OF_A_KIND, Enquiry, ImportOptions, Question
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet, worksheet_named
 from softcombi_gui.sheets.table import Table, find_header, frame_table, table_under
 from softcombi_gui.sheets.units import plain_unit
 from softcombi_gui.sheets.worksheet import Sheet, Worksheet, letters
+from softcombi_gui.wording import counted, listed
 
 ALL = "all"
 
@@ -131,30 +131,23 @@ class Importer:
             if not identify(enquiry, history, entries, matches["id"], stamped_by_other):
                 enquiry.questions = enquiry.questions[-1:]
                 return entries.rows(slice(0))
-        new = complete_recipes(enquiry, history.design, entries, matches)
+        new = complete_new(enquiry, history.design, entries, matches)
         plausibility.question_recipes(enquiry, history, entries, matches)
         plausibility.question_results(enquiry, history, entries, matches)
         if sheet:
             plausibility.question_fractions(enquiry, history, entries, matches)
         if self.superseded:
             plausibility.question_old_copy(enquiry, history, entries, matches, self.superseded)
-        known = entries.experiments >= 0
-        given, rows = entries.recipes[known], entries.experiments[known]
-        unsaid = np.isnan(given)
-        if any(name in matches for name in history.design.response_names):
-            # Beside results, the planned amount is just what the sheet came with.
-            unsaid |= alike(given, history.planned[rows])
-            if (kept := unsaid & ~np.isnan(given) & ~alike(given, history.recipes[rows])).any():
-                ids = list(dict.fromkeys(history.ids[rows[kept.any(axis=1)]]))
-                enquiry.remarks.append(f"The sheet has the planned amounts of {listed(ids)}. Those as made are kept.")
-        entries.recipes[known] = np.where(unsaid, history.recipes[rows], given)
-        return entries.rows(known | new)
+        complete_known(enquiry, history, entries, any(name in matches for name in history.design.response_names))
+        return entries.rows((entries.experiments >= 0) | new)
 
     def _is_readable(self, enquiry: Enquiry, vocabulary: Vocabulary, matches: dict[str, Match], is_file: bool) -> bool:
         table, design = enquiry.table, self.history.design
         roles = {vocabulary.roles[name] for name in matches}
         if table.passed_over:
-            enquiry.remarks.append(f"Passed over as totals or remarks: row {listed(table.passed_over)}.")
+            enquiry.remarks.append(
+                f"Passed over as totals or remarks: row {listed(list(map(str, table.passed_over)))}."
+            )
         for number in [number for number in table.overfull if number in table.rows][:MOST_OF_A_KIND]:
             cause = f"It has more cells than the header, as when a number or a note holds '{table.separator}'."
             remedy = "Put quotation marks around that cell, or save the sheet as .xlsx."

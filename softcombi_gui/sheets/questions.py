@@ -138,11 +138,3 @@ class Enquiry:
         return Question(
             key, self.cell_place(column, row), cause, remedy, {**choices, SKIP: "Leave the row out"}, "a value"
         )
-
-
-def listed(items: Sequence[object], most: int = 8) -> str:
-    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -34,6 +34,7 @@ def looks_like_unit(text: str) -> bool:
 
 def name_and_unit(header: str) -> list[tuple[str, str]]:
     """The ways to read a header as a name and a unit: "T (°C)", "T [°C]", "T / °C", "T, °C" or "T °C"."""
+    header = header.replace("©", "(C)")  # as it was typed, before Excel corrected it
     ways = [(match[1], match[2]) for pattern in _SPLITS if (match := pattern.fullmatch(header))]
     # With nothing to set it off, only a likely unit counts: "CH4/O2" is not CH4 in units of O2.
     for gap in re.finditer(r"[ /_]|(?=[%°])", header):

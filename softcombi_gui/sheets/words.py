@@ -1,6 +1,8 @@
 """Cells that hold one of some known words: an option, a state, yes or no."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
@@ -8,9 +10,11 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.errors import suggest
+from softcombi_gui.sheets.delimited import shielded
 from softcombi_gui.sheets.headers import folded
 from softcombi_gui.sheets.numbers import BLANKS, FAILURES, parse
 from softcombi_gui.sheets.questions import BLANK, MOST_OF_A_KIND, Enquiry
+from softcombi_gui.wording import listed
 
 STATE_SYNONYMS = dict.fromkeys(("ok", "done", "complete", "completed", "finished"), 1) | dict.fromkeys(FAILURES, 2)
 STATE_SYNONYMS |= {"planned": 0, "running": 0, "cancelled": 3, "canceled": 3}
@@ -31,7 +35,11 @@ def read_words(
             indices[text] = (synonyms or {}).get(text.casefold(), math.nan) if index is None else index
             if math.isnan(indices[text]) and text.casefold() not in BLANKS:
                 unknown.append(text)
-    for text in unknown[:MOST_OF_A_KIND]:
+    numbered = _numbered(unknown, words)
+    indices |= numbered
+    if numbered:
+        enquiry.remarks.append(f"Read without the number in brackets: {listed(list(numbered))}.")
+    for text in [text for text in unknown if text not in numbered][:MOST_OF_A_KIND]:
         nearest = dict.fromkeys([*get_close_matches(text, words, cutoff=0.4), *words])
         choices = {word: f"It is {word}" for word in nearest} | {BLANK: "Take it as empty"}
         rows = [row for row, other in enumerate(texts) if other == text]
@@ -39,11 +47,18 @@ def read_words(
     return np.array([indices[text] for text in texts], float)
 
 
+def _numbered(texts: list[str], words: Sequence[str]) -> dict[str, int]:
+    """Words with their number in a paper, as in "DMSO (4)". Two numbers for one word may be two things."""
+    stems = {text: _respelt(stem[1], words) for text in texts if (stem := re.fullmatch(r"(.+) \(\d+[a-z]?\)", text))}
+    uses = Counter(stems.values())
+    return {text: index for text, index in stems.items() if index is not None and uses[index] == 1}
+
+
 def _respelt(text: str, words: Sequence[str]) -> int | None:
     """The one word that this is in another case or spacing, or as a number: a spreadsheet makes 7 of 007."""
     number = parse(text)
     for is_it in (
-        lambda word: word.casefold() == text.casefold(),
+        lambda word: text.casefold() in (word.casefold(), shielded(word).casefold()),
         lambda word: not number.unit and (parse(word).value, parse(word).unit) == (number.value + 0, ""),
         lambda word: math.isnan(number.value) and folded(word) == folded(text),
     ):

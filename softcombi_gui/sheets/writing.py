@@ -76,7 +76,8 @@ def _columns(history: History, batch_mass: float | None, reasons: Sequence[str] 
     ):
         header, is_text = with_unit(factor.name, design.unit_of(factor.name)), isinstance(factor, Choice)
         fits = np.array_equal(values, values.round(decimals), equal_nan=True)
-        columns.append(Column(header, cells.pop(factor.name), "plan", is_text, decimals if fits else None))
+        shown, is_amount = decimals if fits else None, design.in_compound(factor.name)
+        columns.append(Column(header, cells.pop(factor.name), "plan", is_text, shown, is_amount))
     for response, below in zip(design.responses, history.below_detection.T, strict=True):
         cells.pop(below_name(response.name), None)
         results = [str(Below(cell)) if low else cell for cell, low in zip(cells.pop(response.name), below, strict=True)]
@@ -87,29 +88,46 @@ def _columns(history: History, batch_mass: float | None, reasons: Sequence[str] 
         columns.append(Column(EXCLUDED, ["yes" if cell else None for cell in cells.pop(EXCLUDED)], "entry", True))
     columns += [Column(name, cells.pop(name), "information") for name in history.retired]
     columns.append(Column("sample", cells.pop("sample"), "information", is_text=True))
-    columns.append(Column("generation", cells.pop("generation"), "information"))
     columns.append(Column("recipe", [recipe_text(design, recipe) for recipe in history.recipes], "information", True))
     if batch_mass is not None:
-        for name, grams in masses(design, history.recipes, batch_mass).items():
-            columns.append(_rounded(with_unit(mass_name(name), "g"), grams, digits=6))
+        columns += _mass_columns(masses(design, history.recipes, batch_mass))
+    columns.append(Column("generation", cells.pop("generation"), "information"))
     units = computed_names(design)
-    columns += [_rounded(with_unit(name, units.get(name, "")), frame[name].to_numpy(float), digits=4) for name in cells]
+    for name in cells:
+        values = frame[name].to_numpy(float)
+        decimals = _decimals(np.abs(values[np.isfinite(values)]).max(initial=0), digits=4)
+        columns.append(Column(with_unit(name, units.get(name, "")), _rounded(values), "information", False, decimals))
     if reasons is not None and any(reasons):
         columns.append(Column(REASON, [reason or None for reason in reasons], "information", is_text=True))
     return columns
 
 
-def _rounded(header: str, values: Floats, digits: int) -> Column:
-    """A computed column, with so many significant digits in its largest value."""
-    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
-    decimals = max(0, digits - 1 - math.floor(math.log10(largest))) if largest else 0
-    cells = [round(value, decimals) if math.isfinite(value) else None for value in values.tolist()]
-    return Column(header, cells, "information", decimals=decimals if decimals < 10 else None)
+def _mass_columns(grams: dict[str, Floats]) -> list[Column]:
+    """To a tenth of a milligram, as a balance shows them, or finer where the least would lose its digits."""
+    columns = []
+    for name, values in grams.items():
+        decimals = max(4, _decimals(values[values > 0].min(initial=1), digits=2) or 9)
+        columns.append(Column(with_unit(mass_name(name), "g"), _rounded(values), "information", False, decimals, True))
+    return columns
+
+
+def _decimals(value: float, digits: int) -> int | None:
+    """How many show this value to so many significant digits; None where a fixed number would not do."""
+    decimals = digits - 1 - math.floor(math.log10(value or 1))
+    return decimals if 0 < decimals < 10 else None
+
+
+def _rounded(values: Floats) -> list[float | None]:
+    return [float(f"{value:.6g}") if math.isfinite(value) else None for value in values.tolist()]
 
 
 def _csv(columns: list[Column]) -> bytes:
     def text(cell: Any) -> str:
-        return "" if cell is None else shielded(cell) if isinstance(cell, str) else number_text(cell)
+        if cell is None or isinstance(cell, str):
+            return shielded(cell or "")
+        # With a German locale a spreadsheet opens 97.875 as 97875, but leaves 97.8750 alone.
+        digits = number_text(cell)
+        return digits + "0" * (digits[-4:-3] == ".")
 
     lines = io.StringIO()
     csv.writer(lines).writerows(zip(*(map(text, [column.header, *column.cells]) for column in columns), strict=True))

@@ -202,3 +202,14 @@ def test_record_names_the_cell_and_stores_nothing(campaign):
 
 def test_earlier_data_with_no_campaign(tmp_path):
     assert earlier_data(DESIGN, saved(tmp_path, EARLIER)).responses[:, 0].tolist() == [20, 20]
+
+
+def test_a_replicate_is_of_the_sample_as_made_but_has_its_own_test_conditions(load):
+    table = load("id,Co,Temperature,Yield\nG1-01,2.03,204,10\nG1-01,2,200,11\nG1-01,,,12\n").dropna(subset="Yield")
+    assert table[["Co", "Temperature"]].to_numpy().tolist() == [[2.03, 204], [2.03, 200], [2.03, 204]]
+
+
+def test_options_numbered_as_in_a_paper(tmp_path):
+    text = f"{RECIPE_HEADER},Yield\n1,0,99,300,1,water (4),5\n"
+    assert plan(saved(tmp_path, text)).settled().additions.recipes[0, -1] == 0
+    assert asked(plan(saved(tmp_path, text + "1,0,99,300,1,Water (5),5\n"))) == ["F2", "F3"]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSplitter, QWidget
 
 from softcombi_gui.sheets.plan import ImportPlan
 from softcombi_gui.sheets.planning import ALL
-from softcombi_gui.sheets.questions import ImportOptions, counted
+from softcombi_gui.sheets.questions import ImportOptions
 from softcombi_gui.sheets.worksheet import HEADER_ROWS
 from softcombi_gui.ui import asking
 from softcombi_gui.ui.importing.mapping import MappingTable
@@ -18,6 +18,7 @@ from softcombi_gui.ui.importing.questions import QuestionList
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tables import FrameView
 from softcombi_gui.ui.widgets import STRETCH, column, holding, label, row
+from softcombi_gui.wording import counted
 
 Planner: TypeAlias = Callable[[ImportOptions], ImportPlan]
 
@@ -58,6 +59,7 @@ class ImportDialog(asking.Question):
         self.questions.answered.connect(self._answer)
         self.accept_all.toggled.connect(lambda accept: self._replan(accept=accept))
         self._show(preview)
+        next((asked.choices for asked in self.questions.rows.values()), self.agree).setFocus()
 
     def submit(self) -> None:
         campaign, changes = self._session.campaign, self._plan.settled()

@@ -25,10 +25,9 @@ class QuestionRow(QFrame):
         for answer, meaning in question.choices.items():
             self.choices.addItem(meaning, answer)
         self.typed = QLineEdit(placeholderText=f"or type {question.typed}", accessibleName="Typed answer")
-        self.setLayout(
-            row(self._mark, (column(self.text, row((self.choices, 1), (self.typed, 1)), gap=6), 1), margin=8)
-        )
-        self.choices.setVisible(bool(question.choices))
+        answers = holding(row((self.choices, 1), (self.typed, 1)))
+        self.setLayout(row(self._mark, (column(self.text, answers, gap=6), 1), margin=8))
+        answers.setVisible(bool(question.choices))
         self.typed.setVisible(bool(question.typed))
         self.choices.activated.connect(self._choose)
         self.typed.editingFinished.connect(self._type)

@@ -1,0 +1,70 @@
+# PyInstaller's recipe for the stand-alone application. standalone.py runs it.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files
+
+import softcombi_gui
+
+here, package = Path(SPECPATH), Path(softcombi_gui.__file__).parent
+icon = {"win32": str(Path(workpath) / "softcombi.ico"), "darwin": str(Path(workpath) / "softcombi.icns")}.get(sys.platform)
+sys.path.append(str(here))
+
+from icons import write_icons
+
+write_icons(package / "resources" / "icons" / "softcombi.svg", Path(workpath))
+
+# Panels and commands are imported by name, when they are first wanted.
+sources = (path.relative_to(package.parent).with_suffix("") for path in package.rglob("*.py"))
+modules = [".".join(source.parts).removesuffix(".__init__") for source in sources]
+
+analysis = Analysis(
+    [str(here / "launcher.py")],
+    hiddenimports=[*modules, "psycopg", "psycopg_binary", "sqlalchemy.dialects.postgresql.psycopg"],
+    datas=collect_data_files("softcombi_gui") + collect_data_files("periodictable"),
+    excludes=["tkinter", "PIL", "setuptools", "pip", "PySide6.QtQml", "PySide6.QtQuick"],
+    # numba reads the kernels' source files, and their hash names its cache.
+    module_collection_mode={"softcombi_gui": "py"},
+)
+# The window is in English alone.
+analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith(".qm")]
+archive = PYZ(analysis.pure)
+
+
+def executable(name, console):
+    # On macOS, a double-clicked campaign arrives as an event, which the emulation turns into an argument.
+    options = {"console": console, "icon": icon, "argv_emulation": sys.platform == "darwin" and not console}
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, **options)
+
+
+if sys.platform == "linux":
+    executables = [executable("softcombi", console=True)]
+else:
+    executables = [executable("softcombi-window", console=False), executable("softcombi", console=True)]
+folder = COLLECT(*executables, analysis.binaries, analysis.datas, name="SoftCombi")
+
+if sys.platform == "darwin":
+    kind = "org.softcombi.campaign"
+    BUNDLE(
+        folder,
+        name="SoftCombi.app",
+        icon=icon,
+        bundle_identifier="org.softcombi.SoftCombi",
+        version=softcombi_gui.__version__,
+        info_plist={
+            "CFBundleExecutable": "softcombi-window",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "SoftCombi campaign", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [kind]}
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": kind,
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeIconFile": "softcombi.icns",
+                    "UTTypeTagSpecification": {"public.filename-extension": ["softcombi"]},
+                }
+            ],
+        },
+    )

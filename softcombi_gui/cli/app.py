@@ -10,7 +10,18 @@ from typing import Annotated
 import typer
 
 from softcombi_gui import __version__
-from softcombi_gui.cli import designs, experiments, importing, models, progress, proposals, train
+from softcombi_gui.cli import (
+    designs,
+    experiments,
+    importing,
+    models,
+    progress,
+    proposals,
+    rehearse,
+    report,
+    study,
+    train,
+)
 from softcombi_gui.cli.console import say
 from softcombi_gui.errors import SoftCombiError
 
@@ -31,6 +42,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "withdraw": experiments.withdraw,
         "fail": experiments.fail,
         "restore": experiments.restore,
+        "outliers": experiments.outliers,
         "exclude": experiments.exclude,
         "include": experiments.include,
         "note": experiments.note,
@@ -51,7 +63,11 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "transfer": models.transfer,
         "predict": models.predict,
     },
-    "Learn and explore": {},
+    "Learn and explore": {
+        "report": report.report,
+        "rehearse": rehearse.rehearse,
+        "study": study.study,
+    },
 }
 
 
@@ -89,6 +105,8 @@ def run_command(arguments: Sequence[str]) -> int:
         return int(app(list(arguments), prog_name="softcombi", standalone_mode=False) or 0)
     except SoftCombiError as error:
         message, status = str(error), 1
+        if not error.place and len(arguments) > 1 and Path(arguments[1]).is_file():
+            message = f"{arguments[1]}: {message}"
     except typer.TyperException as error:
         message, status = f"{error.format_message()} See softcombi {_command_in(arguments)}--help.", error.exit_code
     # A URL in the wrong place is quoted in the complaint.

@@ -1,0 +1,124 @@
+"""Many whole campaigns, played side by side on joblib."""
+
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from joblib import Parallel, delayed
+from pydantic import BaseModel, ConfigDict, Field
+
+from softcombi_gui.campaign.optimise import optimising
+from softcombi_gui.campaign.simulation import Simulation
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import Job, Progress, drain, retold
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.rehearsal.labs import Lab
+from softcombi_gui.rehearsal.standings import Plan, Standings
+from softcombi_gui.rehearsal.yardstick import Yardstick
+from softcombi_gui.search.moves import untried
+from softcombi_gui.strategies.generation import propose_generation
+from softcombi_gui.strategies.request import MOST_RECIPES, Proposal, Request
+
+GENERATIONS = 6  # of the largest size, unless the experiments are given
+MOST_EXPERIMENTS = 20_000
+
+
+class Contest(BaseModel):
+    """Each strategy plays each size. Random picking always plays too, as the baseline."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    strategies: tuple[Literal["guided", "classic"], ...] = Field(("guided", "classic"), min_length=1)
+    sizes: tuple[Annotated[int, Field(ge=1, le=MOST_RECIPES)], ...] = Field(
+        (12,),
+        min_length=1,
+        max_length=8,
+        title="Generation sizes",
+        description="One or more to compare, such as 8 24",
+    )
+    experiments: int | None = Field(
+        None,
+        ge=1,
+        le=MOST_EXPERIMENTS,
+        title="Experiments",
+        description=f"In each campaign; by default, {GENERATIONS} generations of the largest size",
+    )
+    campaigns: int = Field(8, ge=1, le=1000, title="Campaigns", description="For each plan: more average out luck")
+    seed: int = Field(0, ge=0, title="Seed")
+    jobs: int = Field(0, ge=0, le=10_000, description="Worker processes; 0 for as many as there are cores")
+
+
+def contesting(lab: Lab, contest: Contest, spec: ModelSpec) -> Job[Standings]:
+    """All campaigns move a generation at a time, and each progress has the standings so far.
+
+    Workers only propose, from plain data. The lab stays here, so it can be any function.
+    """
+    yardstick, budget = Yardstick(lab), contest.experiments or GENERATIONS * max(contest.sizes)
+    yield Progress("Surveying the lab")
+    if not len(yardstick.survey.ranking):
+        raise SoftCombiError("No recipe gets a usable result from this lab.", "Check the objective's formula.")
+    searched = yield from _best_known(yardstick, contest.seed)
+    seeds = np.random.default_rng(contest.seed).integers(2**31, size=contest.campaigns).tolist()
+    empty, space = History.of(lab.design), compile_design(lab.design)
+    plays = {
+        Plan(strategy, size): [
+            Simulation(empty, Request(size=size, strategy=strategy), lab.measure, budget, seed, spec) for seed in seeds
+        ]
+        for strategy in contest.strategies
+        for size in sorted(contest.sizes)
+    }
+    blind = [yardstick.best_so_far(untried(space, budget, np.random.default_rng(seed), set())) for seed in seeds]
+    everyone = [simulation for simulations in plays.values() for simulation in simulations]
+
+    def standings() -> Standings:
+        runs = {plan: [yardstick.best_so_far(each.history.recipes) for each in them] for plan, them in plays.items()}
+        runs[Plan("random", max(contest.sizes))] = blind
+        return Standings(runs, yardstick.quantity, yardstick.sign, yardstick.typical, searched, lab.remarks)
+
+    so_far = None
+    while playing := [simulation for simulation in everyone if simulation.left > 0]:
+        # Those that are behind go first, so that the curves grow together.
+        reach = max(contest.sizes) + min(len(simulation.history) for simulation in playing)
+        playing = [each for each in playing if len(each.history) + each.request.size <= reach]
+        with _quietly_dropped(_proposals(playing, contest.jobs)) as proposals:
+            for simulation, proposal in zip(playing, proposals, strict=True):
+                simulation.run(proposal)
+                done, total = sum(len(each.history) for each in everyone), sum(each.experiments for each in everyone)
+                yield Progress("Playing campaigns", done, total, so_far)
+        so_far = standings()
+    return standings()
+
+
+def _best_known(yardstick: Yardstick, seed: int) -> Job[float]:
+    recipes, lab = yardstick.survey.recipes, yardstick.lab
+    if lab.known is None:
+        search = optimising(lab.design, lab.truth, arrays=True, seed=seed, start=recipes[yardstick.survey.ranking])
+        recipes = (yield from retold(search, lambda _: Progress("Surveying the lab"))).found.recipes
+    return float(yardstick.best_so_far(recipes)[-1])
+
+
+def _proposals(simulations: Sequence[Simulation], jobs: int) -> Any:
+    # A stand-alone build has no interpreter for worker processes to start.
+    prefer = "threads" if getattr(sys, "frozen", False) else None
+    # Memory-mapped arrays are read-only, and numba would compile everything again for them.
+    parallel = Parallel(jobs or -1, prefer=prefer, return_as="generator", batch_size=1, max_nbytes=None)
+    return parallel(delayed(_propose)(*simulation.question) for simulation in simulations)
+
+
+def _propose(*question: Any) -> Proposal:
+    return drain(propose_generation(*question))
+
+
+@contextmanager
+def _quietly_dropped(results: Any) -> Iterator[Any]:
+    """joblib warns when its results are not all used, which is just what cancelling does."""
+    try:
+        yield results
+    finally:
+        with warnings.catch_warnings(action="ignore"):
+            results.close()

@@ -5,19 +5,17 @@ import secrets
 import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign import editing, exporting, revising
 from softcombi_gui.campaign.book import Book, Page
+from softcombi_gui.campaign.contents import Contents, Where
 from softcombi_gui.campaign.editing import Ids, id_list
-from softcombi_gui.campaign.ledger import Generation, Ledger
 from softcombi_gui.campaign.recording import changes_action
 from softcombi_gui.campaign.replay import Action
 from softcombi_gui.campaign.settings import request_for
-from softcombi_gui.campaign.status import Status
 from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError
@@ -34,23 +32,18 @@ if TYPE_CHECKING:
 
     from softcombi_gui.campaign.library_transfer import TransferTrial
     from softcombi_gui.campaign.proposing import Draft
+    from softcombi_gui.insight.api import Insight
     from softcombi_gui.models.assessment import Assessment
     from softcombi_gui.models.leaderboard import SearchResult
     from softcombi_gui.models.saved import SavedModel
     from softcombi_gui.sheets.plan import ImportPlan
 
-Where: TypeAlias = str | PathLike[str]
 UNCHANGED = "Nothing changed"
 
 
-class Campaign:
+class Campaign(Contents):
     """A design with its generations and results. Every method that changes it stores the change at once, whole or
     not at all, and can be undone. Any thread may use it, and several programs may have it open."""
-
-    def __init__(self, book: Book) -> None:
-        """Use `create` or `open`."""
-        self._book = book
-        self._location = book.journal.location
 
     @classmethod
     def create(
@@ -82,91 +75,19 @@ class Campaign:
         """The campaigns on a database server."""
         return Journal(Location.of(url)).names()
 
-    def __repr__(self) -> str:
-        return f"<Campaign {self._location}>"
+    # What it has learnt.
 
-    # What it is.
+    def insight(self) -> "Insight":
+        """The analyses, each as a table: `insight().best()`, `.elements()`, `.outlook()` and so on."""
+        from softcombi_gui.campaign.insight import insight_of
 
-    @property
-    def path(self) -> Path | None:
-        """None on a server."""
-        return self._location.path
+        return insight_of(self)
 
-    @property
-    def location(self) -> str:
-        """The path, or the server's URL with no password."""
-        return self._location.address
+    def report(self, out: Where) -> None:
+        """Write the design, the method and the analyses as one HTML file."""
+        from softcombi_gui.campaign.insight import reporting
 
-    @property
-    def name(self) -> str:
-        return self.path.stem if self.path else self._location.name
-
-    @property
-    def id(self) -> str:
-        """What tells this campaign's sheets from another's."""
-        return self._ledger.id
-
-    @property
-    def seed(self) -> int:
-        return self._ledger.seed
-
-    @property
-    def example(self) -> str | None:
-        return self._ledger.example
-
-    @property
-    def design(self) -> Design:
-        return self._ledger.design
-
-    @property
-    def former_names(self) -> Mapping[str, str]:
-        """The present name of each column that was renamed, for sheets written before."""
-        return self._ledger.former_names
-
-    @property
-    def model(self) -> ModelSpec:
-        """The model that drives the proposals."""
-        return ModelSpec.model_validate(self._ledger.model)
-
-    def set_model(self, spec: ModelSpec) -> None:
-        fields = spec.model_dump(mode="json", exclude_defaults=True)
-        action = {"kind": "model", "summary": f"Chose the model: {spec.title}", "model": fields}
-        self._book.write(lambda page: None if page.ledger.model == fields else action)
-
-    # What it holds.
-
-    def history(self) -> History:
-        """The experiments as arrays: the same object until someone changes the campaign."""
-        return self._ledger.history
-
-    def experiments(self) -> "DataFrame":
-        from softcombi_gui.sheets.layout import experiment_frame
-
-        return experiment_frame(exporting.shown(self._ledger))
-
-    def status(self) -> Status:
-        return Status.of(self._ledger)
-
-    def generations(self) -> list[Generation]:
-        """Each proposed generation, with the settings and the model that made it."""
-        return list(self._ledger.proposals)
-
-    def corrections(self) -> "DataFrame":
-        """Every value that was replaced, with the old one and the time."""
-        from softcombi_gui.campaign.log import corrections_frame
-
-        return corrections_frame(self._book.page())
-
-    def log(self) -> "DataFrame":
-        from softcombi_gui.campaign.log import log_frame
-
-        return log_frame(self._book.page())
-
-    def export(
-        self, out: Where, generation: int | None = None, batch_mass: float | None = None, pending: bool = False
-    ) -> int:
-        """Write every experiment, or one generation's, or the pending ones, to a sheet. Returns how many."""
-        return exporting.export(self._ledger, Path(out), self.name, generation, batch_mass, pending)
+        drain(reporting(self, Path(out)))
 
     # Proposing.
 
@@ -265,6 +186,11 @@ class Campaign:
 
     # Models.
 
+    def set_model(self, spec: ModelSpec) -> None:
+        """Choose the model that drives the proposals."""
+        action = {"kind": "model", "summary": f"Chose the model: {spec.title}", "model": spec.model_dump(mode="json")}
+        self._book.write(lambda page: None if ModelSpec.model_validate(page.ledger.model) == spec else action)
+
     def train(self, use: bool = False, **settings: Any) -> "SearchResult":
         """Search for a model, with the settings of `SearchSettings`. With `use`, the best drives the proposals."""
         from softcombi_gui.campaign.training import searching
@@ -340,10 +266,6 @@ class Campaign:
 
     def redo(self) -> str:
         return self._write(lambda page: self._book.reversal("redo", page))
-
-    @property
-    def _ledger(self) -> Ledger:
-        return self._book.page().ledger
 
     def _write(self, compose: Callable[[Page], Action | None]) -> str:
         action = self._book.write(compose)

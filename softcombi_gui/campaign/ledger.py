@@ -26,7 +26,7 @@ class Generation:
     time: str  # ISO 8601
     request: Mapping[str, Any]  # the fields of `Request`
     settings: Mapping[str, Any]  # every setting of the strategy
-    model: Mapping[str, Any]  # the fields of `ModelSpec` that were not at their defaults
+    model: Mapping[str, Any]  # the fields of `ModelSpec`
     remarks: tuple[str, ...]
     ids: tuple[str, ...]  # in run order
 

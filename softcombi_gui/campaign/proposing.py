@@ -18,6 +18,7 @@ from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.strategies.generation import SETTINGS, propose_generation
 from softcombi_gui.strategies.request import Proposal, Request
 from softcombi_gui.wording import counted
 
@@ -37,7 +38,7 @@ class Draft:
     def remarks(self) -> tuple[str, ...]:
         return self.proposal.remarks
 
-    def action_for(self, page: Page) -> Action | None:
+    def action_for(self, page: Page) -> Action:
         ledger = page.ledger
         # The ids are worked out again in case a generation came and was undone.
         if self.basis != (ledger.id, ledger.evidence) or (
@@ -45,12 +46,10 @@ class Draft:
         ):
             cause = "The campaign has changed since this generation was worked out, so it was not stored."
             raise SoftCombiError(cause, "Propose again.")
-        return self.action if len(self.history) else None
+        return self.action
 
 
 def drafting(page: Page, request: Request) -> Job[Draft]:
-    from softcombi_gui.strategies.generation import SETTINGS, propose_generation
-
     ledger, number = page.ledger, page.ledger.next_generation
     validated(SETTINGS[request.strategy], request.settings, f"The {request.strategy} strategy")
     seed = int(np.random.default_rng([ledger.seed, number]).integers(2**31))
@@ -63,7 +62,7 @@ def drafting(page: Page, request: Request) -> Job[Draft]:
         "number": number,
         "request": request.model_dump(mode="json"),
         "settings": dict(proposal.settings),
-        "model": ledger.model,
+        "model": spec.model_dump(mode="json"),
         "remarks": proposal.remarks,
         "memory": dict(proposal.memory),
         "rows": rows,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign, pairs, say
+from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign, pairs, run, say
 from softcombi_gui.wording import listed
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An experiment, such as G2-07.")]
@@ -55,6 +55,14 @@ def fail(campaign: CampaignPath, ids: Ids, name: CampaignName = None) -> None:
 def restore(campaign: CampaignPath, ids: Ids, name: CampaignName = None) -> None:
     """Bring back withdrawn or failed experiments."""
     say(f"{open_campaign(campaign, name).restore(ids)}.")
+
+
+def outliers(campaign: CampaignPath, name: CampaignName = None) -> None:
+    """List the results that the others make hard to believe."""
+    doubts = run(open_campaign(campaign, name).insight().doubting())
+    for experiment, hint in zip(doubts["id"], doubts["hint"], strict=True):
+        say(f"{experiment}: {hint}")
+    say("No result stands out." if doubts.empty else "Correct, replicate or exclude them as you see fit.")
 
 
 def exclude(campaign: CampaignPath, ids: Ids, name: CampaignName = None) -> None:

@@ -17,7 +17,6 @@ from softcombi_gui.cli.console import (
     show_rows,
     show_table,
 )
-from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.wording import counted
 
 BatchMass = Annotated[float | None, typer.Option(metavar="GRAMS", help="Also show what to weigh for this much.")]
@@ -52,8 +51,6 @@ def propose(
     general = {"samples": samples, "reference": reference, "repeat_best": repeat_best, "shuffle": shuffle}
     request = request_for(size, strategy=strategy.value, settings=pairs(setting, "--set"), **general)
     draft = run(opened.proposing(request, out, batch_mass))
-    if not len(draft.history):
-        raise SoftCombiError(" ".join(draft.remarks), place=opened.location)
     if not dry_run:
         opened.accept(draft, out, batch_mass)
     if dry_run or out is None:

@@ -1,5 +1,6 @@
 """A campaign in the database: a list of actions that only ever grows, by one transaction each."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -145,19 +146,17 @@ class Journal:
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
-        path, place = self.location.path, str(self.location)
+        # SQLite would make a file that is missing. Unlike `Path.is_file`, this never raises.
+        if (path := self.location.path) and not os.path.isfile(path):  # noqa: PTH113
+            remedy = "Check its name, and that you may use its folder."
+            raise SoftCombiError("There is no such campaign file.", remedy, str(path))
         try:
-            # SQLite would make a file that is missing.
-            if path and not path.is_file():
-                raise SoftCombiError("There is no such campaign file.", "Check its name and folder.", place)
             with self._engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
             raise explain(error, self.location) from None
         except UnicodeDecodeError:  # of SQLite's own message about a damaged table definition
             raise self.damaged() from None
-        except PermissionError as error:
-            raise SoftCombiError(f"{error.strerror}.", "Check that you may use its folder.", place) from None
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
@@ -173,7 +172,7 @@ class Journal:
 def _engine_for(location: Location) -> Engine:
     options: dict[str, Any] = {
         "sqlite": {"timeout": PATIENCE, "isolation_level": None},
-        "postgresql": {"connect_timeout": PATIENCE},
+        "postgresql": {"connect_timeout": PATIENCE, "client_encoding": "utf8"},
     }
     try:
         arguments = options.get(location.url.get_backend_name(), {})

@@ -28,7 +28,7 @@ class Location:
             if name:
                 remedy = f"Leave the name out, or give a URL such as {EXAMPLE_URL}."
                 raise SoftCombiError("Only a campaign on a database server has a name.", remedy, text)
-            path = Path(text).expanduser().absolute()
+            path = Path(text).absolute()
             return cls(URL.create("sqlite", database=str(path)), path=path)
         name = (name or "").strip()
         if len(name) > LONGEST_NAME or not name.isprintable():

@@ -1,6 +1,6 @@
 """The tables. docs/storage.md describes what an action holds."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, MetaData, String, Table, UnicodeText
 
 from softcombi_gui.store.location import LONGEST_NAME
 
@@ -22,5 +22,5 @@ actions = Table(
     metadata,
     Column("campaign", ForeignKey(campaigns.c.name), primary_key=True),
     Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("body", Text, nullable=False),  # JSON
+    Column("body", UnicodeText().with_variant(UnicodeText(2**30), "mysql"), nullable=False),  # JSON, of any length
 )

@@ -1,3 +1,0 @@
-from softcombi_gui.wording import counted, listed
-
-__all__ = ["counted", "listed"]

@@ -1,0 +1,23 @@
+"""The `report` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign, run, say
+
+
+def report(
+    campaign: CampaignPath,
+    out: Annotated[Path, typer.Option(help="The .html file to write.")],
+    name: CampaignName = None,
+) -> None:
+    """Write what the campaign has learnt, and whether to go on, as one web page."""
+    from softcombi_gui.campaign.insight import reporting
+
+    opened = open_campaign(campaign, name)
+    run(reporting(opened, out))
+    outlook = next(iter(run(opened.insight().outlooks()).values()))
+    say(f"{outlook.verdict.capitalize()}. {outlook.advice}")
+    say(f"Wrote {out}.")

@@ -1,0 +1,99 @@
+"""The quantities that an analysis can be about, each with its idea of better."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.design.objectives import gain, objective_values
+from softcombi_gui.design.tree import Objective
+from softcombi_gui.experiments.history import History
+
+OVERALL = "Overall score"
+
+
+@dataclass(frozen=True)
+class Aim:
+    """An objective, a response, or the overall score of several objectives."""
+
+    name: str
+    unit: str
+    objective: Objective  # says which way is better
+    zero: float | None = None  # of the overall score alone: the fitness that scores 0
+
+    @property
+    def outcome(self) -> str | None:
+        """What the surrogate calls it."""
+        return self.name if self.zero is None else None
+
+    @property
+    def label(self) -> str:
+        return labelled(self.name, self.unit)
+
+    @property
+    def direction(self) -> str:
+        if self.objective.goal == "target":
+            return f"closer to {self.text(float(self.objective.value or 0))} is better"
+        return "higher is better" if self.objective.goal == "maximize" else "lower is better"
+
+    def gain(self, values: Floats) -> Floats:
+        return gain(self.objective, values)
+
+    def from_model(self, values: Floats) -> Floats:
+        return values if self.zero is None else 100 * (values - self.zero)
+
+    def measured(self, history: History) -> Floats:
+        """A value for each experiment; NaN where there is none to learn from."""
+        values = history.fitness if self.outcome is None else history.outcomes[self.name]
+        return np.where(history.usable & np.isfinite(values), self.from_model(values), np.nan)
+
+    def text(self, value: float, digits: int = 3) -> str:
+        return f"{rounded(value, digits)} {self.unit}".strip()
+
+
+def aims_of(history: History) -> dict[str, Aim]:
+    """By name, the main one first."""
+    design = history.design
+    aims = [
+        Aim(name, design.unit_of(name), objective)
+        for name, objective in zip(design.objective_names, design.objectives, strict=True)
+    ]
+    if len(aims) > 1:
+        # 0 is the worst measured on every objective at once, and 100 the best.
+        worst = np.nan_to_num(np.fmin.reduce(history.gains, initial=np.inf), posinf=0)
+        name = OVERALL if OVERALL not in design.outcome_names else f"{OVERALL} of all objectives"
+        aims.insert(0, Aim(name, "", Objective(goal="maximize", formula=""), float(worst @ history.weights)))
+    others = [name for name in design.response_names if name not in design.objective_names]
+    aims += [Aim(name, design.unit_of(name), _implied_objective(history, name)) for name in others]
+    return {aim.name: aim for aim in aims}
+
+
+def _implied_objective(history: History, name: str) -> Objective:
+    """A response is better the way that its limits say, or else the way that raises the objectives."""
+    design = history.design
+    for limit in design.limits:
+        if limit.response == name and limit.min is not None and limit.max is not None:
+            return Objective(goal="target", formula="", value=Decimal(f"{(limit.min + limit.max) / 2:.12g}"))
+        if limit.response == name:
+            return Objective(goal="maximize" if limit.max is None else "minimize", formula="")
+    nudged = history.outcomes | {name: history.outcomes[name] + 1e-6 * (np.abs(history.outcomes[name]) + 1e-6)}
+    gains = np.column_stack(
+        [gain(aim, objective_values(design, aim, history.recipes, nudged)) for aim in design.objectives]
+    )
+    votes = np.nansum(np.sign((gains - history.gains) @ history.weights))
+    return Objective(goal="minimize" if votes < 0 else "maximize", formula="")
+
+
+def labelled(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """A result to so many significant digits, but with all those before the point."""
+    if not math.isfinite(value):
+        return ""
+    if not value or not 1e-4 <= abs(value) < 1e7:
+        return f"{value + 0.0:.{digits}g}"
+    return f"{value:.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"

@@ -1,0 +1,155 @@
+"""What a campaign has learnt, as pandas tables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.experiments.history import History
+from softcombi_gui.insight import effects, elements, maps, progress
+from softcombi_gui.insight.aims import aims_of
+from softcombi_gui.insight.analysis import Analysis, Learning
+from softcombi_gui.insight.best import described
+from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.outliers import outlier_hints
+from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
+from softcombi_gui.insight.reasons import recorded_reasons
+from softcombi_gui.insight.tradeoffs import trade_offs
+from softcombi_gui.insight.whatif import column_of, recipe_with
+from softcombi_gui.jobs import Job, drain
+from softcombi_gui.models.spec import ModelSpec
+
+
+class Insight:
+    """The analyses of one state of a campaign.
+
+    `of` names an objective or a response. Left out, it is the objective, or the overall score of several.
+    `low` and `high` are the ends of a 90% interval.
+    """
+
+    def __init__(self, history: History, spec: ModelSpec | None = None, seed: int = 0) -> None:
+        self.history, self.space = history, compile_design(history.design)
+        self.learning = Learning(history, spec or ModelSpec(), seed)
+        self.aims = aims_of(history)
+        self._analyses: dict[str, Analysis] = {}
+
+    def progress(self, of: str | None = None) -> pd.DataFrame:
+        """Every result by generation, with the best so far and what had been predicted."""
+        return progress.progress(self.analysis(of).evidence).reset_index(drop=True)
+
+    def generations(self, of: str | None = None) -> pd.DataFrame:
+        """Each generation's counts, best and median, and the percentage of its results within their intervals."""
+        return progress.generations(self.analysis(of).evidence)
+
+    def best(self, count: int = 20, of: str | None = None) -> pd.DataFrame:
+        """The best catalysts, ranked by the cautious end of the interval for their true value."""
+        return drain(self.analysis(of).ranking()).head(count).reset_index(drop=True)
+
+    def best_recipe(self, of: str | None = None) -> pd.DataFrame:
+        """One row: the legal recipe of which the model expects most. It has an id if it has been proposed."""
+        forecast = self._forecast(of)
+        return described(forecast, drain(self.analysis(of).favourite(forecast))[None])
+
+    def elements(self, of: str | None = None) -> pd.DataFrame:
+        """How often each element and option occurs among the best and among all, and in what amounts."""
+        analysis = self.analysis(of)
+        return elements.elements(analysis.evidence, analysis.findings).reset_index(drop=True)
+
+    def pairs(self, of: str | None = None) -> pd.DataFrame:
+        """The pairs that do most better, or worse, than their parts explain."""
+        analysis = self.analysis(of)
+        return elements.pairs(analysis.evidence, analysis.findings)
+
+    def untried(self) -> pd.DataFrame:
+        """The elements, options, ranges and promising pairs that have hardly been tried."""
+        return elements.untried(self.analysis().evidence)
+
+    def importance(self, of: str | None = None) -> pd.DataFrame:
+        """How much each factor changes the result, from its worst setting to its best."""
+        return drain(self.analysis(of).importance(self._forecast(of))).copy()
+
+    def effect(self, factor: str, of: str | None = None) -> pd.DataFrame:
+        """The prediction as one factor of the best recipe changes, and the others give way as the design demands."""
+        return effects.effect(self._forecast(of), self._reference(of), column_of(self.space, factor))
+
+    def ternary(self, first: str, second: str, third: str, of: str | None = None) -> pd.DataFrame:
+        """Predictions for the legal mixtures of three components, with the rest as in the best recipe."""
+        columns = self._columns([first, second, third])
+        if not any(set(columns) <= set(mixture) for mixture in maps.mixtures(self.space)):
+            cause = f"'{first}', '{second}' and '{third}' are not all elements of one compound."
+            raise SoftCombiError(cause, "Choose three that are, or use `contour` for two conditions.")
+        return maps.ternary(self._forecast(of), self._reference(of), columns).frame(self.analysis(of).evidence)
+
+    def contour(self, first: str, second: str, of: str | None = None) -> pd.DataFrame:
+        """Predictions for the legal settings of two factors, with the rest as in the best recipe."""
+        plane = maps.contour(self._forecast(of), self._reference(of), self._columns([first, second]))
+        return plane.frame(self.analysis(of).evidence)
+
+    def what_if(self, changes: Mapping[str, Any], start: str | None = None) -> pd.DataFrame:
+        """One row: the best recipe, or that of the experiment `start`, so changed and kept legal, as predicted."""
+        if start is not None and start not in self.history.ids:
+            raise SoftCombiError(f"The campaign has no experiment '{start}'.", suggest(start, self.history.ids))
+        recipe = self._reference(None) if start is None else self.history.recipes[self.history.ids == start][0]
+        return described(self._forecast(None), recipe_with(self.space, recipe, changes)[None])
+
+    def pareto(self) -> pd.DataFrame:
+        """The experiments by all the objectives, or by all the responses under one objective; the front first."""
+        return trade_offs(self.analysis().evidence).reset_index(drop=True)
+
+    def reasons(self, generation: int | None = None) -> pd.DataFrame:
+        """Why each recipe of a generation, by default the latest, was worth running."""
+        generation = self.history.last_generation if generation is None else generation
+        rows = np.flatnonzero((self.history.generations == generation) & (generation > 0))
+        why = recorded_reasons(self.history, generation) if len(rows) else []
+        texts = self.analysis().evidence.texts
+        return pd.DataFrame({"id": self.history.ids[rows], "recipe": texts[rows], "why": why})
+
+    def outlook(self, size: int | None = None) -> pd.DataFrame:
+        """Go on or stop: the gain to expect from another generation of `size`, with advice in words."""
+        if size is not None and size < 1:
+            raise SoftCombiError(f"The size is {size}.", "Give the number of experiments in a generation.")
+        return outlook_frame(drain(self.outlooks(size)))
+
+    def outliers(self) -> pd.DataFrame:
+        """The results that the others make hard to believe, each with a hint."""
+        return drain(self.doubting()).copy()
+
+    # What the window and the report are built on.
+
+    def analysis(self, of: str | None = None) -> Analysis:
+        name = next(iter(self.aims)) if of is None else of
+        if name not in self.aims:
+            raise SoftCombiError(f"The design has no objective or response '{name}'.", suggest(name, self.aims))
+        if name not in self._analyses:
+            self._analyses[name] = Analysis(self.learning, self.aims[name])
+        return self._analyses[name]
+
+    def outlooks(self, size: int | None = None) -> Job[dict[str, Outlook]]:
+        """By aim, the one with most left to do first. A front is done only when its middle and each end are."""
+        design, found = self.history.design, {}
+        for name in [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]:
+            found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
+        return dict(sorted(found.items(), key=lambda item: ["go on", "nearly done", "stop"].index(item[1].verdict)))
+
+    def doubting(self) -> Job[pd.DataFrame]:
+        def job() -> Job[pd.DataFrame]:
+            return outlier_hints(self.history, (yield from self.learning.surrogate())).reset_index(drop=True)
+
+        return self.learning.once("outliers", job)
+
+    def _forecast(self, of: str | None) -> Forecast:
+        if forecast := drain(self.analysis(of).forecast()):
+            return forecast
+        raise SoftCombiError("There are too few results for a model.", "Record the results of a generation first.")
+
+    def _reference(self, of: str | None) -> Floats:
+        return drain(self.analysis(of).reference())
+
+    def _columns(self, names: Sequence[str]) -> list[int]:
+        if len(set(names)) < len(names):
+            raise SoftCombiError("A map has the same factor twice.", "Choose different ones.")
+        return [column_of(self.space, name) for name in names]

@@ -1,0 +1,94 @@
+"""Setting some factors of a recipe while the others give way, so that it stays legal."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.space import Space
+from softcombi_gui.search.moves import repair, sample
+
+
+@lru_cache(maxsize=2)
+def legal_sample(space: Space) -> Recipes:
+    """Random recipes that stand for all that the design allows."""
+    return sample(space, 1500, np.random.default_rng(0))
+
+
+def legalised(space: Space, recipes: Recipes, rng: np.random.Generator) -> Recipes:
+    """The nearest legal recipes: earlier data may be off the steps, or from before a revision."""
+    return repair(space, recipes, legal_sample(space)[0], rng)
+
+
+def changed(
+    space: Space, recipes: Recipes, settings: Mapping[int, Floats | float], rng: np.random.Generator
+) -> tuple[Recipes, Flags]:
+    """Legal recipes with these columns set to these of their steps, and which could be; the rest are unchanged."""
+    columns, wishes = list(settings), recipes.copy()
+    for column, values in settings.items():
+        wishes[:, column] = values
+    found = repair(space, wishes, recipes, rng, hold=columns)
+    reached = np.isclose(found[:, columns], wishes[:, columns], rtol=1e-12, atol=0, equal_nan=True).all(axis=1)
+    return np.where(reached[:, None], found, recipes), reached
+
+
+def swept(space: Space, starts: Recipes, column: int, values: Floats, rng: np.random.Generator) -> tuple[Floats, Flags]:
+    """(starts, values, factors): each start with a factor at each value; and (starts, values): where that is legal."""
+    pivots, inside = starts, values[~np.isnan(values) & (values != 0)]
+    if space.mixed[column] and len(inside):
+        # Which element makes room for a newcomer, or joins a pure one, is settled once and not at every value.
+        fellows = space.present(starts) & (space.factors["top"] == space.factors["top"][column])
+        unsettled = ~fellows[:, column] | (fellows.sum(axis=1) == 1)
+        pivots = np.where(unsettled[:, None], changed(space, starts, {column: inside[0]}, rng)[0], starts)
+    own = (starts[:, [column]] == values)[:, :, None]
+    bases = np.where(own, starts[:, None], pivots[:, None]).reshape(-1, space.width)
+    recipes, reached = changed(space, bases, {column: np.tile(values, len(starts))}, rng)
+    return recipes.reshape(len(starts), len(values), -1), reached.reshape(len(starts), len(values))
+
+
+def absent_value(space: Space, column: int) -> float:
+    return 0.0 if space.mixed[column] else np.nan
+
+
+def may_lack(space: Space, column: int) -> bool:
+    """Whether the factor, or a group that holds it, may be left out."""
+    members, member = space.layout.members, space.factors[column]
+    while not member["optional"] and member["parent"] >= 0:
+        member = members[member["parent"]]
+    return bool(member["optional"])
+
+
+def levels(space: Space, column: int, count: int, tried: Floats | None = None) -> Floats:
+    """About `count` of a factor's steps, evenly spread, or all of a choice's options; "absent" comes first.
+
+    With `tried`, only what those values cover.
+    """
+    factor = space.factors[column]
+    low, high, lacking = space.low[column], space.high[column], may_lack(space, column)
+    if tried is not None:
+        present = tried[~np.isnan(tried) & (tried != absent_value(space, column))]
+        if not len(present):
+            return np.empty(0)
+        lacking &= len(present) < len(tried)
+        low, high = np.clip([present.min(), present.max()], low, high)
+    if factor["is_choice"]:
+        values = np.arange(high + 1) if tried is None else np.unique(present[present <= high])
+    else:
+        listed = space.layout.levels[factor["first"] : factor["stop"]] / factor["scale"]
+        values = listed[(low <= listed) & (listed <= high)]
+        if not 0 < len(values) <= count:
+            wishes = (np.geomspace if factor["is_log"] else np.linspace)(low, high, count)
+            values = np.unique(nearest_steps(space, column, wishes))
+    return np.r_[[absent_value(space, column)] * lacking, values]
+
+
+def nearest_steps(space: Space, column: int, wishes: Floats) -> Floats:
+    factor = space.factors[column]
+    quanta = np.clip(wishes * factor["scale"], factor["low"], factor["high"])
+    if factor["step"]:
+        quanta = factor["low"] + np.round((quanta - factor["low"]) / factor["step"]) * factor["step"]
+    else:
+        listed = space.layout.levels[factor["first"] : factor["stop"]]
+        quanta = listed[np.abs(listed[:, None] - quanta).argmin(axis=0)]
+    return np.asarray(quanta / factor["scale"])

@@ -1,0 +1,76 @@
+"""The measurements of one aim, with the replicates of each recipe gathered."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
+from softcombi_gui.design.notation import recipe_text
+from softcombi_gui.design.objectives import within_limits
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.insight.aims import Aim
+from softcombi_gui.insight.ingredients import holding
+
+
+class Evidence:
+    """Unless it says otherwise, an array has an entry for each distinct recipe that has a result."""
+
+    def __init__(self, history: History, aim: Aim) -> None:
+        self.history, self.aim = history, aim
+        self.design, self.space = history.design, compile_design(history.design)
+        self.values = aim.measured(history)  # for each experiment
+        self.rows = np.flatnonzero(~np.isnan(self.values))  # the experiments that have a result
+        self.groups, firsts = alike(history.recipes[self.rows])  # the recipe of each of those
+        self.firsts = self.rows[firsts]
+        self.recipes = history.recipes[self.firsts]
+        self.counts = np.bincount(self.groups, minlength=len(firsts))
+        self.means = self._mean(self.values)
+        self.gains = aim.gain(self.means)
+
+    def __len__(self) -> int:
+        return len(self.recipes)
+
+    def _mean(self, values: Floats) -> Floats:
+        return np.asarray(pd.Series(values[self.rows]).groupby(self.groups).mean(), float)
+
+    @cached_property
+    def meets_limits(self) -> Flags:
+        return within_limits(self.design, {name: self._mean(v) for name, v in self.history.outcomes.items()})
+
+    @cached_property
+    def order(self) -> Ints:
+        """Best first, by mean measurement; those that miss a limit come after all that do not."""
+        return np.lexsort((-self.gains, ~self.meets_limits))
+
+    @cached_property
+    def best(self) -> Ints:
+        """The best fifth, or fewer in a large campaign, where a fifth would take in much that is mediocre."""
+        return self.order[: math.ceil(min(len(self) / 5, 2 * math.sqrt(len(self))))]
+
+    @cached_property
+    def held(self) -> Flags:
+        return holding(self.space, self.recipes)
+
+    @cached_property
+    def span(self) -> float:
+        """From a poor result to the best. The worst twentieth is left out, since a dead catalyst can read anything."""
+        return float(self.gains.max() - np.quantile(self.gains, 0.05)) if len(self) else 0.0
+
+    @cached_property
+    def texts(self) -> Texts:
+        """Each experiment's recipe, as a chemist writes it."""
+        return np.array([recipe_text(self.design, recipe) for recipe in self.history.recipes], object)
+
+    def rows_of(self, recipes: Ints) -> Ints:
+        """The experiments behind some of the recipes."""
+        return self.rows[np.isin(self.groups, recipes)]
+
+
+def alike(recipes: Recipes) -> tuple[Ints, Ints]:
+    """A number for each recipe, equal for equal ones, and the first row that has each number."""
+    numbers: dict[bytes, int] = {}
+    groups = np.array([numbers.setdefault(key, len(numbers)) for key in recipe_keys(recipes)], np.int64)
+    return groups, np.unique(groups, return_index=True)[1]

@@ -1,0 +1,146 @@
+"""What the measurements prove, with no model: which factors, ingredients and pairs make a difference.
+
+Nothing is reported unless the results as a whole differ from noise, and each kind of finding then has to pass a
+level that is divided by the number of candidates. Factors are taken strongest first, and each is tested with the
+stronger ones allowed for, so that an element is not credited for the company that it kept in later generations.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.space import Space
+from softcombi_gui.insight.evidence import Evidence, alike
+from softcombi_gui.insight.ingredients import holding, ingredients_of
+from softcombi_gui.insight.regression import NO_SLOPE, Explained, Slope, factor_terms, normal_scores
+from softcombi_gui.insight.signal import FEWEST_RECIPES, chance_of_noise
+
+NOISE_LEVEL = 0.02  # how often pure noise passes for a pattern
+LEVEL = 0.03  # and how often one kind of finding holds a false one, where there is a pattern
+FEWEST = 3  # recipes with an ingredient or a pair, and without
+MOST_FACTORS, MOST_PAIRS, PAIRS_TESTED = 15, 6, 15
+
+
+class Pair(NamedTuple):
+    first: int  # ingredients
+    second: int
+    synergy: Slope  # the gain with both, beyond what each adds alone
+    sign: int  # 0 unless proven
+
+
+@dataclass
+class Findings:
+    """Signs are +1 for better, and -1 for worse."""
+
+    chance: float  # that noise alone would look like this
+    factors: list[int] = field(default_factory=list)  # the columns that matter, clearest first
+    presence: dict[int, int] = field(default_factory=dict)  # by ingredient
+    amount: dict[int, int] = field(default_factory=dict)  # by ingredient: what more of it does, where present
+    pairs: list[Pair] = field(default_factory=list)  # the strongest, proven or not
+
+    @property
+    def is_pattern(self) -> bool:
+        return self.chance <= NOISE_LEVEL
+
+
+def find(evidence: Evidence) -> Findings:
+    space, recipes, gains = evidence.space, evidence.recipes, evidence.gains
+    findings = Findings(chance_of_noise(space, recipes, gains))
+    if len(evidence) < FEWEST_RECIPES:
+        return findings
+    columns = made = space.design.sample_columns
+    samples, firsts = alike(recipes[:, made])
+    if made and len(firsts) < len(recipes):
+        # Tests of one sample share its luck in the making, so what it is made of has one vote per sample.
+        tested = [column for column in range(space.width) if column not in made]
+        screen = _Screen(space, recipes, gains, findings, list(range(space.width)))
+        screen.judge(tested)
+        conditions = Explained.mean(len(gains)).plus(np.hstack([screen.terms[column] for column in tested]))
+        gains = np.bincount(samples, conditions.rest(gains)) / np.bincount(samples)
+        recipes = recipes[firsts]
+    else:
+        columns = list(range(space.width))
+    screen = _Screen(space, recipes, gains, findings, columns)
+    screen.judge(columns)
+    screen.pair(columns)
+    return findings
+
+
+class _Screen:
+    def __init__(self, space: Space, recipes: Recipes, gains: Floats, findings: Findings, columns: list[int]) -> None:
+        self.gains, self.scores, self.findings = gains - gains.mean(), normal_scores(gains), findings
+        self.level = LEVEL if findings.is_pattern else 0.0
+        self.terms, self.held = factor_terms(space, recipes), holding(space, recipes)
+        self.ingredients = ingredients_of(space)
+        self.explained = Explained.mean(len(gains))
+        self.before: dict[int, Explained] = {}  # for each factor that matters, what the stronger ones explain
+        left = list(columns)
+        while left and len(self.before) < MOST_FACTORS:
+            chances = [self.explained.chance_of(self.terms[column], self.scores) for column in left]
+            if min(chances) >= self.level / space.width:
+                break
+            column = left.pop(int(np.argmin(chances)))
+            self.before[column] = self.explained
+            self.explained = self.explained.plus(self.terms[column])
+
+    def judge(self, columns: list[int]) -> None:
+        self.findings.factors += [column for column in self.before if column in columns]
+        level = self.level / len(self.ingredients)
+        for index, (_, column, option) in enumerate(self.ingredients):
+            held = self.held[:, index]
+            if column not in columns or held.sum() < FEWEST:
+                continue
+            explained = self.before.get(column, self.explained)
+            if (~held).sum() >= FEWEST and (sign := self._sign(explained, held * 1.0, np.ones_like(held), level)):
+                self.findings.presence[index] = sign
+            if option is None and held.sum() >= 2 * FEWEST:
+                given = explained.plus(held[:, None] * 1.0)
+                if sign := self._sign(given, self.terms[column][:, 1], held, level):
+                    self.findings.amount[index] = sign
+
+    def _sign(self, explained: Explained, term: Floats, among: Flags, level: float) -> int:
+        """In a mixture the allowance for others can reverse an effect, so the plain trend has to agree."""
+        slope = explained.slope(term, self.scores)
+        plain = (term[among] - term[among].mean()) @ self.scores[among]
+        return int(np.sign(plain)) if slope.chance < level and slope.value * plain > 0 else 0
+
+    def pair(self, columns: list[int]) -> None:
+        held = self.held * np.isin([ingredient.column for ingredient in self.ingredients], columns) * 1.0
+        both = held.T @ held
+        only = both.diagonal()[:, None] - both
+        cells = [both, only, only.T, len(held) - both - only - only.T]
+        left = np.triu(np.minimum.reduce(cells) >= FEWEST, 1)
+        level = self.level / max(left.sum(), 1)
+        spread = np.sqrt(sum(1 / np.maximum(cell, 1) for cell in cells))
+        for found in range(MOST_PAIRS + 1):
+            # A quick two-by-two contrast picks the few pairs that are worth the full test.
+            rest = self.explained.rest(self.scores)
+            with_both = held.T @ (held * rest[:, None])
+            with_one = with_both.diagonal()[:, None] - with_both
+            sums = [with_both, -with_one, -with_one.T, -with_both - with_one - with_one.T]
+            contrast = sum(total / np.maximum(cell, 1) for total, cell in zip(sums, cells, strict=True))
+            candidates = np.argwhere(left)[np.argsort(-np.abs(contrast / spread)[left], kind="stable")[:PAIRS_TESTED]]
+            tested = sorted((self._synergy(*pair) for pair in candidates.tolist()), key=lambda p: p.synergy.chance)
+            if not tested or tested[0].synergy.chance >= level or found == MOST_PAIRS:
+                self.findings.pairs += [pair for pair in tested if pair.synergy is not NO_SLOPE]
+                return
+            first, second, synergy, _ = tested[0]
+            self.findings.pairs.append(Pair(first, second, synergy, int(np.sign(synergy.value))))
+            left[first, second] = False
+            self.explained = self._apart(first, second).plus(held[:, [first]] * held[:, [second]])
+
+    def _apart(self, *pair: int) -> Explained:
+        ingredients = [(index, self.ingredients[index]) for index in pair]
+        terms = [self.terms[i.column] if i.option is None else self.held[:, [n]] * 1.0 for n, i in ingredients]
+        return self.explained.plus(np.hstack(terms))
+
+    def _synergy(self, first: int, second: int) -> Pair:
+        """Two good elements seem to cooperate on one scale and to compete on another: both scales must agree."""
+        apart, both = self._apart(first, second), (self.held[:, first] & self.held[:, second]) * 1.0
+        plain, ranked = apart.slope(both, self.gains), apart.slope(both, self.scores)
+        if plain is NO_SLOPE:
+            return Pair(first, second, plain, 0)
+        chance = max(plain.chance, ranked.chance) if plain.value * ranked.value > 0 else 1.0
+        return Pair(first, second, plain._replace(chance=chance), 0)

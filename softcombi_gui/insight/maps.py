@@ -1,0 +1,109 @@
+"""The model over the legal recipes of a plane: three components of a mixture, or any two factors."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.space import Space
+from softcombi_gui.experiments.frames import recipe_frame
+from softcombi_gui.experiments.history import Prediction
+from softcombi_gui.insight.changing import changed, levels, may_lack
+from softcombi_gui.insight.evidence import Evidence, alike
+from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.search.moves import repair
+
+DIVISIONS, SIDE = 30, 21
+MOST_NEIGHBOURS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Legal recipes that differ from `base` in `columns`, and otherwise only as far as the rules demand."""
+
+    columns: list[int]
+    base: Floats
+    recipes: Recipes
+    predicted: Prediction
+    support: Floats  # from 0 where nothing is known to 1 beside the data
+
+    def frame(self, evidence: Evidence) -> pd.DataFrame:
+        name = evidence.aim.name
+        values = {
+            f"{word} {name}": part for word, part in zip(("predicted", "low", "high"), self.predicted, strict=True)
+        }
+        return pd.concat([recipe_frame(evidence.design, self.recipes), pd.DataFrame(values)], axis=1)
+
+
+def mixtures(space: Space) -> list[list[int]]:
+    """The columns of each compound that has three elements or more."""
+    tops = space.factors["top"]
+    found = [np.flatnonzero(tops == top).tolist() for top in np.unique(tops[space.mixed])]
+    return [columns for columns in found if len(columns) >= 3]
+
+
+def leading_three(evidence: Evidence, reference: Floats) -> list[int]:
+    """The main components of the reference, and then of the other good recipes; none where there is no mixture."""
+    for columns in mixtures(evidence.space):
+        usual = evidence.recipes[evidence.best][:, columns].mean(axis=0)
+        return [columns[n] for n in np.lexsort((-usual, -reference[columns]))[:3]]
+    return []
+
+
+def ternary(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
+    """The three share what the other components leave. Those stay as in the reference, unless they are in the way."""
+    space, rng = forecast.evidence.space, forecast.rng()
+    steps = range(DIVISIONS + 1)
+    parts = np.array([(a, b, DIVISIONS - a - b) for a, b in product(steps, steps) if a + b <= DIVISIONS]) / DIVISIONS
+    others = [column for column in range(space.width) if column not in columns]
+    planes = []
+    for base in _bases(space, reference, columns, rng):
+        wishes = np.tile(base, (len(parts), 1))
+        wishes[:, columns] = parts * base[columns].sum()
+        recipes = repair(space, wishes, base, rng, hold=others)
+        planes.append((base, recipes[alike(recipes)[1]]))
+    # The first base is the nearest to the reference, so it is kept unless another opens far more of the triangle.
+    most = max(len(recipes) for _, recipes in planes)
+    return _plane(forecast, columns, *next(plane for plane in planes if len(plane[1]) >= 0.6 * most))
+
+
+def _bases(space: Space, reference: Floats, columns: list[int], rng: np.random.Generator) -> Recipes:
+    """The reference, then with the smallest of its other components handed over to the three, one by one."""
+    fellows = np.flatnonzero((space.factors["top"] == space.factors["top"][columns[0]]) & (reference > 0))
+    spare = [column for column in fellows[np.argsort(reference[fellows])] if column not in columns]
+    spare = [column for column in spare if may_lack(space, column)]
+    wishes = []
+    for count in sorted({*range(min(len(spare), 3) + 1), len(spare)}):
+        wish = reference.copy()
+        wish[columns], wish[spare[:count]] = (reference[columns].sum() + reference[spare[:count]].sum()) / 3, 0
+        wishes.append(np.where(np.isin(np.arange(space.width), columns), np.maximum(wish, space.low), wish))
+    return np.vstack([reference, repair(space, np.array(wishes), reference, rng)])
+
+
+def contour(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
+    """Every legal combination of two factors' settings, or an even sample of them."""
+    space = forecast.evidence.space
+    settings = np.array(list(product(*(settings_of(space, column) for column in columns))))
+    starts = np.tile(reference, (len(settings), 1))
+    recipes, reached = changed(space, starts, dict(zip(columns, settings.T, strict=True)), forecast.rng())
+    return _plane(forecast, columns, reference, recipes[reached])
+
+
+def settings_of(space: Space, column: int) -> Floats:
+    values = levels(space, column, SIDE)
+    return np.asarray(values[~np.isnan(values)])
+
+
+def _plane(forecast: Forecast, columns: list[int], base: Floats, recipes: Recipes) -> Plane:
+    evidence = forecast.evidence
+    predicted = forecast.interval(recipes)
+    doubt = (predicted.high - predicted.low) / (np.ptp(np.quantile(evidence.means, [0.05, 0.95])) or np.inf)
+    # A model can be sure for no good reason, so the distance to the nearest experiment has a say as well.
+    places = positions(evidence.space, evidence.recipes)
+    nearest = np.argsort(distances(positions(evidence.space, base[None]), places)[0])[:MOST_NEIGHBOURS]
+    gaps = distances(positions(evidence.space, recipes), places[nearest]).min(axis=1)
+    support = np.minimum(np.interp(doubt, [0.25, 0.9], [1, 0]), np.interp(gaps, [0.3, 1.3], [1, 0]))
+    return Plane(columns, base, recipes, predicted, support)

@@ -1,0 +1,86 @@
+"""What goes into a report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.space import Space
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.design.xml import to_xml
+from softcombi_gui.insight.api import Insight
+from softcombi_gui.insight.changing import may_lack
+from softcombi_gui.insight.charts import Table, View
+from softcombi_gui.insight.outlook import Outlook
+from softcombi_gui.insight.views.best import best_view
+from softcombi_gui.insight.views.checks import outliers_view, reasons_view
+from softcombi_gui.insight.views.effects import effects_view
+from softcombi_gui.insight.views.elements import elements_view
+from softcombi_gui.insight.views.maps import maps_view, usual_factors
+from softcombi_gui.insight.views.progress import progress_view
+from softcombi_gui.insight.views.tradeoffs import trade_offs_view
+from softcombi_gui.jobs import Job, Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    title: str
+    facts: Mapping[str, str]  # under the title
+    outlook: Outlook
+    headlines: Sequence[str]
+    views: Sequence[View]
+    design_file: str
+
+
+def compile_report(insight: Insight, title: str, facts: Mapping[str, str], method: View) -> Job[Report]:
+    """All the views that have something to show, then the design and the method."""
+    design, main = insight.history.design, insight.analysis()
+    outlooks = yield from insight.outlooks()
+    best, elements = (yield from best_view(main)), elements_view(main)
+    effects = yield from effects_view(main)
+    views = [progress_view(main), best, elements, effects]
+    views.append((yield from maps_view(main, *(yield from usual_factors(main)))))
+    views.append(trade_offs_view(main))
+    for name in design.objective_names if len(design.objectives) > 1 else []:
+        yield Progress(f"Analysing {name}")
+        for view in (progress_view(insight.analysis(name)), (yield from effects_view(insight.analysis(name)))):
+            views.append(replace(view, title=f"{view.title}: {name}"))
+    views += [(yield from outliers_view(insight)), reasons_view(insight)]
+    shown = [view for view in views if view.charts or view.tables]
+    headlines = list(dict.fromkeys(view.findings[0] for view in (best, elements, effects) if view in shown))
+    outlook = next(iter(outlooks.values()))
+    return Report(title, facts, outlook, headlines, [*shown, _design(insight), method], to_xml(design))
+
+
+def _design(insight: Insight) -> View:
+    design, lines = insight.history.design, []
+    for name, objective in zip(design.objective_names, design.objectives, strict=True):
+        formula = "" if objective.parsed.bare_name == name else f" = {objective.formula}"
+        weight = f", with weight {objective.weight:f}" if objective.weight else ""
+        lines.append(f"Objective: {name}{formula}; {insight.aims[name].direction}{weight}.")
+    for limit in design.limits:
+        ends = [f"at {word} {end:f}" for word, end in (("least", limit.min), ("most", limit.max)) if end is not None]
+        lines.append(f"Limit: {limit.response} {' and '.join(ends)} {design.unit_of(limit.response)}".strip() + ".")
+    factors = pd.DataFrame(
+        {
+            "factor": list(design.columns),
+            "part of": [design.parents[name].name for name in design.columns],
+            "values": [_values(insight.space, column) for column in range(insight.space.width)],
+            "unit": [design.unit_of(name) for name in design.columns],
+        }
+    )
+    return View("Design", lines, [], [Table("Factors", factors, "The design file at the end has the rules.")])
+
+
+def _values(space: Space, column: int) -> str:
+    factor, record = space.design.factors[column], space.factors[column]
+    if isinstance(factor, Choice):
+        text = ", ".join(factor.option_names)
+    elif factor.levels:
+        text = ", ".join(f"{level:f}" for level in factor.levels)
+    else:
+        text = f"{number_text(space.low[column])} to {number_text(space.high[column])}"
+        step = f" in steps of {number_text(record['step'] / record['scale'])}" if record["step"] else " on a log scale"
+        text += ", as the balance" if factor.balance else step
+    return f"none, or {text}" if may_lack(space, column) else text

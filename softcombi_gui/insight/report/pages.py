@@ -1,0 +1,51 @@
+"""A report as HTML."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from softcombi_gui.bundled import bundled
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.insight.charts import Chart
+from softcombi_gui.insight.report.contents import Report
+from softcombi_gui.insight.report.svg import chart_svg
+
+
+def screen_html(report: Report) -> str:
+    """A page for a browser, with its plots inside it."""
+    return _templates().get_template("screen.html").render(report=report, drawn=chart_svg, most_rows=500)
+
+
+def paper_html(report: Report, drawn: Callable[[Chart], str]) -> str:
+    """The same in the little HTML that Qt can print. `drawn` gives the markup that stands for a chart."""
+    return _templates().get_template("paper.html").render(report=report, drawn=drawn, most_rows=30)
+
+
+def write_report(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        remedy = "Close it if it is open, or choose another folder."
+        raise SoftCombiError(f"It cannot be written ({error.strerror}).", remedy, str(path)) from None
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(bundled("resources") / "report")
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters["cell"] = _cell
+    return templates
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:.4g}"
+    return "" if value is None else str(value)

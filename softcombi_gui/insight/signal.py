@@ -1,0 +1,66 @@
+"""Whether the results depend on the recipe at all: a permutation test, exact for any kind of noise."""
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.space import Space
+from softcombi_gui.insight.ingredients import distances, holding, positions
+from softcombi_gui.insight.regression import Explained, factor_terms, normal_scores
+
+FEWEST_RECIPES = 8
+SHUFFLES = 499
+MOST_RECIPES, MOST_NEIGHBOURS, MOST_PAIRED = 3000, 400, 40
+
+
+def chance_of_noise(space: Space, recipes: Recipes, gains: Floats) -> float:
+    """How often results dealt to the recipes at random show as strong a pattern as these do."""
+    if len(gains) < FEWEST_RECIPES or not np.ptp(gains):
+        return 1.0
+    rng = np.random.default_rng(0)
+    kept = rng.permutation(len(gains))[:MOST_RECIPES]
+    recipes, scores = recipes[kept], normal_scores(gains[kept])
+    scores = (scores - scores.mean()) / (scores.std() or 1)
+    dealt = np.vstack([scores, rng.permuted(np.tile(scores, (SHUFFLES, 1)), axis=1)])
+    patterns = [
+        _strongest_factor(space, recipes, dealt),
+        _strongest_pair(space, recipes, dealt),
+        *_likeness(space, recipes[:MOST_NEIGHBOURS], dealt[:, :MOST_NEIGHBOURS]),
+    ]
+    # Each deal is judged by its rarest pattern, so looking for several kinds does not inflate the chance.
+    rarity = np.min([len(dealt) - np.searchsorted(np.sort(p), p - 1e-9) for p in patterns], axis=0)
+    return float((rarity <= rarity[0]).mean())
+
+
+def _strongest_factor(space: Space, recipes: Recipes, dealt: Floats) -> Floats:
+    mean, strongest = Explained.mean(len(recipes)), np.zeros(len(dealt))
+    for terms, is_choice in zip(factor_terms(space, recipes), space.is_choice, strict=True):
+        for columns in [terms] if is_choice else [terms, terms[:, :1], terms[:, 1:2]]:
+            if count := (basis := mean.news(columns)).shape[1]:
+                # Wilson and Hilferty's cube root puts chi-squares of any degree on one scale.
+                root = np.cbrt(((dealt @ basis) ** 2).mean(axis=1))
+                strongest = np.maximum(strongest, (root - 1 + 2 / (9 * count)) / np.sqrt(2 / (9 * count)))
+    return strongest
+
+
+def _strongest_pair(space: Space, recipes: Recipes, dealt: Floats) -> Floats:
+    held = holding(space, recipes)
+    held = held[:, np.argsort(-held.var(axis=0), kind="stable")[:MOST_PAIRED]]
+    first, second = np.triu_indices(held.shape[1], 1)
+    both = held[:, first] & held[:, second]
+    both = both[:, (both.sum(axis=0) >= 3) & ((~both).sum(axis=0) >= 3)]
+    return np.asarray(np.abs(dealt @ (both / (both.std(axis=0) * np.sqrt(len(both))))).max(axis=1, initial=0))
+
+
+def _likeness(space: Space, recipes: Recipes, dealt: Floats) -> list[Floats]:
+    """How alike the results of neighbouring recipes are, at a short range and at a long one."""
+    places = positions(space, recipes)
+    gaps = distances(places, places)
+    typical = np.median(gaps) or 1.0
+    np.fill_diagonal(gaps, np.inf)
+    found = []
+    for reach in (0.3, 0.8):
+        nearness = np.exp(-((gaps / (reach * typical)) ** 2))
+        # Without this, a cluster of near-copies from late generations would outvote all the other recipes.
+        crowding = np.sqrt(1 + nearness.sum(axis=1))
+        found.append(((dealt @ (nearness / np.outer(crowding, crowding))) * dealt).sum(axis=1))
+    return found

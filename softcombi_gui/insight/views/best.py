@@ -1,0 +1,66 @@
+"""Best catalysts: the ranking, and the model's own favourite."""
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.insight.analysis import Analysis
+from softcombi_gui.insight.best import described
+from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, Table, View
+from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, counted, noise_warning, whiskers
+from softcombi_gui.jobs import Job
+
+TITLE = "Best catalysts"
+MOST_ROWS = 50
+
+
+def best_view(analysis: Analysis) -> Job[View]:
+    if not len(analysis.evidence):
+        return View(TITLE, [NO_RESULTS])
+    aim, forecast = analysis.aim, (yield from analysis.forecast())
+    ranking = (yield from analysis.ranking()).head(MOST_ROWS).dropna(axis=1, how="all")
+    first = ranking.iloc[0]
+    text = f"Best so far: {first['recipe']} ({first['id']}). It measured {aim.text(first['measured'])}"
+    text += f" in {counted(first['runs'], 'run')}"
+    if forecast:
+        text += f"; its true {aim.name} is likely {aim.text(first['low'])} to {aim.text(first['high'])}"
+    findings = [f"{text}." if first.get("meets limits", True) else f"{text}. It misses a limit, as all do so far."]
+    caption = "Ranked by the cautious end of each interval, so a result counts for more when others bear it out."
+    tables = [Table("Ranking", ranking, caption if forecast else "Ranked by the mean measurement.")]
+    if forecast and analysis.findings.is_pattern:
+        recipe = yield from analysis.favourite(forecast)
+        favourite = described(forecast, recipe[None])
+        findings.append(_favourite(analysis, forecast, favourite, recipe[None]))
+        shown = ["recipe", *favourite.columns[len(recipe) + 2 :]]
+        tables.append(Table("The model's best recipe", favourite[shown], "The intervals are for one measurement."))
+    return View(TITLE, findings + noise_warning(analysis), [_ladder(analysis, ranking.head(MOST_BARS))], tables)
+
+
+def _favourite(analysis: Analysis, forecast: Forecast, favourite: pd.DataFrame, recipes: np.ndarray) -> str:
+    value, low, high = (analysis.aim.text(part[0]) for part in forecast.interval(recipes))
+    row = favourite.iloc[0]
+    text = (
+        f"The model expects most of {row['recipe']} ({row['id'] or 'not yet tried'}): {value}, likely {low} to {high}"
+    )
+    if analysis.evidence.design.limits:
+        text += f", with a {forecast.chance_of_limits(recipes)[0]:.0%} chance of meeting the limits"
+    return f"{text}."
+
+
+def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
+    evidence, y = analysis.evidence, -np.arange(len(top)) * 1.0
+    runs = [evidence.rows_of(place) for place in top.index]
+    rows = np.concatenate(runs)
+    marks: list[Mark] = []
+    ends = [evidence.values[rows]]
+    if "estimate" in top:
+        low, high, estimate = (top[name].to_numpy() for name in ("low", "high", "estimate"))
+        marks += [
+            whiskers(y, low, high, "predicted"),
+            Points(estimate, y, "predicted", "Estimate, with 90% interval", evidence.firsts[top.index], 9),
+        ]
+        ends += [low, high]
+    marks.append(Points(evidence.values[rows], np.repeat(y, [len(r) for r in runs]), "measured", "Measured", rows, 6))
+    names = Axis.listing([f"{row.id}   {row.recipe}" for row in top.itertuples()], 64)
+    caption = "The estimate weighs a recipe's own measurements with those of its neighbours."
+    return Chart("The leaders", caption, Axis.around(analysis.aim.label, *ends), names, marks, top, wide=True)

@@ -1,0 +1,62 @@
+"""Wording and scales that several views share."""
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.space import Space
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.insight.aims import labelled
+from softcombi_gui.insight.analysis import Analysis
+from softcombi_gui.insight.changing import levels
+from softcombi_gui.insight.charts import Line, Role, Ticks, round_ticks, shortened
+from softcombi_gui.insight.ingredients import shares
+
+NO_RESULTS = "There are no results yet."
+NO_MODEL = "There are too few results for a model."
+MOST_BARS = 12
+
+
+def noise_warning(analysis: Analysis) -> list[str]:
+    if analysis.findings.is_pattern:
+        return []
+    return [f"So far the differences in {analysis.aim.name} could all be noise, so read nothing into these plots."]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def whiskers(y: Floats, low: Floats, high: Floats, role: Role, label: str = "", width: float = 2) -> Line:
+    """A lying stroke for each interval."""
+    return Line.through(np.column_stack([low, high]), np.asarray(y)[:, None], role, label, width)
+
+
+def factor_label(space: Space, column: int) -> str:
+    name = space.design.factors[column].name
+    return labelled(shortened(name, 36), "" if space.is_choice[column] else space.design.unit_of(name))
+
+
+def along(space: Space, column: int, values: Floats) -> Floats:
+    """Where a factor's values fall on an axis from 0 to 1."""
+    recipes: Recipes = np.zeros((len(values), space.width))
+    recipes[:, column] = values
+    return np.where(np.isnan(values), np.nan, shares(space, recipes)[:, column])
+
+
+def factor_ticks(space: Space, column: int, longest: int = 20) -> Ticks:
+    """The marks of such an axis."""
+    factor = space.design.factors[column]
+    if isinstance(factor, Choice):
+        values, names = np.arange(len(factor.options)) * 1.0, [shortened(n, longest) for n in factor.option_names]
+    else:
+        values = levels(space, column, 5)
+        values = values[~np.isnan(values)]
+        if space.factors["is_log"][column]:
+            values = values[values > 0]
+            decades = 10.0 ** np.arange(np.ceil(np.log10(values[0])), np.floor(np.log10(values[-1])) + 1)
+            values = decades if len(decades) > 1 else values
+        elif len(levels(space, column, 7)) > 5:
+            values = np.array([value for value, _ in round_ticks(values[0], values[-1], 4)])
+        names = [number_text(round(value, 12)) for value in values]
+    return list(zip(along(space, column, values).tolist(), names, strict=True))

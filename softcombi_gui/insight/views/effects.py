@@ -1,0 +1,116 @@
+"""What matters: the importance of each factor, and its effect curve."""
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.insight.aims import labelled
+from softcombi_gui.insight.analysis import Analysis
+from softcombi_gui.insight.charts import Axis, Band, Bars, Chart, Line, Mark, Points, Table, View, listed
+from softcombi_gui.insight.effects import effect
+from softcombi_gui.insight.views.common import (
+    MOST_BARS,
+    NO_MODEL,
+    along,
+    factor_label,
+    factor_ticks,
+    noise_warning,
+    whiskers,
+)
+from softcombi_gui.jobs import Job, Progress
+
+TITLE = "What matters"
+CURVES, MOST_OPTIONS = 6, 8
+CAPTION = (
+    "The best recipe with this factor changed, and its 90% interval. In a mixture the other components give way."
+    " Grey is the average over recipes like those tried."
+)
+
+
+def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
+    """With the curves of the most important factors, after the first `skip`."""
+    forecast = yield from analysis.forecast()
+    if forecast is None:
+        return View(TITLE, [NO_MODEL])
+    table, reference = (yield from analysis.importance(forecast)), (yield from analysis.reference())
+    curves = {}
+    for name in table["factor"][skip : skip + CURVES]:
+        yield Progress("Drawing the curves", len(curves), CURVES)
+        column = analysis.evidence.design.columns[name]
+        curves[column] = effect(forecast, reference, column)
+    # One scale for all, or the slightest effect would look as steep as the greatest.
+    scale = Axis.around(analysis.aim.label, *(c[["low", "high", "average"]] for c in curves.values()))
+    charts = [_importance(analysis, table.dropna().head(MOST_BARS + 4))]
+    for column, curve in curves.items():
+        is_choice = analysis.evidence.space.is_choice[column]
+        charts.append(
+            _options(analysis, column, curve, scale) if is_choice else _curve(analysis, column, curve, scale, reference)
+        )
+    caption = "The change from a factor's worst setting to its best, within the range tried."
+    return View(TITLE, noise_warning(analysis) or [_summary(table)], charts, [Table("Importance", table, caption)])
+
+
+def _summary(table: pd.DataFrame) -> str:
+    parts = []
+    for finding, words in (
+        ("matters", "Clear effect"),
+        ("little effect", "Little effect"),
+        ("not varied", "Not varied"),
+    ):
+        if names := list(table.loc[table["finding"] == finding, "factor"]):
+            parts.append(f"{words}: {listed(names, 6)}.")
+    return " ".join(parts) or "The recipe makes a difference, but no single factor can be shown to."
+
+
+def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
+    y, size = -np.arange(len(table)) * 1.0, table["importance"].to_numpy()
+    clear = (table["finding"] == "matters").to_numpy()
+    marks: list[Mark] = [
+        Bars(y[clear], 0 * y[clear], size[clear], "predicted", "Clear effect"),
+        Bars(y[~clear], 0 * y[~clear], size[~clear], "faint", "Not proven"),
+        whiskers(y, table["low"].to_numpy(), table["high"].to_numpy(), "ink", width=1),
+    ]
+    x = Axis(
+        labelled(f"Change in {analysis.aim.name}", analysis.aim.unit),
+        0,
+        1.04 * table["high"].to_numpy().max(initial=0) or 1,
+    )
+    caption = "The change from a factor's worst setting to its best, within the range tried, with its 90% interval."
+    return Chart("Importance", caption, x, Axis.listing(list(table["factor"]), 20), marks, table)
+
+
+def _curve(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis, reference: Floats) -> Chart:
+    evidence, space = analysis.evidence, analysis.evidence.space
+    present, absent = curve[curve["value"].notna()], curve[curve["value"].isna()]
+    x = along(space, column, present["value"].to_numpy())
+    value, low, high, average = (present[name].to_numpy() for name in ("predicted", "low", "high", "average"))
+    tried = along(space, column, evidence.history.recipes[evidence.rows, column])
+    own = along(space, column, reference[[column]])
+    own = own[~np.isnan(own) & bool(len(x))]
+    marks: list[Mark] = [
+        Band(x, low, high, "predicted"),
+        Line(x, average, "faint", width=1.5, dashed=True),
+        Line(x, value, "predicted"),
+        # A dot along the foot for each experiment shows where the curve has data behind it.
+        Points(
+            tried, np.full(len(tried), scale.low + 0.025 * (scale.high - scale.low)), "measured", "", evidence.rows, 4
+        ),
+        Points(own, np.interp(own, x, value) if len(own) else own, "predicted", size=9),
+        *(Line(np.array([0.0, 1.0]), np.full(2, y), "ink", "Left out", 1, dashed=True) for y in absent["predicted"]),
+    ]
+    axis = Axis(factor_label(space, column), -0.05, 1.07, factor_ticks(space, column))
+    return Chart(space.design.factors[column].name, CAPTION, axis, scale, marks, curve)
+
+
+def _options(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis) -> Chart:
+    ranked = curve.iloc[np.argsort(-analysis.aim.gain(curve["predicted"].to_numpy()), kind="stable")]
+    shown = ranked.head(MOST_OPTIONS)
+    y = -np.arange(len(shown)) * 1.0
+    marks: list[Mark] = [
+        Points(shown["average"].to_numpy(), y, "faint", size=6, hollow=True),
+        whiskers(y, shown["low"].to_numpy(), shown["high"].to_numpy(), "predicted"),
+        Points(shown["predicted"].to_numpy(), y, "predicted"),
+    ]
+    name = analysis.evidence.design.factors[column].name
+    title = name if len(shown) == len(curve) else f"{name}: best {len(shown)} of {len(curve)}"
+    return Chart(title, CAPTION, scale, Axis.listing(list(shown["value"].fillna("none")), 18), marks, ranked)

@@ -1,0 +1,162 @@
+"""Maps: a triangle for three components and a square for two factors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Flags, Floats
+from softcombi_gui.design.notation import number_text, recipe_text
+from softcombi_gui.design.space import Space
+from softcombi_gui.insight import maps
+from softcombi_gui.insight.analysis import Analysis
+from softcombi_gui.insight.changing import absent_value
+from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Text, View, shortened
+from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.insight.maps import Plane
+from softcombi_gui.insight.views.common import NO_MODEL, along, factor_label, factor_ticks, noise_warning
+from softcombi_gui.insight.views.raster import PIXELS, Scale, between_points, line_weights
+from softcombi_gui.jobs import Job, Progress
+
+TITLE = "Maps"
+HEIGHT = 3**0.5 / 2
+CORNERS = np.array([(0.5, HEIGHT), (0, 0), (1, 0)])
+CAPTION = (
+    "Bright is better. The map fades where there is little data, and is blank where the design allows no recipe."
+    " Coloured dots are results close to this slice of the design; small rings are the other results."
+)
+NEAREST, MOST_TICKS = 40, 16
+
+
+def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
+    """The three components and the two factors that are most worth a map; none where the design has too few."""
+    evidence, forecast = analysis.evidence, (yield from analysis.forecast())
+    if forecast is None:
+        return [], []
+    space, importance = evidence.space, (yield from analysis.importance(forecast))
+    ranked = [evidence.design.columns[name] for name in importance["factor"]]
+    ranked.sort(
+        key=lambda column: (space.low[column] == space.high[column], space.mixed[column], space.is_choice[column])
+    )
+    two = sorted(ranked[:2], key=lambda column: (space.is_choice[column], space.is_choice[column] * space.high[column]))
+    return maps.leading_three(evidence, (yield from analysis.reference())), two if len(two) == 2 else []
+
+
+def maps_view(analysis: Analysis, three: Sequence[int], two: Sequence[int]) -> Job[View]:
+    forecast = yield from analysis.forecast()
+    if forecast is None:
+        return View(TITLE, [NO_MODEL])
+    evidence, reference = analysis.evidence, (yield from analysis.reference())
+    charts, findings = [], noise_warning(analysis)
+    for columns, mapped, drawn in ((three, maps.ternary, _triangle), (two, maps.contour, _square)):
+        yield Progress("Drawing the maps")
+        if columns and len((plane := mapped(forecast, reference, list(columns))).recipes):
+            charts.append(drawn(evidence, plane))
+            if analysis.findings.is_pattern:
+                top = evidence.aim.gain(plane.predicted.value).argmax()
+                best = recipe_text(evidence.design, plane.recipes[top])
+                best += f", at {evidence.aim.text(plane.predicted.value[top])}"
+                findings.append(f"Best in the {'triangle' if len(columns) == 3 else 'square'}: {best}.")
+    return View(TITLE, findings if charts else ["A map needs two factors that can change together."], charts)
+
+
+def _scale(evidence: Evidence, plane: Plane) -> Scale:
+    """The worst few per cent share one colour, which leaves more colours for the region that is of interest."""
+    values = plane.predicted.value
+    gains = evidence.aim.gain(values)
+    kept = values[gains >= np.quantile(gains, 0.08, method="lower")]
+    return Scale(evidence.aim, kept.min(), kept.max())
+
+
+def _results(evidence: Evidence, plane: Plane, scale: Scale, places: Floats, shown: Flags) -> list[Mark]:
+    """The measurements at their `places`, in colour where the rest of their recipe is like the plane's."""
+    rows, (x, y) = evidence.rows[shown], places[shown].T
+    space, recipes = evidence.space, evidence.history.recipes[rows]
+    gaps = distances(positions(space, recipes), positions(space, plane.recipes)).min(axis=1)
+    close = gaps <= np.clip(np.sort(gaps)[:NEAREST].max(initial=0), 0.05, 0.45) + 1e-6
+    spots = pd.MultiIndex.from_arrays([x.round(2), y.round(2)])
+    # Rings that would hide behind a dot stay selectable, but they are not drawn.
+    hidden = ~close & (spots.isin(spots[close]) | spots.duplicated())
+    far = ~close & ~hidden
+    return [
+        Points(x[hidden], y[hidden], "faint", "", rows[hidden], 0),
+        Points(x[far], y[far], "faint", "", rows[far], 4, hollow=True),
+        *scale.points(x[close], y[close], evidence.values[rows[close]], rows[close]),
+    ]
+
+
+def _triangle(evidence: Evidence, plane: Plane) -> Chart:
+    space, columns, scale = evidence.space, plane.columns, _scale(evidence, plane)
+    pool = plane.base[columns].sum()
+    x, y = np.meshgrid((np.arange(PIXELS) + 0.5) / PIXELS, (np.arange(PIXELS) + 0.5) / PIXELS * HEIGHT)
+    inside = y <= 2 * HEIGHT * np.minimum(x, 1 - x)
+    layers = np.full((*x.shape, 2), np.nan)
+    known, wanted = plane.recipes[:, columns] / (pool or 1) @ CORNERS, np.column_stack([x[inside], y[inside]])
+    reach = 0.6 * (max(_widest_step(space, column) for column in columns) / (pool or 1) + 1 / maps.DIVISIONS)
+    layers[inside] = between_points(known, np.column_stack([plane.predicted.value, plane.support]), wanted, reach)
+    amounts = evidence.history.recipes[evidence.rows][:, columns]
+    sums = amounts.sum(axis=1)
+    names = [shortened(space.design.factors[column].name, 16) for column in columns]
+    fifths = np.arange(1, 5)[:, None] / 5
+    grid = np.concatenate(
+        [np.stack([a * fifths + b * (1 - fifths), a * fifths + c * (1 - fifths)], axis=1)
+         for a, b, c in (np.roll(CORNERS, turn, axis=0) for turn in range(3))]
+    )  # fmt: skip
+    marks: list[Mark] = [
+        scale.picture(layers[..., 0], layers[..., 1], 0, 0, 1, HEIGHT),
+        Line.through(grid[..., 0], grid[..., 1], "faint", width=1, opacity=0.45),
+        Line(*CORNERS[[0, 1, 2, 0]].T, "faint", width=1.5),
+        *_results(evidence, plane, scale, amounts / np.where(sums > 0, sums, 1)[:, None] @ CORNERS, sums > 0),
+        *(Text(x, y + (0.055 if y else -0.06), name, strong=True) for (x, y), name in zip(CORNERS, names, strict=True)),
+        *(Text(0.5 * share - 0.025, HEIGHT * share, f"{pool * share:.3g}", 1) for share in fifths[:, 0]),
+        *(Text(share, -0.045, f"{pool * share:.3g}") for share in fifths[:, 0]),
+        *scale.key(1.0, 0.32, HEIGHT - 0.32),
+    ]
+    unit = space.design.unit_of(space.design.factors[columns[0]].name)
+    rest = plane.base.copy()
+    rest[columns] = [absent_value(space, column) for column in columns]
+    others = recipe_text(space.design, rest)
+    caption = f"The three share {number_text(round(pool, 10))} {unit}".strip() + (
+        f", with {others}." if others else "."
+    )
+    caption += f" The left edge counts {names[0]}, and the foot {names[2]}. {CAPTION}"
+    title = f"Predicted {evidence.aim.label}: {' – '.join(names)}"
+    axes = Axis("", -0.12, 1.2, []), Axis("", -0.11, HEIGHT + 0.1, [])
+    return Chart(title, caption, *axes, marks, plane.frame(evidence), square=True)
+
+
+def _widest_step(space: Space, column: int) -> float:
+    factor = space.factors[column]
+    listed = space.layout.levels[factor["first"] : factor["stop"]]
+    return float((factor["step"] or np.diff(listed, prepend=0).max()) / factor["scale"])
+
+
+def _square(evidence: Evidence, plane: Plane) -> Chart:
+    space, scale = evidence.space, _scale(evidence, plane)
+    axes, weights, cells, ends = [], [], [], []
+    for side, column in enumerate(plane.columns):
+        is_choice = space.is_choice[column]
+        room = 0.5 / max(space.high[column], 1) if is_choice else 0.0
+        knots = np.unique(along(space, column, maps.settings_of(space, column)))
+        cells.append(np.searchsorted(knots, along(space, column, plane.recipes[:, column])))
+        weights.append(line_weights(knots, np.linspace(-room, 1 + room, PIXELS), blend=not is_choice))
+        ticks = factor_ticks(space, column, 22 if side else 12)
+        ticks = ticks[:: -(-len(ticks) // (MOST_TICKS if side else 6))]
+        axes.append(Axis(factor_label(space, column), -room - 0.03, 1 + room + (0.03 if side else 0.22), ticks))
+        ends.append(room)
+    grid = np.zeros((3, weights[1].shape[1], weights[0].shape[1]))
+    grid[:, cells[1], cells[0]] = plane.predicted.value, plane.support, np.ones(len(plane.recipes))
+    values, support, legal = weights[1] @ grid @ weights[0].T
+    legal = np.where(legal > 0.5, legal, np.nan)
+    recipes = evidence.history.recipes[evidence.rows]
+    places = np.column_stack([along(space, column, recipes[:, column]) for column in plane.columns])
+    shown = (np.abs(places - 0.5) <= 0.53).all(axis=1)
+    marks: list[Mark] = [
+        scale.picture(values / legal, support / legal, -ends[0], -ends[1], 1 + 2 * ends[0], 1 + 2 * ends[1]),
+        *_results(evidence, plane, scale, places, shown),
+        *scale.key(1.05 + ends[0], 0.05 - ends[1], 0.9 + 2 * ends[1]),
+    ]
+    names = " – ".join(shortened(space.design.factors[column].name, 20) for column in plane.columns)
+    caption = f"The rest is as in {recipe_text(space.design, plane.base)}, as far as the design allows. {CAPTION}"
+    return Chart(f"Predicted {evidence.aim.label}: {names}", caption, axes[0], axes[1], marks, plane.frame(evidence))

@@ -1,0 +1,80 @@
+"""Turning predictions at legal recipes into a picture of filled contours, and its colour scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import Delaunay, KDTree
+
+from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.insight.aims import Aim, rounded
+from softcombi_gui.insight.charts import Mark, Picture, Points, Text, round_ticks, shades
+
+PIXELS, BANDS = 360, 12
+FAINTEST = 0.18
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Bands of colour between two values. The better end is the bright one."""
+
+    aim: Aim
+    low: float
+    high: float
+
+    def bands(self, values: Floats) -> Ints:
+        shares = (np.nan_to_num(values, nan=self.low) - self.low) / ((self.high - self.low) or 1)
+        return np.asarray(np.clip(shares * BANDS, 0, BANDS - 1).astype(int))
+
+    @property
+    def palette(self) -> np.ndarray:
+        gains = self.aim.gain(np.linspace(self.low, self.high, BANDS))
+        return shades((gains - gains.min()) / (np.ptp(gains) or 1))
+
+    def picture(
+        self, values: Floats, support: Floats, left: float, bottom: float, width: float, height: float
+    ) -> Picture:
+        """Blank where a value is NaN, and faded where it has little support."""
+        opacity = np.where(np.isnan(values), 0, FAINTEST + (1 - FAINTEST) * np.nan_to_num(support))
+        pixels = np.dstack([self.palette[self.bands(values)], (np.round(opacity * 51) * 5).astype(np.uint8)])
+        return Picture(pixels, left, bottom, width, height)
+
+    def points(self, x: Floats, y: Floats, values: Floats, rows: Ints) -> list[Mark]:
+        """Measurements in the same colours. Where several fall on one spot, the best is on top."""
+        bands, palette = self.bands(values), self.palette
+        order = sorted(np.unique(bands), key=lambda band: int(palette[band, 1]))
+        return [
+            Points(x[these], y[these], "measured", "", rows[these], 8, colour="#" + palette[band].tobytes().hex())
+            for band, these in ((band, bands == band) for band in order)
+        ]
+
+    def key(self, left: float, bottom: float, height: float) -> list[Mark]:
+        values = np.linspace(self.low, self.high, BANDS * 10)[:, None]
+        ticks = round_ticks(self.low, self.high, 4) if self.high > self.low else [(self.low, rounded(self.low))]
+        return [
+            self.picture(values, np.ones_like(values), left, bottom, 0.035, height),
+            *(
+                Text(left + 0.05, bottom + height * (value - self.low) / ((self.high - self.low) or 1), text, 0)
+                for value, text in ticks
+            ),
+        ]
+
+
+def between_points(known: Floats, values: Floats, wanted: Floats, reach: float) -> Floats:
+    """(wanted, k) from (known, k) in a plane: linear between the known points, and NaN beyond `reach` of them all."""
+    gaps, nearest = KDTree(known).query(wanted, distance_upper_bound=reach)
+    found = np.vstack([values, np.full(values.shape[1], np.nan)])[nearest]
+    if np.linalg.matrix_rank(known - known[0], tol=1e-6) == 2:
+        mesh = Delaunay(known)
+        cells = mesh.find_simplex(wanted)
+        inside = (cells >= 0) & np.isfinite(gaps)
+        turns = mesh.transform[cells[inside]]
+        weights = np.einsum("nij,nj->ni", turns[:, :2], wanted[inside] - turns[:, 2])
+        weights = np.column_stack([weights, 1 - weights.sum(axis=1)])
+        found[inside] = np.einsum("ni,nik->nk", weights, values[mesh.simplices[cells[inside]]])
+    return np.asarray(found)
+
+
+def line_weights(knots: Floats, wanted: Floats, blend: bool) -> Floats:
+    """(wanted, knots): the part of each knot in a value on a line, or all of the nearest where they do not blend."""
+    places = np.interp(wanted, knots, np.arange(len(knots)))
+    return np.asarray(np.maximum(1 - np.abs((places if blend else places.round())[:, None] - np.arange(len(knots))), 0))

@@ -1,0 +1,28 @@
+"""What if: where a recipe would stand among the results."""
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.insight.charts import Axis, Band, Chart, Line, Mark, Points
+from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.whatif import Trial
+
+MOST_POINTS = 200
+
+
+def standing_chart(evidence: Evidence, forecast: Forecast, trial: Trial) -> Chart:
+    aim = evidence.aim
+    expected = trial.predictions.get(aim.name) or forecast.interval(trial.recipe[None])
+    ranked = evidence.rows[np.argsort(-aim.gain(evidence.values[evidence.rows]), kind="stable")]
+    places = np.unique(np.linspace(0, len(ranked) - 1, MOST_POINTS).astype(int))
+    rows, ends = ranked[places], np.array([0, len(ranked) + 1.0])
+    value, low, high = (np.repeat(part, 2) for part in expected)
+    marks: list[Mark] = [
+        Band(ends, low, high, "predicted"),
+        Line(ends, value, "predicted", "This recipe, predicted"),
+        Points(places + 1.0, evidence.values[rows], "measured", "Measured", rows, 5),
+    ]
+    data = pd.DataFrame({"id": evidence.history.ids[rows], "rank": places + 1, "measured": evidence.values[rows]})
+    axes = Axis("Results, best first", *ends, []), Axis.around(aim.label, evidence.values, value)
+    return Chart("Where it would stand", "The band is the 90% interval of the prediction.", *axes, marks, data)

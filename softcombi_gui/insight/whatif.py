@@ -1,0 +1,89 @@
+"""A recipe that the chemist changes by hand, kept legal, with what is expected of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.design.notation import recipe_text
+from softcombi_gui.design.space import Space
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.experiments.history import Prediction, recipe_keys
+from softcombi_gui.insight.changing import absent_value, changed, legalised, levels, nearest_steps
+from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.reasons import reasons
+
+STOPS = 101  # of a slider
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    recipe: Floats
+    text: str
+    predictions: Mapping[str, Prediction]  # of a measurement, by outcome; none without a model
+    chance_of_limits: float
+    reason: str
+    known_as: str  # the id of an experiment with this recipe, if there is one
+
+
+def trial(evidence: Evidence, forecast: Forecast | None, recipe: Floats) -> Trial:
+    history, recipes = evidence.history, recipe[None]
+    keys = recipe_keys(history.planned)
+    key = recipe_keys(recipes)[0]
+    return Trial(
+        recipe,
+        recipe_text(history.design, recipe),
+        forecast.surrogate.predict(recipes) if forecast else {},
+        float(forecast.chance_of_limits(recipes)[0]) if forecast else np.nan,
+        reasons(history, recipes)[0] if len(evidence) else "",
+        history.ids[keys.index(key)] if key in keys else "",
+    )
+
+
+def slid(space: Space, recipe: Floats, column: int, wish: float, locked: list[int]) -> Floats:
+    """The recipe with a factor as near to the wish as the design allows while the `locked` factors stay."""
+    if np.isnan(wish) or space.is_choice[column]:
+        values = np.array([wish])
+    else:
+        values = np.r_[nearest_steps(space, column, np.array([wish])), levels(space, column, STOPS)]
+        values = values[~np.isnan(values)]
+        values = values[np.argsort(np.abs(values - wish), kind="stable")]
+    settings: dict[int, Floats | float] = {held: recipe[held] for held in locked}
+    starts = np.tile(recipe, (len(values), 1))
+    recipes, reached = changed(space, starts, settings | {column: values}, np.random.default_rng(0))
+    return np.asarray(recipes[reached.argmax()])
+
+
+def recipe_with(space: Space, recipe: Floats, changes: Mapping[str, Any]) -> Floats:
+    """The recipe with these factors set, by name, and the others giving way. None leaves a factor out."""
+    rng = np.random.default_rng(0)
+    settings = {column_of(space, name): _value_of(space, name, value) for name, value in changes.items()}
+    recipes, reached = changed(space, legalised(space, recipe[None], rng), settings, rng)
+    if not reached[0]:
+        wished = ", ".join(f"{name} = {value}" for name, value in changes.items())
+        raise SoftCombiError(f"No legal recipe has {wished}.", "Check the design's steps, bounds and rules.")
+    return np.asarray(recipes[0])
+
+
+def column_of(space: Space, name: str) -> int:
+    if name not in space.design.columns:
+        raise SoftCombiError(f"The design has no factor '{name}'.", suggest(str(name), space.design.columns))
+    return space.design.columns[name]
+
+
+def _value_of(space: Space, name: str, value: Any) -> float:
+    factor = space.design.members[name]
+    if value is None:
+        return absent_value(space, space.design.columns[name])
+    if isinstance(factor, Choice):
+        if value not in factor.option_names:
+            raise SoftCombiError(f"'{name}' has no option '{value}'.", suggest(str(value), factor.option_names))
+        return factor.option_names.index(value)
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        raise SoftCombiError(f"'{name}' is given as '{value}', which is not a number.", "Write it like 12.5.") from None

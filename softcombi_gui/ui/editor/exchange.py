@@ -1,4 +1,4 @@
-"""Design files into and out of the editor."""
+"""A design file as items for the editor."""
 
 from pathlib import Path
 from xml.etree import ElementTree
@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 from softcombi_gui.design.files import read_design
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.design.problems import DesignError
-from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui.editor.items import Item, items_in, items_of
 from softcombi_gui.ui.editor.typed import tidy
 
@@ -32,14 +31,6 @@ def read_items(path: Path) -> Item:
         tidied = ((attribute, tidy(attribute, text)[1]) for attribute, text in item.texts.items())
         item.texts = {attribute: text for attribute, text in tidied if text}
     return root
-
-
-def write_text(path: Path, xml: str) -> None:
-    try:
-        path.write_text(xml, encoding="utf-8")
-    except OSError as error:
-        cause = f"The design cannot be written there ({error.strerror})."
-        raise SoftCombiError(cause, "Choose another name or folder.", str(path)) from None
 
 
 def _can_show(root: ElementTree.Element) -> bool:

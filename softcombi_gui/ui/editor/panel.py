@@ -7,10 +7,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from softcombi_gui.design.tree import Design
+from softcombi_gui.sheets.files import replace_file
 from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.editor.checking import Checker
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.exchange import read_items, write_text
+from softcombi_gui.ui.editor.exchange import read_items
 from softcombi_gui.ui.editor.fields import TextField
 from softcombi_gui.ui.editor.following import Follower
 from softcombi_gui.ui.editor.items import Item, written
@@ -148,10 +149,10 @@ class DesignPanel(QWidget):
 
     def _export(self) -> None:
         xml, _ = written(self.document.root)
-        if path := dialogs.save_path(
-            self, "Export the design", f"{self.document.root.name or 'Design'}.xml", dialogs.DESIGNS
-        ):
+        name = f"{self.document.root.name or 'Design'}.xml"
+        if path := dialogs.save_path(self, "Export the design", name, dialogs.DESIGNS):
             self.notices.clear("failure")
+            saved = f"Saved {path.name}"
             self.session.read(
-                lambda: write_text(path, xml), lambda _: self.session.say(f"Saved {path.name}"), self.notices.failure
+                lambda: replace_file(path, xml.encode()), lambda _: self.session.say(saved), self.notices.failure
             )

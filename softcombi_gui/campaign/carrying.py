@@ -127,11 +127,11 @@ def _predictions(
 
 
 def _formulas(design: Design, renames: Mapping[str, str]) -> dict[str, tuple[list[str], list[str]]]:
-    """For each computed objective, its arithmetic and the names in it."""
-    found = {}
-    for name, objective in zip(design.objective_names, design.objectives, strict=True):
-        if name not in design.response_names:
-            tokens = [(token[0], token["name"] or token["bracketed"]) for token in TOKEN.finditer(objective.formula)]
-            names = [renames.get(used.strip(), used.strip()) for _, used in tokens if used]
-            found[name] = ["" if used else text for text, used in tokens], names
-    return found
+    objectives = zip(design.objective_names, design.objectives, strict=True)
+    return {name: arithmetic(aim.formula, renames) for name, aim in objectives if name not in design.response_names}
+
+
+def arithmetic(formula: str, renames: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """A formula's tokens with its names blanked, and those names: equal for formulas that say the same."""
+    tokens = [(token[0], (token["name"] or token["bracketed"] or "").strip()) for token in TOKEN.finditer(formula)]
+    return ["" if name else text for text, name in tokens], [renames.get(name, name) for _, name in tokens if name]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
+from softcombi_gui.campaign.carrying import arithmetic
 from softcombi_gui.campaign.columns import roles_of
 from softcombi_gui.campaign.ledger import Ledger
 from softcombi_gui.design.space import compile_design
@@ -33,8 +34,19 @@ def differences(
             changed += _options(was, node, options.get(name, {}))
         if changed:
             lines.append(f"'{name}': {'; '.join(changed)}.")
-    parts = {"rules": "rules change", "objectives": "objective changes", "limits": "limits change"}
-    return lines + [f"The {words}." for part, words in parts.items() if getattr(old, part) != getattr(new, part)]
+    aims = _aims(new, {}, {})
+    return lines + [line for line, meaning in _aims(old, names, options).items() if meaning != aims[line]]
+
+
+def _aims(design: Design, names: Mapping[str, str], options: Mapping[str, Mapping[str, str]]) -> dict[str, list[Any]]:
+    """The rules, objectives and limits in terms of the new names, each under what to say if it differs."""
+    rules = [rule.model_dump() for rule in design.rules]
+    for term in (term for rule in rules for term in rule["terms"]):
+        term["name"] = names.get(term["name"], term["name"])
+        term["option"] = options.get(term["name"], {}).get(term.get("option"), term.get("option"))
+    objectives = [(aim.goal, aim.value, aim.weight, arithmetic(aim.formula, names)) for aim in design.objectives]
+    limits = [(names.get(limit.response, limit.response), limit.min, limit.max) for limit in design.limits]
+    return {"The rules change.": rules, "The objective changes.": objectives, "The limits change.": limits}
 
 
 def consequences(before: Ledger, after: Ledger) -> list[str]:

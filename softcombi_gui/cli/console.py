@@ -62,7 +62,7 @@ def show_rows(rows: list[list[Any]]) -> None:
     columns = []
     for cells in zip(*rows, strict=True):
         texts = [_cell_text(cell) for cell in cells]
-        numeric = all(cell is None or type(cell) in (int, float) for cell in cells[1:])
+        numeric = any(type(cell) in (int, float) for cell in cells[1:])
         width = max(map(len, texts))
         columns.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
     say("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))

@@ -69,6 +69,7 @@ def _by_generation(history: "History", strategies: dict[int, str]) -> list[list[
 def _show_best(history: "History") -> None:
     from softcombi_gui.design.notation import recipe_text
     from softcombi_gui.design.objectives import on_front
+    from softcombi_gui.experiments.changes import Below
 
     design, best, title = history.design, history.ranking, "Best measurements"
     if not history.meets_limits[best[0]]:
@@ -82,5 +83,7 @@ def _show_best(history: "History") -> None:
     rows: list[list[Any]] = [["id", *history.outcomes, "recipe"]]
     for row in best[:MOST_BEST]:
         values = [None if (value := column.item(row)) != value else value for column in history.outcomes.values()]
+        for index in history.below_detection[row].nonzero()[0]:
+            values[index] = Below(history.responses[row, index])
         rows.append([history.ids[row], *values, recipe_text(design, history.recipes[row])])
     show_rows(rows)

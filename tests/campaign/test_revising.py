@@ -81,7 +81,8 @@ def test_options_follow_their_names_when_one_is_retired_and_one_renamed(campaign
 def test_renames_carry_values_plans_and_detection_limits(campaign):
     campaign.apply(Changes([result("G0-03", Below(5), old=5.0), Update("G0-01", "factor", "Cu", 60.0, 60.2)]))
     renames = {"Cu": "Copper", "Conversion": "X", "Channel": "Tube", "Method": "Route"}
-    campaign.revise(design(*renames.items()), renames=renames)
+    revision = campaign.revise(design(*renames.items()), renames=renames)
+    assert revision.remarks == tuple(f"'{old}' is now called '{new}'." for old, new in renames.items())
     history = reopened(campaign)
     assert (history.recipes[0, 0], history.planned[0, 0], history.below_detection[2, 0]) == (60.2, 60, True)
     np.testing.assert_array_equal(history.responses, RESPONSES)
@@ -106,7 +107,8 @@ def test_a_response_is_not_replaced_silently(campaign):
 
 
 def test_a_new_objective_ranks_the_old_results(campaign):
-    campaign.revise(design(("Conversion * Selectivity / 100", "Selectivity - Cu")))
+    revision = campaign.revise(design(("Conversion * Selectivity / 100", "Selectivity - Cu")))
+    assert revision.remarks == ("The objective changes.",)
     assert (campaign.status().best, campaign.status().best_values["Yield"]) == ("G0-03", 70)
 
 

@@ -70,6 +70,8 @@ def test_single_experiments_by_hand(softcombi):
     assert list(campaign.history().states[4:]) == ["measured", "pending", "failed"]
     assert campaign.history().ids[campaign.history().excluded].tolist() == ["G0-01"]
     assert row(campaign, "G1-01")[["Cu", "Channel", "Conversion below detection"]].tolist() == [70.2, 3, True]
+    softcombi("record c.softcombi G1-01 Selectivity=50")
+    assert " <0.5 " in softcombi("status c.softcombi")
     softcombi("note c.softcombi G1-01 'black\x1b[2J'")
     assert "[bold]grey[/] :fire:  black?[2J" in softcombi("log c.softcombi --corrections")
     assert softcombi("undo c.softcombi") == "Undid: Changed the note of G1-01.\n"

@@ -156,7 +156,7 @@ def table(user, folder, design, sheet):
     user.settle()
     columns = range(len(panel.table.table.headers))
     timed("Sorting", user, [lambda at=at: panel.table.sortByColumn(at, Qt.SortOrder.DescendingOrder) for at in columns])
-    timed("Filtering", user, [lambda text=text: panel.filters.words.setText(text) for text in ("m", "mn", "g0-1", "")])
+    timed("Filtering", user, [lambda text=text: panel.filters.words.setText(text) for text in ("a", "al", "g0-1", "")])
     timed("Selecting all", user, [panel.table.selectAll, panel.table.clearSelection])
     user.click_cell(0, panel.table.table.headers[3])
     with gaps("Typing five results"):

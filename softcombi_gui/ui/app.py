@@ -1,7 +1,7 @@
 """Starting the window."""
 
+import os
 import sys
-from os import PathLike
 
 from PySide6.QtCore import QLocale, QSettings, QTimer
 from PySide6.QtGui import QIcon
@@ -15,7 +15,7 @@ from softcombi_gui.ui.welcome import LOGO
 from softcombi_gui.ui.window import MainWindow
 
 
-def run(path: str | PathLike[str] | None = None, name: str | None = None) -> int:
+def run(path: str | os.PathLike[str] | None = None, name: str | None = None) -> int:
     """Show the window until it is closed: on a campaign, if given its file, or its server's URL and its name."""
     app = application()
     window = launch()
@@ -25,6 +25,8 @@ def run(path: str | PathLike[str] | None = None, name: str | None = None) -> int
 
 
 def application() -> QApplication:
+    # The jobs use every core already. OpenBLAS's own threads would only spin, and keep the GUI thread waiting.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     app = QApplication(sys.argv[:1])
     app.setOrganizationName("SoftCombi")
     app.setApplicationName("SoftCombi")

@@ -53,6 +53,8 @@ class Notices(QWidget):
 
     def post(self, level: Level, name: str, text: str, *buttons: QWidget) -> None:
         """Show a notice, or clear it when there is no text."""
+        if text and not buttons and name in self and self[name] == text:
+            return
         self.clear(name)
         if not text:
             return

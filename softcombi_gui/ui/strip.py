@@ -31,7 +31,7 @@ class Strip(QFrame):
         self._status: Status | None = None
         self._jobs: dict[Task, Progress] = {}
         self._warming = self._reviewing = False
-        self._step = ""
+        self._step = self._page = ""
         self._mark = QLabel()
         self.standing = label(role="strong")
         self.next_step = button("", lambda: self.step_chosen.emit(self._step), "arrow-right", "link")
@@ -40,13 +40,16 @@ class Strip(QFrame):
         self.activity = label(role="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(120)
-        self.cancel = tool_button("close", "Cancel", lambda: next(iter(self._jobs)).cancel())
+        self.cancel = tool_button("close", "Cancel", self._cancel_job)
         parts = (self._mark, self.standing, self.next_step, (self.passing, 1), self.activity, self._bar, self.cancel)
         self.setLayout(row(*parts))
         self.setContentsMargins(14, 0, 12, 0)
         self.setFixedHeight(self.fontMetrics().height() + 20)
         self._fade = QTimer(self, interval=PASSING_MS, singleShot=True)
         self._fade.timeout.connect(self.passing.clear)
+        # A progress bar repaints at once whenever it is set, so it is set seldom.
+        self._redraw = QTimer(self, interval=120, singleShot=True)
+        self._redraw.timeout.connect(self._show_activity)
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()
@@ -63,6 +66,10 @@ class Strip(QFrame):
     def set_reviewing(self, reviewing: bool) -> None:
         """Whether a proposal is waiting to be accepted."""
         self._reviewing = reviewing
+        self._show_status(self._status)
+
+    def set_page(self, name: str) -> None:
+        self._page = name
         self._show_status(self._status)
 
     def look_for_changes(self) -> None:
@@ -85,10 +92,15 @@ class Strip(QFrame):
         campaign = self._session.campaign
         self._status = status if campaign else None
         if status is None or campaign is None:
-            text, icon, self._step, action = "No campaign is open", "circle-outline", "", ""
+            text = (
+                "Describe your experiments, then start the campaign"
+                if self._page == "Design"
+                else "No campaign is open"
+            )
+            icon, self._step, action = "circle-outline", "", ""
         elif self._reviewing:
             text, icon = "A generation is proposed, and not yet accepted", "eye-outline"
-            self._step, action = "review", "Review it"
+            self._step, action = "review", "" if self._page == "Optimise" else "Review it"
         elif status.next_step == "record":
             text, icon = status.headline, "clock-outline"
             self._step, action = (
@@ -107,10 +119,14 @@ class Strip(QFrame):
         self.passing.setToolTip(tooltip(text))
         self._fade.start()
 
+    def _cancel_job(self) -> None:
+        next(iter(self._jobs)).cancel()
+
     def _follow(self, task: Task) -> None:
         def advanced(progress: Progress) -> None:
             self._jobs[task] = progress
-            self._show_activity()
+            if not self._redraw.isActive():
+                self._redraw.start()
 
         def ended() -> None:
             del self._jobs[task]

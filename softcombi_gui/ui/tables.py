@@ -18,7 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from softcombi_gui.arrays import Flags, Ints
+from softcombi_gui.arrays import Flags, Floats, Ints
 from softcombi_gui.sheets.delimited import shielded
 from softcombi_gui.ui.widgets import tooltip
 
@@ -69,6 +69,7 @@ class FrameModel(QAbstractTableModel):
         self.digits = digits
         self.headers: list[str] = []
         self.tips: dict[str, str] = {}  # by header
+        self.decimals: dict[str, int] = {}  # by header, in place of `digits`
         self.columns: list[np.ndarray] = []
         self.rows: Ints = np.arange(0)
         self.numeric: list[bool] = []
@@ -95,7 +96,8 @@ class FrameModel(QAbstractTableModel):
         return self.columns[column][self.rows[row]]
 
     def text(self, row: int, column: int) -> str:
-        return cell_text(self.value(row, column), self.digits)
+        value, decimals = self.value(row, column), self.decimals.get(self.headers[column])
+        return cell_text(value, self.digits) if decimals is None or value != value else f"{value:.{decimals}f}"
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -135,13 +137,16 @@ class FrameModel(QAbstractTableModel):
         column, descending = self._sorting
         if not 0 <= column < len(self.columns):
             return rows
-        values = self.columns[column][rows]
-        if self.numeric[column]:
-            keys = values.astype(float)
-        else:
-            texts = np.array([cell_text(value)[:80].casefold() for value in values], str)
-            keys = np.where(texts == "", np.nan, np.unique(texts, return_inverse=True)[1])
+        keys = self.sort_keys(column)[rows]
         return rows[np.argsort(-keys if descending else keys, kind="stable")]
+
+    def sort_keys(self, column: int) -> Floats:
+        """A number for each row of the frame, NaN for a blank."""
+        if self.numeric[column]:
+            return self.columns[column].astype(float)
+        texts = [(value if isinstance(value, str) else cell_text(value)).casefold() for value in self.columns[column]]
+        ranks = {text: rank if text else np.nan for rank, text in enumerate(sorted(dict.fromkeys(texts)))}
+        return np.array([ranks[text] for text in texts], float)
 
 
 class FrameView(QTableView):
@@ -160,7 +165,8 @@ class FrameView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # Given the real selection, the header would ask every cell of a selected column for its flags at each repaint.
+        header.setSelectionModel(QItemSelectionModel(self.table, header))
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
@@ -176,7 +182,12 @@ class FrameView(QTableView):
         for column, header in enumerate(table.headers):
             longest = max((table.text(row, column) for row in sample), key=len, default="")
             self.setColumnWidth(column, min(WIDEST, max(width(header) + 8, width(longest), 24) + 22))
-        self.horizontalHeader().setStretchLastSection(bool(table.numeric) and not table.numeric[-1])
+        # Closing words take the room that is left, and show in full as a tooltip.
+        wordy = bool(table.numeric) and not table.numeric[-1]
+        self.horizontalHeader().setStretchLastSection(False)
+        if wordy:
+            self.setColumnWidth(column, min(self.columnWidth(column), WIDEST // 2))
+        self.horizontalHeader().setStretchLastSection(wordy)
 
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection()

@@ -1,19 +1,21 @@
 """Running work off the GUI thread, and relaying what it reports back to that thread."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any, Literal, TypeAlias
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from softcombi_gui.jobs import Job, Progress
 
 Lane: TypeAlias = Literal["jobs", "views", "analyses", "store", "spare"]
 RELAY_MS = 8
+BUSY_SECONDS, LONGEST_COURTESY = 0.012, 0.15
 
 
 class Task(QObject):
@@ -52,24 +54,25 @@ class Task(QObject):
         self._go.set()
         self._end()
 
-    def perform(self) -> None:
+    def perform(self, give_way: Callable[[], None]) -> None:
         """The only method that runs on a worker."""
         try:
             if not self.cancelled:
                 result = self._work()
-                self._result = self._follow(result) if isinstance(result, Generator) else result
+                self._result = self._follow(result, give_way) if isinstance(result, Generator) else result
         except Exception as error:
             self._error = error
         finally:
             self.stopped.set()
 
-    def _follow(self, job: Job[Any]) -> Any:
+    def _follow(self, job: Job[Any], give_way: Callable[[], None]) -> Any:
         with closing(job):
             while self._go.wait() and not self.cancelled:
                 try:
                     self._reports.append(next(job))
                 except StopIteration as finished:
                     return finished.value
+                give_way()
         return None
 
     def relay(self) -> bool:
@@ -105,8 +108,9 @@ class Workers(QObject):
         super().__init__(parent)
         self.tasks: list[Task] = []
         self._stopped = False
+        self._relayed = 0.0
         self._lanes: dict[Lane, ThreadPoolExecutor] = {}
-        self._timer = QTimer(self, interval=RELAY_MS)
+        self._timer = QTimer(self, interval=RELAY_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._relay)
 
     def start(self, task: Task, lane: Lane) -> None:
@@ -115,8 +119,9 @@ class Workers(QObject):
         if lane not in self._lanes:
             self._lanes[lane] = ThreadPoolExecutor(1, f"window-{lane}")
         self.tasks.append(task)
-        self._lanes[lane].submit(task.perform)
+        self._lanes[lane].submit(task.perform, self._give_way)
         if not self._timer.isActive():
+            self._relayed = time.perf_counter()
             self._timer.start()
 
     def stop(self) -> None:
@@ -130,7 +135,13 @@ class Workers(QObject):
             self._lanes.popitem()[1].shutdown()
         self.tasks.clear()
 
+    def _give_way(self) -> None:
+        """A late timer shows that the GUI thread is busy. It is done in half the time with the interpreter to itself."""
+        while BUSY_SECONDS < time.perf_counter() - self._relayed < LONGEST_COURTESY and not self._stopped:
+            time.sleep(0.002)
+
     def _relay(self) -> None:
+        self._relayed = time.perf_counter()
         for task in list(self.tasks):
             # A slot that opens a dialog blocks this timer, so each task is relayed from an event of its own.
             QTimer.singleShot(0, self, lambda task=task: self._relay_one(task))

@@ -96,7 +96,7 @@ def apply(mode: Mode = "system") -> None:
     for widget in app.allWidgets():
         for target in (widget, *widget.actions()):
             if isinstance(target, QAbstractButton | QAction | QLabel) and (shown := target.property("glyph")):
-                set_icon(target, *shown)
+                _paint_icon(target, *shown)
     _theme.changed.emit()
 
 
@@ -107,7 +107,12 @@ def icon(name: str, colour: str = "text", size: int = 24) -> QIcon:
 
 def set_icon(target: QAbstractButton | QAction | QLabel, name: str, colour: str = "text", size: int = 24) -> None:
     """Give an icon that follows the theme."""
-    target.setProperty("glyph", [name, colour, size])
+    if target.property("glyph") != [name, colour, size]:
+        target.setProperty("glyph", [name, colour, size])
+        _paint_icon(target, name, colour, size)
+
+
+def _paint_icon(target: QAbstractButton | QAction | QLabel, name: str, colour: str, size: int) -> None:
     if isinstance(target, QLabel):
         target.setPixmap(icon(name, colour, size).pixmap(size, size))
     elif isinstance(target, QPushButton) and target.text():

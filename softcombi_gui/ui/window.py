@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
         self.session.opened.connect(self._name_campaign)
         self.session.panel_requested.connect(self.pages.turn_to)
         self.warm_up.compiling.connect(self.strip.set_warming)
+        self.pages.turned.connect(self.strip.set_page)
         self.pages.built.connect(self._connect_page)
         self.campaigns.recent_changed.connect(self.welcome.show_recent)
         self.welcome.chosen.connect(lambda command: self.commands.actions[command].trigger())

@@ -37,7 +37,9 @@ def test_a_proposal_is_stored_only_when_it_is_accepted(user, panel):
     campaign = user.session.campaign
     user.click("Propose")
     first = user.column("Recipe")
-    assert (len(first), len(campaign.history()), user.window.strip.next_step.text()) == (12, 0, "Review it")
+    assert (len(first), len(campaign.history())) == (12, 0)
+    user.go("Experiments")
+    user.click("Review it")
     user.click("Discard")
     user.click("Propose")
     assert user.column("Recipe") == first

@@ -169,7 +169,7 @@ class ExperimentsPanel(QWidget):
             self._syncing = True
             self._session.select(self._listing.history.ids[self.table.selected_rows()])
             self._syncing = False
-        self.selected.setEnabled(self.table.selectionModel().hasSelection())
+        self.selected.setEnabled(bool(self._session.selection))
 
     def _follow_selection(self) -> None:
         if self.isVisible() and self._listing and not self._syncing:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QWidget
 
-from softcombi_gui.arrays import Flags
+from softcombi_gui.arrays import Flags, Floats
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.experiments.listing import EDITABLE, Column, Listing
@@ -80,6 +80,13 @@ class ExperimentModel(FrameModel):
     def repaint(self) -> None:
         if len(self.rows):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, len(self.shown) - 1))
+
+    def sort_keys(self, column: int) -> Floats:
+        if column or not self.listing:
+            return super().sort_keys(column)
+        # As text, G10 would come before G2.
+        generations = self.listing.history.generations
+        return np.asarray(generations + np.arange(len(generations)) / len(generations))
 
     def text(self, row: int, column: int, digits: int = 7) -> str:
         shown, at = self.shown[column], self.rows[row]

@@ -8,7 +8,7 @@ from softcombi_gui.jobs import Progress
 from softcombi_gui.ui.live import SearchPlots
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.review import Review
-from softcombi_gui.ui.tables import FrameModel, FrameView
+from softcombi_gui.ui.tables import FrameView
 from softcombi_gui.ui.widgets import STRETCH, Empty, column, holding, row
 
 PROPOSAL, DETAILS = range(2)
@@ -23,7 +23,7 @@ class Outcome(QSplitter):
         self._drawn: tuple[History | None, Review | None] = None, None
         self._searched = False
         self.record, self.live = RecordPlot(), SearchPlots(with_fitness=False)
-        self.table = FrameView(FrameModel(digits=3))
+        self.table = FrameView()
         self.table.setAccessibleName("Proposal")
         self.tabs = QTabBar(expanding=False)
         self.tabs.addTab("Proposal")
@@ -60,6 +60,7 @@ class Outcome(QSplitter):
             self._drawn = history, review
             self.record.draw(history, review.draft.history if review else None)
         if review and review is not self._listed:
+            self.table.table.decimals = review.decimals
             self.table.set_frame(review.table)
         self._listed = review or (self._listed if keep_table else None)
         self._arrange()

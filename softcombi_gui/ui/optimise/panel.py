@@ -90,6 +90,8 @@ class OptimisePanel(QWidget):
         dialog.open()
 
     def showEvent(self, event: QShowEvent) -> None:
+        unapplied = "The design has changes that are not applied. Proposals follow the design as it was."
+        self.notices.warning("unapplied", unapplied if has_edits(self._session.campaign) else "")
         self._show()
 
     def _export(self) -> None:
@@ -123,8 +125,6 @@ class OptimisePanel(QWidget):
         self.settings.suit(history)
         self.outcome.present(history, review, keep_table=playing)
         self.notices.info("remarks", " ".join(review.draft.remarks) if review and not playing else "")
-        unapplied = "The design has changes that are not applied. Proposals follow the design as it was."
-        self.notices.warning("unapplied", unapplied if has_edits(self._session.campaign) else "")
         self._show_buttons(history)
 
     def _show_buttons(self, history: History) -> None:

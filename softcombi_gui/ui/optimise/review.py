@@ -6,19 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.proposing import Draft
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.jobs import Job
 from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.strategies.request import Request
-from softcombi_gui.ui.tables import cell_text
 
 
 @dataclass(frozen=True, eq=False)
 class Review:
     draft: Draft
     table: pd.DataFrame
+    decimals: dict[str, int]
 
 
 def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
@@ -29,12 +30,21 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
         columns["Sample"] = rows.samples
     columns["Recipe"] = [recipe_text(design, recipe) for recipe in rows.recipes]
     shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
+    decimals = {}
     for name in (name for name in shown if name in rows.predictions):
         value, low, high = rows.predictions[name]
-        columns[with_unit(f"Predicted {name}", design.unit_of(name))] = value
-        interval = "90% interval" if len(shown) == 1 else f"90% interval of {name}"
-        columns[interval] = [
-            "" if np.isnan(a) else f"{cell_text(a, 3)} to {cell_text(b, 3)}" for a, b in zip(low, high, strict=True)
+        header = with_unit(f"Predicted {name}", design.unit_of(name))
+        places = decimals[header] = _decimals(high - low)
+        columns[header] = value
+        columns["90% interval" if len(shown) == 1 else f"90% interval of {name}"] = [
+            "" if np.isnan(start) else f"{start:.{places}f} to {end:.{places}f}"
+            for start, end in zip(low, high, strict=True)
         ]
     columns["Why this recipe"] = campaign.reasons(rows)
-    return Review(draft, pd.DataFrame(columns))
+    return Review(draft, pd.DataFrame(columns), decimals)
+
+
+def _decimals(widths: Floats) -> int:
+    """Enough to show two digits of a typical interval's width."""
+    known = widths[np.isfinite(widths) & (widths > 0)]
+    return int(np.clip(1 - np.floor(np.log10(np.median(known))), 0, 12)) if len(known) else 3

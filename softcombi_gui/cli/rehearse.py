@@ -14,6 +14,7 @@ _SUBJECT = f"A design file, a campaign, or an example: {', '.join(EXAMPLES)}."
 def rehearse(
     subject: Annotated[str, typer.Argument(metavar="DESIGN_OR_EXAMPLE", help=_SUBJECT)],
     table: Annotated[Path | None, typer.Option(help="A sheet of measurements to stand in for the lab.")] = None,
+    lab: Annotated[str | None, typer.Option(help="model, example or made-up; by default the first there is.")] = None,
     size: Annotated[list[int] | None, typer.Option(help="A generation size; repeat it to compare several.")] = None,
     strategy: Annotated[list[str] | None, typer.Option(help="guided or classic; by default, both.")] = None,
     experiments: Annotated[int | None, typer.Option(help="In each campaign; by default, six generations.")] = None,
@@ -27,7 +28,9 @@ def rehearse(
     from softcombi_gui.rehearsal.api import rehearsing
 
     given = {"sizes": size, "strategies": strategy, "experiments": experiments, "campaigns": campaigns}
-    settings = {key: value for key, value in (given | {"seed": seed, "jobs": jobs}).items() if value is not None}
+    settings = {
+        key: value for key, value in (given | {"lab": lab, "seed": seed, "jobs": jobs}).items() if value is not None
+    }
     standings = run(rehearsing(open_campaign(subject, name) if name else subject, table, **settings))
     say(f"{standings.scale}\n")
     show_table(standings.summary)

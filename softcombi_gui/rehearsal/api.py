@@ -16,9 +16,10 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.jobs import Job, Progress, drain
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import can_learn
-from softcombi_gui.rehearsal.contest import Contest, contesting
+from softcombi_gui.rehearsal.contest import contesting
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.rehearsal.labs import Lab, lab_for
+from softcombi_gui.rehearsal.settings import Contest, usual_size
 from softcombi_gui.rehearsal.stand_ins import invented_lab, model_lab, table_lab
 from softcombi_gui.rehearsal.standings import Standings
 from softcombi_gui.sheets.planning import earlier_data
@@ -33,7 +34,7 @@ def rehearse(
     """Play many whole campaigns on an example (by name), a design, a campaign or a `Lab`.
 
     The lab is the `table` of measurements if there is one; else a campaign's model, an example's own lab, or a
-    made-up landscape. Settings: `strategies`, `sizes`, `experiments`, `campaigns`, `seed` and `jobs`.
+    made-up landscape. Settings: `lab`, `strategies`, `sizes`, `experiments`, `campaigns`, `seed` and `jobs`.
     """
     return drain(rehearsing(subject, table, **settings), watch)
 
@@ -43,26 +44,26 @@ def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[St
     found = _opened(subject) if isinstance(subject, str | PathLike) else subject
     design = found if isinstance(found, Design) else found.design
     example = found.example if isinstance(found, Campaign) else _example_of(design)
+    history, spec = (found.history(), found.model) if isinstance(found, Campaign) else (None, ModelSpec())
     lists = {name: [value] for name in ("sizes", "strategies") if isinstance(value := settings.get(name), int | str)}
-    contest = validated(Contest, {"sizes": [usual_size(found, example)], **settings, **lists}, "A rehearsal")
-    spec = found.model if isinstance(found, Campaign) else ModelSpec()
+    contest = validated(Contest, {"sizes": [usual_size(history, example)], **settings, **lists}, "A rehearsal")
+    kind = contest.lab or (
+        "model" if history is not None and can_learn(history) else "example" if example else "made-up"
+    )
     if table is not None:
         yield Progress("Reading the table")
         lab = table_lab(earlier_data(design, table))
     elif isinstance(found, Lab):
         lab = found
-    elif isinstance(found, Campaign) and can_learn(found.history()):
-        lab = yield from model_lab(found.history(), spec, contest.seed)
+    elif kind == "made-up":
+        lab = invented_lab(design, contest.seed)
+    elif kind == "model" and history is not None:
+        lab = yield from model_lab(history, spec, contest.seed)
+    elif kind == "example" and example:
+        lab = lab_for(example, design)
     else:
-        lab = lab_for(example, design) if example else invented_lab(design, contest.seed)
+        raise SoftCombiError(f"This design has no {kind} to stand in for the lab.", "Give a table, or choose no lab.")
     return (yield from contesting(lab, contest, spec))
-
-
-def usual_size(subject: Design | Campaign | Lab, example: str | None) -> int:
-    """That of a campaign's last generation, or one that suits an example."""
-    if isinstance(subject, Campaign) and (generations := subject.generations()):
-        return len(generations[-1].ids) or 1
-    return EXAMPLES[example].size if example in EXAMPLES else Contest().sizes[0]
 
 
 def _opened(subject: str | PathLike[str]) -> Design | Campaign:

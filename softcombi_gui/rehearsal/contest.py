@@ -4,11 +4,10 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from pydantic import BaseModel, ConfigDict, Field
 
 from softcombi_gui.campaign.optimise import optimising
 from softcombi_gui.campaign.simulation import Simulation
@@ -18,39 +17,12 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, Progress, drain, retold
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.rehearsal.labs import Lab
+from softcombi_gui.rehearsal.settings import GENERATIONS, Contest
 from softcombi_gui.rehearsal.standings import Plan, Standings
 from softcombi_gui.rehearsal.yardstick import Yardstick
 from softcombi_gui.search.moves import untried
 from softcombi_gui.strategies.generation import propose_generation
-from softcombi_gui.strategies.request import MOST_RECIPES, Proposal, Request
-
-GENERATIONS = 6  # of the largest size, unless the experiments are given
-MOST_EXPERIMENTS = 20_000
-
-
-class Contest(BaseModel):
-    """Each strategy plays each size. Random picking always plays too, as the baseline."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    strategies: tuple[Literal["guided", "classic"], ...] = Field(("guided", "classic"), min_length=1)
-    sizes: tuple[Annotated[int, Field(ge=1, le=MOST_RECIPES)], ...] = Field(
-        (12,),
-        min_length=1,
-        max_length=8,
-        title="Generation sizes",
-        description="One or more to compare, such as 8 24",
-    )
-    experiments: int | None = Field(
-        None,
-        ge=1,
-        le=MOST_EXPERIMENTS,
-        title="Experiments",
-        description=f"In each campaign; by default, {GENERATIONS} generations of the largest size",
-    )
-    campaigns: int = Field(8, ge=1, le=1000, title="Campaigns", description="For each plan: more average out luck")
-    seed: int = Field(0, ge=0, title="Seed")
-    jobs: int = Field(0, ge=0, le=10_000, description="Worker processes; 0 for as many as there are cores")
+from softcombi_gui.strategies.request import Proposal, Request
 
 
 def contesting(lab: Lab, contest: Contest, spec: ModelSpec) -> Job[Standings]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.campaign.wording import counted
+from softcombi_gui.wording import counted
 
 NEAR = 90  # per cent of the way from a typical recipe to the best known
 _NEEDED, _ROUNDS = f"Experiments to {NEAR}%", f"Generations to {NEAR}%"
@@ -40,8 +40,12 @@ class Standings:
         ends = [run[-1] for runs in self.runs.values() for run in runs if len(run)]
         return float(self.sign * np.fmax.reduce(self.sign * np.array([self.searched, *ends])))
 
-    def curve(self, plan: Plan) -> pd.DataFrame:
+    @cached_property
+    def by_plan(self) -> dict[Plan, pd.DataFrame]:
         """After each generation: the median campaign, the unluckiest and the luckiest."""
+        return {plan: self._curve(plan) for plan in self.runs}
+
+    def _curve(self, plan: Plan) -> pd.DataFrame:
         count = min(map(len, self.runs[plan]))
         ends = np.minimum(np.arange(plan.size, count + plan.size, plan.size), count)
         # A campaign that has found nothing useful yet is the worst, and not a gap.
@@ -53,14 +57,13 @@ class Standings:
 
     @property
     def curves(self) -> pd.DataFrame:
-        return pd.concat(map(self.curve, self.runs), ignore_index=True)
+        return pd.concat(self.by_plan.values(), ignore_index=True)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each plan. The last two columns are blank where its median campaign never got that far."""
         rows = []
-        for plan in self.runs:
-            curve = self.curve(plan)
+        for plan, curve in self.by_plan.items():
             way, last = self._way(curve["Median"].to_numpy()), curve.iloc[-1]
             reached = curve.loc[way >= NEAR, ["Experiments", "Generation"]].min()
             ends = (float(f"{last[name]:.4g}") for name in ("Median", "Unluckiest"))

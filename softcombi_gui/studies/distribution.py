@@ -7,14 +7,15 @@ import pandas as pd
 from scipy.optimize import linprog
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.campaign.optimise import optimising
+from softcombi_gui.campaign.optimise import Method, optimising
 from softcombi_gui.jobs import Job
 from softcombi_gui.studies.catalogue import Distribution
 from softcombi_gui.studies.designs import design, element, group
-from softcombi_gui.studies.findings import Findings, Picture, Series
+from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.flow import InfeasibleError, Network, settling
 
-POPULATION, EVALUATIONS = 100, 200_000
+POPULATION, EVALUATIONS = 200, 300_000
+_SEARCHERS: dict[str, Method] = {"Differential evolution": "de", "Genetic algorithm": "ga"}
 
 
 def run(settings: Distribution) -> Job[Findings]:
@@ -26,7 +27,8 @@ def run(settings: Distribution) -> Job[Findings]:
         verdicts = {"Gradient network": "infeasible", "Linear program": "infeasible" if exact is None else "feasible"}
         figures = pd.DataFrame(verdicts.items(), columns=["Method", "Verdict"])
         return Findings(str(error), figures, _bottlenecks(network))
-    flows["Genetic algorithm"] = yield from breeding(network, settings.seed)
+    for name, method in _SEARCHERS.items():
+        flows[name] = yield from part(searching(network, method, settings.seed), name)
     assert exact is not None
     least, rows = (exact * network.cost).sum(), []
     for name, flow in {**flows, "Linear program": exact}.items():
@@ -37,7 +39,7 @@ def run(settings: Distribution) -> Job[Findings]:
     dummy = (
         f"Supply is {supply:g} and demand {demand:g}, so a dummy {'sink' if supply > demand else 'source'} is added."
     )
-    headline = f"The network's flow costs {rows[0][1]:,.2f} and the GA's {rows[1][1]:,.2f}; the least is {least:,.2f}."
+    headline = f"The network's flow costs {rows[0][1]:,.2f} and the GA's {rows[2][1]:,.2f}; the least is {least:,.2f}."
     return Findings(headline, figures, _flows(exact, flows), (dummy,) if supply != demand else ())
 
 
@@ -50,8 +52,8 @@ def made_up(settings: Distribution, rng: np.random.Generator) -> Network:
     return Network(supply, demand, rng.integers(1, 50, shape).astype(float), capacity)
 
 
-def breeding(network: Network, seed: int) -> Job[Floats]:
-    """Each source is a compound of its links, so supplies and capacities hold by construction. Demands are penalised."""
+def searching(network: Network, method: Method, seed: int) -> Job[Floats]:
+    """Each source is a compound of its links, so supplies and capacities always hold. Demands are penalised."""
     whole = network.balanced()
     compounds = []
     for source, capacities in enumerate(whole.capacity):
@@ -64,7 +66,7 @@ def breeding(network: Network, seed: int) -> Job[Floats]:
 
     problem = design("minimize", "Cost and penalty", *compounds)
     optimum = yield from optimising(
-        problem, cost, "ga", arrays=True, size=POPULATION, evaluations=EVALUATIONS, seed=seed
+        problem, cost, method, arrays=True, size=POPULATION, evaluations=EVALUATIONS, seed=seed
     )
     return optimum.array.reshape(whole.cost.shape)[: len(network.supply), : len(network.demand)]
 

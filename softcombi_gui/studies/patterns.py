@@ -1,6 +1,6 @@
 """Two chemical systems on a 10×10 periodic grid, for the fuzzy automaton to imitate.
 
-Munar and Piñeros give the kinds of equation; the constants are chosen here. The upper half of the grid is more
+Munar and Piñeros name the two kinds of system; the equations are chosen here. The upper half of the grid is more
 active than the lower, which is why the automaton has two types of cell.
 """
 
@@ -13,16 +13,16 @@ _ACTIVITY = np.repeat([1.1, 0.9], SIDE // 2)[:, None]
 
 
 def reaction_diffusion(rng: np.random.Generator) -> Floats:
-    """(500, 10, 10): the activator of Meinhardt's activator-inhibitor system with saturation, which oscillates."""
-    activator, inhibitor = rng.uniform(0.6, 1.6, (2, SIDE, SIDE))
+    """(500, 10, 10): the activator of an oscillating activator-inhibitor system, in FitzHugh and Nagumo's form."""
+    activator, inhibitor = rng.uniform(-1, 1, (2, SIDE, SIDE))
     frames, parts = [], 10
     for _ in range(500):
-        frames.append(activator)
+        frames.append(activator + 1.5)
         for _ in range(parts):
-            made = activator**2 / (inhibitor * (1 + 0.02 * activator**2))
+            reaction = 0.25 * activator * (1 - 4 * activator**2 / 3) - 0.3 * inhibitor
             activator, inhibitor = (
-                activator + (0.5 * _ACTIVITY * (made - activator + 0.05) + 0.02 * _laplacian(activator)) / parts,
-                inhibitor + (0.41 * _ACTIVITY * (activator**2 - inhibitor) + 0.01 * _laplacian(inhibitor)) / parts,
+                activator + (_ACTIVITY * reaction + 0.002 * _laplacian(activator)) / parts,
+                inhibitor + (_ACTIVITY * 0.35 * activator + 0.004 * _laplacian(inhibitor)) / parts,
             )
     return np.array(frames)
 

@@ -17,7 +17,7 @@ from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.ratings import ATTRIBUTES, Ratings, made_up, predicted, read_movielens
 
 DESIGN = design("maximize", "1/MAE", group("compound", "Weights", (element(name, 0, 100, 0.1) for name in ATTRIBUTES)))
-POPULATION, EVALUATIONS = 100, 40_000
+POPULATION, EVALUATIONS = 60, 20_000
 FEWEST_RATINGS = 10
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Ints
@@ -35,7 +34,7 @@ def predicted(weights: Floats, attributes: Floats) -> Floats:
     return np.asarray(np.floor(weights @ attributes.T / 25 + 0.5) / 4)
 
 
-def made_up(rng: np.random.Generator, users: int = 120, films: int = 900) -> tuple[Ratings, Floats]:
+def made_up(rng: np.random.Generator, users: int = 120, films: int = 1_600) -> tuple[Ratings, Floats]:
     """Ratings, and the weights behind them for each user from 1 on. Users fall into four kinds of taste."""
     attributes = (rng.random((films, len(ATTRIBUTES))) < 0.4).astype(float)
     attributes[:, 0] = rng.random(films)

@@ -1,0 +1,46 @@
+"""What a rehearsal compares."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from softcombi_gui.experiments.history import History
+from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.strategies.request import MOST_RECIPES, StrategyName
+
+LabKind: TypeAlias = Literal["model", "example", "made-up"]
+GENERATIONS = 6  # of the largest size, unless the experiments are given
+MOST_EXPERIMENTS = 20_000
+
+
+class Contest(BaseModel):
+    """Each strategy plays each size. Random picking always plays too, as the baseline."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    lab: LabKind | None = Field(None, description="By default the first of these that there is")
+    strategies: tuple[StrategyName, ...] = Field(("guided", "classic"), min_length=1)
+    sizes: tuple[Annotated[int, Field(ge=1, le=MOST_RECIPES)], ...] = Field(
+        (12,),
+        min_length=1,
+        max_length=8,
+        title="Generation sizes",
+        description="One or more to compare, such as 8 24",
+    )
+    experiments: int | None = Field(
+        None,
+        ge=1,
+        le=MOST_EXPERIMENTS,
+        title="Experiments",
+        description=f"In each campaign; by default, {GENERATIONS} generations of the largest size",
+    )
+    campaigns: int = Field(8, ge=1, le=1000, title="Campaigns", description="For each plan: more average out luck")
+    seed: int = Field(0, ge=0, title="Seed")
+    jobs: int = Field(0, ge=0, le=10_000, description="Worker processes; 0 for as many as there are cores")
+
+
+def usual_size(history: History | None, example: str | None) -> int:
+    """That of a campaign's last generation, or one that suits an example."""
+    if history is not None and history.last_generation:
+        return min(int((history.generations == history.last_generation).sum()), MOST_RECIPES)
+    return EXAMPLES[example].size if example in EXAMPLES else Contest().sizes[0]

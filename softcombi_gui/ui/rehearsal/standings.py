@@ -1,0 +1,59 @@
+"""A rehearsal's curves and table."""
+
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from softcombi_gui.ui import theme
+from softcombi_gui.ui.plots import Plot
+from softcombi_gui.ui.tables import FrameView
+from softcombi_gui.ui.widgets import column, label
+
+if TYPE_CHECKING:
+    from softcombi_gui.rehearsal.standings import Standings
+
+MOST_BANDS = 3  # more would hide each other
+MOST_ROWS = 5  # in view at once
+
+
+class StandingsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        tip = "The median campaign, without the lab's noise. A band runs from the unluckiest campaign to the luckiest."
+        self.plot, self.table = Plot("Best found so far", "Experiments", tip=tip), FrameView()
+        self.plot.legend.setColumnCount(4)
+        self.plot.count_along()
+        self.footnote = label(role="small", wrap=True)
+        self._drawn: Standings | None = None
+        self.setLayout(column((self.plot, 1), self.table, self.footnote))
+        self.clear()
+
+    def clear(self) -> None:
+        self.plot.clear()
+        self.plot.item.setRange(xRange=(0, 100), yRange=(0, 100), disableAutoRange=False)
+        self.table.hide()
+        self.footnote.setText("Press Rehearse to see how many experiments each plan needs.")
+
+    def draw(self, standings: "Standings") -> None:
+        if standings is self._drawn:
+            return
+        self._drawn, colours = standings, cycle(theme.SERIES)
+        self.plot.clear()
+        self.plot.set_labels("Experiments", standings.quantity)
+        for plan, curve in standings.by_plan.items():
+            colour, x = theme.GREY if plan.strategy == "random" else next(colours), curve["Experiments"]
+            if len(standings.runs) <= MOST_BANDS:
+                self.plot.band(x, curve["Unluckiest"].bfill(), curve["Luckiest"].bfill(), colour)
+            self.plot.line(x, curve["Median"], str(plan), colour, dashed=plan.strategy != "guided")
+            self.plot.points(x, curve["Median"], colour=colour, size=6)
+        self.plot.set_data(standings.curves)
+        self.footnote.setText(standings.scale)
+
+    def conclude(self, standings: "Standings") -> None:
+        self.draw(standings)
+        self.table.set_frame(standings.summary)
+        rows = min(len(standings.runs), MOST_ROWS) * self.table.verticalHeader().defaultSectionSize()
+        self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4)
+        self.table.show()
+        self.footnote.setText(" ".join([standings.scale, *standings.remarks]))

@@ -1,0 +1,111 @@
+"""Choosing a case study, and running it with a live plot."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.jobs import Progress
+from softcombi_gui.studies.catalogue import STUDIES, Study
+from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.live import SearchPlots
+from softcombi_gui.ui.notices import Notices
+from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.studies.picture import PicturePlot
+from softcombi_gui.ui.tables import FrameView
+from softcombi_gui.ui.tasks import Task
+from softcombi_gui.ui.widgets import STRETCH, button, card, column, holding, label, page, row
+
+if TYPE_CHECKING:
+    from softcombi_gui.studies.findings import Findings
+
+_PURPOSE = "The engine that designs catalysts, at work on four other problems. No campaign is touched."
+
+
+class StudiesPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._task: Task | None = None
+        self._stage = ""
+        self._found: dict[str, Findings] = {}
+        self.tabs, self.forms = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setDrawBase(False)
+        for study in STUDIES.values():
+            self.tabs.addTab(study.title)
+            self.forms.addWidget(Form(study.settings))
+        self.summary, self.notices = label(role="muted", wrap=True), Notices()
+        self.run_button = button("Run", self.run, "play", "primary")
+        self.stop_button = button("Stop", self.stop, "stop")
+        self.search, self.picture, self.figures = SearchPlots(with_fitness=False), PicturePlot(), FrameView()
+        # Of the search's plots only its fitness is shown.
+        self.search.setParent(self)
+        self.search.hide()
+        settings = card(self.summary, self.forms, STRETCH)
+        settings.setFixedWidth(300)
+        upper = holding(row(settings, (self.search.fitness, 1)))
+        body = row((column((upper, 4), (self.figures, 3)), 4), (self.picture, 3))
+        actions = self.stop_button, self.run_button
+        self.setLayout(page("Case studies", _PURPOSE, self.tabs, self.notices, (body, 1), actions=actions))
+        self.tabs.currentChanged.connect(self._turn)
+        self._turn()
+
+    @property
+    def study(self) -> Study:
+        return list(STUDIES.values())[self.tabs.currentIndex()]
+
+    @property
+    def form(self) -> Any:
+        return self.forms.currentWidget()
+
+    def run(self) -> None:
+        self._found.pop(self.study.name, None)
+        self._turn()
+        try:
+            work = partial(self.study.running, self.form.value().model_dump())
+        except SoftCombiError as error:
+            self.notices.failure(error)
+            return
+        self._task = self._session.run(work, self._conclude, self._watch, self.notices.failure)
+        self._task.ended.connect(self._show_state)
+        self._show_state()
+
+    def stop(self) -> None:
+        if self._task and self._task.active:
+            self._task.cancel()
+
+    def _turn(self) -> None:
+        self.stop()
+        self.forms.setCurrentIndex(self.tabs.currentIndex())
+        self.summary.setText(self.study.summary)
+        self._stage = ""
+        self.search.clear()
+        self.search.fitness.set_title("Search")
+        self.search.fitness.set_labels("Search generation", "")
+        self._show(self._found.get(self.study.name))
+        self._show_state()
+
+    def _show_state(self) -> None:
+        busy = bool(self._task and self._task.active)
+        self.stop_button.setVisible(busy)
+        self.run_button.setVisible(not busy)
+
+    def _watch(self, progress: Progress) -> None:
+        if hasattr(progress.detail, "searcher") and progress.stage != self._stage:
+            self._stage = progress.stage
+            self.search.clear()
+            self.search.fitness.set_title(progress.stage)
+        self.search.watch(progress)
+
+    def _conclude(self, findings: "Findings") -> None:
+        self._found[self.study.name] = findings
+        self._show(findings)
+
+    def _show(self, findings: "Findings | None") -> None:
+        self.notices.clear()
+        self.figures.setVisible(findings is not None)
+        self.picture.draw(findings.picture if findings else None)
+        if findings:
+            self.notices.info("findings", " ".join([findings.headline, *findings.remarks]))
+            self.figures.set_frame(findings.figures)

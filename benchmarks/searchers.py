@@ -3,7 +3,8 @@
     python benchmarks/searchers.py [--seeds 5]
 
 All four maximise one compiled function, with the same number of evaluations on each side. The peers search the unit
-cube, whose points are scaled to add up to 100; unlike ours, they need not keep to the design's steps.
+cube, whose points are scaled to add up to 100. They need not keep to the design's steps, so their answer is scored
+twice: as it is, and as the nearest legal recipe.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from softcombi_gui.jobs import drain
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.annealing import Annealing, anneal
 from softcombi_gui.search.genetic import Evolution, evolve
-from softcombi_gui.search.moves import sample
+from softcombi_gui.search.moves import repair, sample
 
 POPULATION, GENERATIONS = 500, 200
 CHAINS, STEPS = 250, 399
@@ -69,35 +70,35 @@ def our_ga(seed):
     found = drain(
         evolve(SPACE, activities, sample(SPACE, POPULATION, rng), rng, Evolution(generations=GENERATIONS - 1))
     )
-    return found.evaluations, found.scores.max()
+    return found.evaluations, found.best
 
 
 def their_ga(seed):
     result = minimize(Ridges(n_var=5, n_obj=1, xl=0, xu=1), GA(pop_size=POPULATION), ("n_gen", GENERATIONS), seed=seed)
-    return result.algorithm.evaluator.n_eval, -result.F[0]
+    return result.algorithm.evaluator.n_eval, result.X
 
 
 def our_annealer(seed):
     rng = np.random.default_rng(seed)
     found = drain(anneal(SPACE, activities, sample(SPACE, CHAINS, rng), rng, Annealing(iterations=STEPS)))
-    return found.evaluations, found.scores.max()
+    return found.evaluations, found.best
 
 
 def their_annealer(seed):
     result = dual_annealing(loss, [(0, 1)] * 5, maxiter=10**6, maxfun=CHAINS * (STEPS + 1), rng=seed)
-    return result.nfev, -result.fun
+    return result.nfev, result.x
 
 
 def measure(search, seeds):
-    rates, bests = [], []
+    rates, answers, rng = [], [], np.random.default_rng(0)
     for seed in range(seeds):
         began = time.perf_counter()
-        evaluations, best = search(seed)
+        evaluations, answer = search(seed)
         rates.append(evaluations / (time.perf_counter() - began))
-        bests.append(best)
-    print(
-        f"{search.__name__:15}{np.median(rates):12,.0f} evaluations/s   best: mean {np.mean(bests):.3f}, worst {min(bests):.3f}"
-    )
+        answers.append(100 * answer / answer.sum())
+    legal = repair(SPACE, np.array(answers), sample(SPACE, seeds, rng), rng)
+    found = f"mean best {activities(legal).mean():.3f} ({activities(np.array(answers)).mean():.3f} as found)"
+    print(f"{search.__name__:15}{np.median(rates):12,.0f} evaluations/s   {found}")
     return np.median(rates)
 
 

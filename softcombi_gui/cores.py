@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,8 +16,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _inside = threading.local()
-_blas_lock = threading.Lock()
-_blas_limits: list[Any] = []
+_blas_lock = threading.RLock()  # the collector may close an abandoned job at any moment
+_blas_limit = ExitStack()
+_blas_users = 0
 
 
 def in_parallel(work: Callable[[T], R], pieces: Sequence[T]) -> list[R]:
@@ -40,15 +41,25 @@ def core_count() -> int:
 @contextmanager
 def steady_blas() -> Iterator[None]:
     """Keep linear algebra on one thread: with more, its rounding depends on how many."""
-    with _blas_lock:
-        _blas_limits.append(None if _blas_limits else _blas().limit(limits=1, user_api="blas"))
+    _change_blas_users(1)
     try:
         yield
     finally:
-        with _blas_lock:
-            # Whoever leaves last takes the first entry, which remembers the user's own setting.
-            if limit := _blas_limits.pop():
-                limit.restore_original_limits()
+        _change_blas_users(-1)
+
+
+def _change_blas_users(change: int) -> None:
+    """The first user sets the limit and the last lifts it, both on one thread: threadpoolctl heeds no other."""
+    global _blas_users
+    with _blas_lock:
+        _blas_users += change
+        if _blas_users == 0:
+            _pool(os.getpid(), 1).submit(_blas_limit.close).result()
+        elif _blas_users == change:
+            controller = _blas()
+            _pool(os.getpid(), 1).submit(
+                lambda: _blas_limit.enter_context(controller.limit(limits=1, user_api="blas"))
+            ).result()
 
 
 @cache

@@ -15,6 +15,7 @@ from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.insight.analysis import Analysis, Learning
 from softcombi_gui.insight.best import described
 from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.levers import levers_of
 from softcombi_gui.insight.outliers import outlier_hints
 from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
 from softcombi_gui.insight.reasons import recorded_reasons
@@ -74,7 +75,10 @@ class Insight:
 
     def effect(self, factor: str, of: str | None = None) -> pd.DataFrame:
         """The prediction as one factor of the best recipe changes, and the others give way as the design demands."""
-        return effects.effect(self._forecast(of), self._reference(of), column_of(self.space, factor))
+        levers = levers_of(self.space)
+        if factor not in levers:
+            raise SoftCombiError(f"The design has no factor '{factor}'.", suggest(str(factor), levers))
+        return effects.effect(self._forecast(of), self._reference(of), levers[factor])
 
     def ternary(self, first: str, second: str, third: str, of: str | None = None) -> pd.DataFrame:
         """Predictions for the legal mixtures of three components, with the rest as in the best recipe."""

@@ -33,20 +33,6 @@ def changed(
     return np.where(reached[:, None], found, recipes), reached
 
 
-def swept(space: Space, starts: Recipes, column: int, values: Floats, rng: np.random.Generator) -> tuple[Floats, Flags]:
-    """(starts, values, factors): each start with a factor at each value; and (starts, values): where that is legal."""
-    pivots, inside = starts, values[~np.isnan(values) & (values != 0)]
-    if space.mixed[column] and len(inside):
-        # Which element makes room for a newcomer, or joins a pure one, is settled once and not at every value.
-        fellows = space.present(starts) & (space.factors["top"] == space.factors["top"][column])
-        unsettled = ~fellows[:, column] | (fellows.sum(axis=1) == 1)
-        pivots = np.where(unsettled[:, None], changed(space, starts, {column: inside[0]}, rng)[0], starts)
-    own = (starts[:, [column]] == values)[:, :, None]
-    bases = np.where(own, starts[:, None], pivots[:, None]).reshape(-1, space.width)
-    recipes, reached = changed(space, bases, {column: np.tile(values, len(starts))}, rng)
-    return recipes.reshape(len(starts), len(values), -1), reached.reshape(len(starts), len(values))
-
-
 def absent_value(space: Space, column: int) -> float:
     return 0.0 if space.mixed[column] else np.nan
 

@@ -4,68 +4,73 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.design.tree import Choice
-from softcombi_gui.insight.changing import legalised, levels, swept
+from softcombi_gui.insight.changing import legalised
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import ingredients_of
+from softcombi_gui.insight.levers import Dial, Slot, levers_of
 from softcombi_gui.jobs import Job, Progress
 
-BACKGROUNDS, MOST_POINTS, DRAWS = 20, 300, 200
-SLIGHT = 0.15  # as a share of the span of the results
+BACKGROUNDS, MOST_POINTS, DRAWS = 40, 180, 200
+CLEAR, SLIGHT = 0.08, 0.15  # effects, as shares of the span of the results
 
 
 def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
-    """A row for each factor, the most important first.
+    """A row for each factor, and for each group that takes one member; the most important first.
 
-    `importance` is the change from the factor's worst setting to its best, within the range that was tried, averaged
-    over recipes like those that were made.
+    `importance` is the change from the worst setting to the best, within the range that was tried, averaged over
+    recipes like those that were made.
     """
     evidence, rng = forecast.evidence, forecast.rng()
     space, backgrounds = evidence.space, _backgrounds(forecast)
-    ingredients = ingredients_of(space)
+    ingredients, levers = ingredients_of(space), levers_of(space)
     paired = [index for pair in findings.pairs if pair.sign for index in pair[:2]]
-    proven = {*findings.factors, *(ingredients[n].column for n in [*findings.presence, *findings.amount, *paired])}
+    chosen = {ingredients[index].column for index in [*findings.presence, *paired]}
+    proven = {*findings.factors, *chosen, *(ingredients[index].column for index in findings.amount)}
     rows = []
-    for column, factor in enumerate(space.design.factors):
-        yield Progress("Weighing the factors", column, space.width)
-        tried = evidence.recipes[:, column]
-        swing, low, high = _swing(forecast, backgrounds, column, levels(space, column, 7, tried), rng)
+    for done, lever in enumerate(levers.values()):
+        yield Progress("Weighing the factors", done, len(levers))
+        swing, low, high = _swing(forecast, backgrounds, lever, rng)
+        # An inert component of a mixture has an effect too, by crowding out the others, so there the model is no proof.
+        like_for_like = isinstance(lever, Slot) or not space.mixed[lever.column]
         if np.isnan(swing):
             finding = "not varied"
-        elif column in proven:
+        elif (chosen if isinstance(lever, Slot) else proven) & set(lever.columns):
             finding = "matters"
         elif not findings.is_pattern:
             finding = ""
-        elif high < SLIGHT * evidence.span:
-            finding = "little effect"
+        elif like_for_like and low > max(0.6 * swing, CLEAR * evidence.span):
+            finding = "matters"
         else:
-            # An inert component of a mixture has an effect too, by crowding out the others: the model alone can't tell.
-            clear = not space.mixed[column] and low > swing / 2 and low > SLIGHT * evidence.span
-            finding = "matters" if clear else ""
-        rows.append((factor.name, finding, swing, low, high))
+            rivalled = isinstance(lever, Dial) and lever.rivals
+            finding = "little effect" if high < SLIGHT * evidence.span and not rivalled else ""
+        rows.append((lever.name, finding, swing, low, high))
     table = pd.DataFrame(rows, columns=["factor", "finding", "importance", "low", "high"])
     return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
 
 
 def _backgrounds(forecast: Forecast) -> Recipes:
-    """Legal recipes like those tried, from all along the ranking."""
+    """Legal recipes like those tried, from all along the ranking, in random order."""
     evidence, rng = forecast.evidence, forecast.rng()
     places = np.unique(np.linspace(0, len(evidence) - 1, BACKGROUNDS).astype(int))
     return legalised(evidence.space, evidence.recipes[rng.permutation(evidence.order[places])], rng)
 
 
-def _swing(
-    forecast: Forecast, backgrounds: Recipes, column: int, values: Floats, rng: np.random.Generator
-) -> tuple[float, float, float]:
-    if len(values) < 2:
-        return np.nan, np.nan, np.nan
-    recipes, reached = swept(
-        forecast.evidence.space, backgrounds[: max(MOST_POINTS // len(values), 3)], column, values, rng
-    )
+def _some(backgrounds: Recipes, settings: Floats) -> Recipes:
+    return backgrounds[: max(MOST_POINTS // len(settings), 3)]
+
+
+def _swing(forecast: Forecast, backgrounds: Recipes, lever: Dial | Slot, rng: np.random.Generator) -> Floats:
+    """The importance and its interval. A lever counts for nothing in the recipes to which it does not apply."""
+    settings, applies = lever.settings(6, forecast.evidence.recipes), lever.applies(backgrounds)
+    if len(settings) < 2:
+        return np.full(3, np.nan)
+    if not applies.any():
+        return np.zeros(3)
+    recipes, reached = lever.paths(_some(backgrounds[applies], settings), settings, rng)
     movable = reached.sum(axis=1) > 1
     if not movable.any():
-        return np.nan, np.nan, np.nan
+        return np.full(3, np.nan)
     recipes, reached = recipes[movable], reached[movable]
     curves, draws = np.full(reached.shape, np.nan), np.full((DRAWS, *reached.shape), np.nan)
     curves[reached] = forecast.interval(recipes[reached]).value
@@ -74,27 +79,26 @@ def _swing(
     swing = (curves[each, tops] - curves[each, bottoms]).mean()
     # The low end asks whether the expected pattern is there at all; the high end allows for any other pattern too.
     low = np.quantile((draws[:, each, tops] - draws[:, each, bottoms]).mean(axis=1), 0.05)
-    high = np.quantile((np.nanmax(draws, axis=2) - np.nanmin(draws, axis=2)).mean(axis=1), 0.95)
-    return swing, float(np.clip(low, 0, swing)), max(high, swing)
+    high = np.quantile((np.fmax.reduce(draws, axis=2) - np.fmin.reduce(draws, axis=2)).mean(axis=1), 0.95)
+    return np.array([swing, np.clip(low, 0, swing), max(high, swing)]) * applies.mean()
 
 
-def effect(forecast: Forecast, reference: Floats, column: int) -> pd.DataFrame:
-    """A row for each setting of a factor that the reference recipe can legally be changed to.
+def effect(forecast: Forecast, reference: Floats, lever: Dial | Slot) -> pd.DataFrame:
+    """A row for each setting that the reference recipe can legally be changed to.
 
     `predicted`, `low` and `high` are for the reference so changed; `average` is over recipes like those tried.
     """
-    space, rng = forecast.evidence.space, forecast.rng()
-    factor, values = space.design.factors[column], levels(space, column, 25)
-    starts = np.vstack([reference, _backgrounds(forecast)[: max(MOST_POINTS // len(values), 3)]])
-    recipes, reached = swept(space, starts, column, values, rng)
+    settings = lever.settings(21)
+    starts = np.vstack([reference, _some(_backgrounds(forecast), settings)])
+    recipes, reached = lever.paths(starts, settings, forecast.rng())
     curves = np.full((3, *reached.shape), np.nan)
     curves[:, reached] = forecast.interval(recipes[reached])
     others = pd.DataFrame(curves[0, 1:])
     # Each recipe's own level is taken out first, or the average would jump where one of them cannot follow.
     average = others.sub(others.mean(axis=1), axis=0).mean() + others.mean(axis=1).mean()
-    table = pd.DataFrame({"factor": factor.name, "value": values})
-    if isinstance(factor, Choice):
-        table["value"] = [None if np.isnan(value) else factor.option_names[int(value)] for value in values]
+    table = pd.DataFrame({"factor": lever.name, "value": settings})
+    if lever.options:
+        table["value"] = [None if np.isnan(place) else lever.options[int(place)] for place in settings]
     table["predicted"], table["low"], table["high"] = curves[:, 0]
     table["average"] = average
     return table[reached[0]].reset_index(drop=True)

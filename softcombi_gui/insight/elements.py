@@ -5,10 +5,10 @@ import pandas as pd
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
-from softcombi_gui.insight.changing import legal_sample
+from softcombi_gui.insight.changing import legal_sample, levels
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import FEWEST, Findings
-from softcombi_gui.insight.ingredients import holding, ingredients_of, shares
+from softcombi_gui.insight.ingredients import along, holding, ingredients_of
 
 QUARTILES = {"low": 0.25, "median": 0.5, "high": 0.75}
 WIDEST_GAP = 0.25  # an untested stretch wider than this share of a range is worth a mention
@@ -23,25 +23,37 @@ def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
     space, held, best = evidence.space, evidence.held, evidence.best
     rows = []
     for index, (name, column, option) in enumerate(ingredients_of(space)):
+        holder = evidence.design.parents[name].name if option is None else evidence.design.factors[column].name
         among = {"best": best[held[best, index]], "all": np.flatnonzero(held[:, index])}
-        more = ("more", "less") if space.mixed[column] else ("higher", "lower")
-        verdicts = [
-            {1: "helps", -1: "hurts"}.get(findings.presence.get(index, 0)),
-            {1: f"{more[0]} is better", -1: f"{more[1]} is better"}.get(findings.amount.get(index, 0)),
-        ]
-        row = {
-            "element": name,
-            "finding": "; ".join(filter(None, verdicts)),
-            "recipes": len(among["all"]),
-            "% of best": 100 * len(among["best"]) / max(len(best), 1),
-            "% of all": 100 * len(among["all"]) / max(len(evidence), 1),
+        common = {
+            "best": 100 * len(among["best"]) / max(len(best), 1),
+            "all": 100 * len(among["all"]) / max(len(evidence), 1),
         }
+        finding = _worded(findings, index, common["best"] - common["all"], space.mixed[column])
+        row = {"element": name, "finding": finding, "recipes": len(among["all"])}
+        row |= {f"% of {group}": share for group, share in common.items()}
         for group, places in among.items():
             amounts = _quartiles(evidence.recipes[places, column] if option is None else np.empty(0))
             row |= {f"{part} in {group}": amount for part, amount in zip(QUARTILES, amounts, strict=True)}
-        rows.append(row | {"unit": evidence.design.unit_of(name) if option is None else ""})
+        rows.append(row | {"unit": evidence.design.unit_of(name) if option is None else "", "part of": holder})
     table = pd.DataFrame(rows)
     return table.iloc[np.lexsort((-table["% of best"], table["% of all"] - table["% of best"]))]
+
+
+def _worded(findings: Findings, index: int, lead: float, mixed: bool) -> str:
+    """`lead` is how many points more common the ingredient is among the best."""
+    words = []
+    if sign := findings.presence.get(index):
+        if sign * lead > -10:
+            words.append("helps" if sign > 0 else "hurts")
+        else:
+            words.append(
+                "good on average, but rare in the best" if sign > 0 else "poor on average, but common in the best"
+            )
+    if (trend := findings.amount.get(index)) is not None:
+        up, down = ("more", "less") if mixed else ("higher", "lower")
+        words.append({1: f"{up} is better", 0: "has an optimum", -1: f"{down} is better"}[trend])
+    return "; ".join(words)
 
 
 def _quartiles(amounts: Floats) -> Floats:
@@ -78,7 +90,7 @@ def untried(evidence: Evidence) -> pd.DataFrame:
         if option is None and counts[index] >= FEWEST and allowed[:, index].any():
             rows += [
                 ("range", f"{name} {text} {evidence.design.unit_of(name)}".strip(), 0)
-                for text in _gaps(evidence, column, run[held[:, index]], legal[allowed[:, index]])
+                for text in _gaps(evidence, column, run[held[:, index], column], legal[allowed[:, index], column])
             ]
     # Pairs of ingredients that both turn up among the best are the ones that would be a pity to miss.
     promise = evidence.held[evidence.best].sum(axis=0) * (counts >= FEWEST)
@@ -89,14 +101,13 @@ def untried(evidence: Evidence) -> pd.DataFrame:
 
 
 def _gaps(evidence: Evidence, column: int, run: Floats, legal: Floats) -> list[str]:
-    """The stretches of a factor's range that hold legal values and no experiment."""
-    tried = np.unique(run[:, column])
-    slots = np.where(np.isin(legal[:, column], tried), -1, np.searchsorted(tried, legal[:, column]))
-    places = shares(evidence.space, legal)[:, column]
-    edges = np.r_[places.min(), np.unique(shares(evidence.space, run)[:, column]), places.max()]
+    """The wide stretches of a factor's range that hold legal values and no experiment."""
+    tried, steps = np.unique(run), levels(evidence.space, column, 21)
+    steps = steps[(legal.min() <= steps) & (steps <= legal.max()) & ~np.isin(steps, tried)]
+    edges = along(evidence.space, column, np.r_[legal.min(), tried, legal.max()])
     found = []
-    for slot in np.flatnonzero(np.diff(edges) > WIDEST_GAP * np.ptp(places)):
-        if len(values := legal[slots == slot, column]):
-            low, high = number_text(values.min()), number_text(values.max())
+    for gap in np.flatnonzero(np.diff(edges) > WIDEST_GAP * (edges[-1] - edges[0])):
+        if len(values := steps[np.searchsorted(tried, steps) == gap]):
+            low, high = number_text(values[0]), number_text(values[-1])
             found.append(f"at {low}" if low == high else f"from {low} to {high}")
     return found

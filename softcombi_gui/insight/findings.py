@@ -37,7 +37,7 @@ class Findings:
     chance: float  # that noise alone would look like this
     factors: list[int] = field(default_factory=list)  # the columns that matter, clearest first
     presence: dict[int, int] = field(default_factory=dict)  # by ingredient
-    amount: dict[int, int] = field(default_factory=dict)  # by ingredient: what more of it does, where present
+    amount: dict[int, int] = field(default_factory=dict)  # by ingredient: what more of it does; 0 for an optimum
     pairs: list[Pair] = field(default_factory=list)  # the strongest, proven or not
 
     @property
@@ -70,7 +70,10 @@ def find(evidence: Evidence) -> Findings:
 
 class _Screen:
     def __init__(self, space: Space, recipes: Recipes, gains: Floats, findings: Findings, columns: list[int]) -> None:
-        self.gains, self.scores, self.findings = gains - gains.mean(), normal_scores(gains), findings
+        self.gains, self.ranks, self.findings = gains - gains.mean(), normal_scores(gains), findings
+        # Ranks alone would blow up the noise among the near-equal results of a late generation.
+        tamed = np.clip(gains, *np.quantile(gains, [0.03, 0.97]))
+        self.scores = self.ranks / 2 + (tamed - tamed.mean()) / (tamed.std() or 1)
         self.level = LEVEL if findings.is_pattern else 0.0
         self.terms, self.held = factor_terms(space, recipes), holding(space, recipes)
         self.ingredients = ingredients_of(space)
@@ -97,8 +100,18 @@ class _Screen:
                 self.findings.presence[index] = sign
             if option is None and held.sum() >= 2 * FEWEST:
                 given = explained.plus(held[:, None] * 1.0)
-                if sign := self._sign(given, self.terms[column][:, 1], held, level):
+                if self._has_optimum(given, self.terms[column][:, 1], held, level):
+                    self.findings.amount[index] = 0
+                elif sign := self._sign(given, self.terms[column][:, 1], held, level):
                     self.findings.amount[index] = sign
+
+    def _has_optimum(self, explained: Explained, amounts: Floats, held: Flags, level: float) -> bool:
+        """Whether the results bend down, from a top that is well inside the range tried."""
+        bend = explained.plus(amounts[:, None]).slope(amounts**2, self.scores)
+        if bend.chance >= level or bend.value >= 0:
+            return False
+        top = explained.slope(amounts, self.scores - bend.value * amounts**2).value / (-2 * bend.value)
+        return bool(0.15 < (top - amounts[held].min()) / np.ptp(amounts[held]) < 0.85)
 
     def _sign(self, explained: Explained, term: Floats, among: Flags, level: float) -> int:
         """In a mixture the allowance for others can reverse an effect, so the plain trend has to agree."""
@@ -139,7 +152,7 @@ class _Screen:
     def _synergy(self, first: int, second: int) -> Pair:
         """Two good elements seem to cooperate on one scale and to compete on another: both scales must agree."""
         apart, both = self._apart(first, second), (self.held[:, first] & self.held[:, second]) * 1.0
-        plain, ranked = apart.slope(both, self.gains), apart.slope(both, self.scores)
+        plain, ranked = apart.slope(both, self.gains), apart.slope(both, self.ranks)
         if plain is NO_SLOPE:
             return Pair(first, second, plain, 0)
         chance = max(plain.chance, ranked.chance) if plain.value * ranked.value > 0 else 1.0

@@ -1,5 +1,8 @@
 """What recipes are made of, and how far apart they are."""
 
+import re
+from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +10,8 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
+
+_VAGUE = re.compile(r".|[\d.,+-]+|yes|no|none|on|off|low|medium|high|true|false", re.IGNORECASE)
 
 
 class Ingredient(NamedTuple):
@@ -17,11 +22,17 @@ class Ingredient(NamedTuple):
     option: int | None = None
 
 
+@lru_cache(maxsize=4)
 def ingredients_of(space: Space) -> list[Ingredient]:
-    found = []
-    for column, factor in enumerate(space.design.factors):
+    """An option goes by its own name, unless that would be unclear without its choice's."""
+    design, found = space.design, []
+    options = [name for factor in design.factors if isinstance(factor, Choice) for name in factor.option_names]
+    uses = Counter([*design.members, *options])
+    for column, factor in enumerate(design.factors):
         if isinstance(factor, Choice):
-            found += [Ingredient(f"{factor.name}: {name}", column, n) for n, name in enumerate(factor.option_names)]
+            unclear = any(uses[name] > 1 or _VAGUE.fullmatch(name) for name in factor.option_names)
+            prefix = f"{factor.name}: " if unclear else ""
+            found += [Ingredient(prefix + name, column, n) for n, name in enumerate(factor.option_names)]
         else:
             found.append(Ingredient(factor.name, column))
     return found
@@ -36,11 +47,17 @@ def holding(space: Space, recipes: Recipes) -> Flags:
 
 
 def shares(space: Space, recipes: Recipes) -> Floats:
-    """Each value as a share of its range, on a log scale where the design says so; 0 where absent."""
-    logged = space.factors["is_log"].astype(bool)
-    low = np.where(space.mixed & ~logged & (space.factors["optional"] > 0), 0, space.low)
-    values, start, end = (np.where(logged, np.log(np.fmax(part, 1e-300)), part) for part in (recipes, low, space.high))
-    return np.where(space.present(recipes), (values - start) / np.where(end > start, end - start, 1), 0)
+    """Each value as a share of its range; 0 where absent."""
+    return np.where(space.present(recipes), along(space, slice(None), recipes), 0)
+
+
+def along(space: Space, columns: int | slice, values: Floats) -> Floats:
+    """Where values fall in their factors' ranges, from 0 to 1, on a log scale where the design says so."""
+    logged = space.factors["is_log"][columns] > 0
+    low = np.where(space.mixed[columns] & ~logged & (space.factors["optional"][columns] > 0), 0, space.low[columns])
+    parts = np.where(logged & (values <= 0), low, values), low, space.high[columns]
+    values, start, end = (np.where(logged, np.log(np.maximum(part, 1e-300)), part) for part in parts)
+    return np.asarray((values - start) / np.where(end > start, end - start, 1))
 
 
 def positions(space: Space, recipes: Recipes) -> Floats:

@@ -30,6 +30,10 @@ class Plane:
     predicted: Prediction
     support: Floats  # from 0 where nothing is known to 1 beside the data
 
+    @property
+    def least(self) -> Floats:
+        return np.asarray(self.recipes[:, self.columns].min(axis=0))
+
     def frame(self, evidence: Evidence) -> pd.DataFrame:
         name = evidence.aim.name
         values = {
@@ -61,9 +65,12 @@ def ternary(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
     others = [column for column in range(space.width) if column not in columns]
     planes = []
     for base in _bases(space, reference, columns, rng):
-        wishes = np.tile(base, (len(parts), 1))
-        wishes[:, columns] = parts * base[columns].sum()
-        recipes = repair(space, wishes, base, rng, hold=others)
+        wishes, least = np.tile(base, (len(parts), 1)), np.zeros(3)
+        # The second pass spends all its points on the part of the triangle that the first found legal.
+        for _ in range(2):
+            wishes[:, columns] = least + parts * (base[columns].sum() - least.sum())
+            recipes = repair(space, wishes, base, rng, hold=others)
+            least = recipes[:, columns].min(axis=0)
         planes.append((base, recipes[alike(recipes)[1]]))
     # The first base is the nearest to the reference, so it is kept unless another opens far more of the triangle.
     most = max(len(recipes) for _, recipes in planes)
@@ -106,4 +113,4 @@ def _plane(forecast: Forecast, columns: list[int], base: Floats, recipes: Recipe
     nearest = np.argsort(distances(positions(evidence.space, base[None]), places)[0])[:MOST_NEIGHBOURS]
     gaps = distances(positions(evidence.space, recipes), places[nearest]).min(axis=1)
     support = np.minimum(np.interp(doubt, [0.25, 0.9], [1, 0]), np.interp(gaps, [0.3, 1.3], [1, 0]))
-    return Plane(columns, base, recipes, predicted, support)
+    return Plane(columns, base, recipes, predicted, np.maximum(support, np.interp(gaps, [0.03, 0.25], [1, 0])))

@@ -91,7 +91,7 @@ class _Past:
         """The two plainest differences from an experiment."""
         space, old = self.space, self.run.recipes[row]
         added, dropped = (
-            " and ".join(self._short(index) for index in np.flatnonzero(which)[:2])
+            " and ".join(self.ingredients[index].name for index in np.flatnonzero(which)[:2])
             for which in (held & ~self.held[row], self.held[row] & ~held)
         )
         parts = []
@@ -101,7 +101,9 @@ class _Past:
             )
         pair = np.array([old, recipe])
         shifts = np.diff(shares(space, pair), axis=0)[0] * (space.present(pair).all(axis=0) & ~space.is_choice)
-        for column in np.argsort(-np.abs(shifts), kind="stable")[: min(2 - len(parts), np.count_nonzero(shifts))]:
+        for column in np.argsort(-np.abs(shifts).round(9), kind="stable")[
+            : min(2 - len(parts), np.count_nonzero(shifts))
+        ]:
             factor = space.design.factors[column]
             if space.mixed[column]:
                 parts.append(f"{'more' if shifts[column] > 0 else 'less'} {factor.name}")
@@ -109,20 +111,16 @@ class _Past:
                 parts.append(f"{factor.name} {number_text(recipe[column])} {space.design.unit_of(factor.name)}".strip())
         return ", ".join(parts) or "nearly the same"
 
-    def _short(self, index: int) -> str:
-        name, column, option = self.ingredients[index]
-        return name if option is None else name.removeprefix(f"{self.space.design.factors[column].name}: ")
-
     def _novelty(self, recipe: Floats, held: Flags) -> str:
         inside = np.flatnonzero(held)
         together = self.together[np.ix_(inside, inside)]
         counts = together.diagonal()
         if not counts.all():
-            return "first test of " + " and ".join(self._short(index) for index in inside[counts == 0][:3])
+            return "first test of " + " and ".join(self.ingredients[index].name for index in inside[counts == 0][:3])
         if not together.all():
             # Of the new pairs, that of the best-known ingredients is the most notable.
             pair = np.unravel_index((np.outer(counts, counts) * (together == 0)).argmax(), together.shape)
-            return "first test of " + " with ".join(self._short(inside[index]) for index in pair)
+            return "first test of " + " with ".join(self.ingredients[inside[index]].name for index in pair)
         beyond = np.nan_to_num(np.fmax(recipe - self.most, self.least - recipe)) * ~self.space.is_choice
         beyond /= np.fmax(self.space.high - self.space.low, 1e-300)
         column = int(beyond.argmax())

@@ -7,18 +7,20 @@ from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.best import described
 from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, Table, View
 from softcombi_gui.insight.forecast import Forecast
-from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, counted, noise_warning, whiskers
+from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.insight.views.common import NO_RESULTS, counted, noise_warning, whiskers
 from softcombi_gui.jobs import Job
 
 TITLE = "Best catalysts"
-MOST_ROWS = 50
+MOST_ROWS, MOST_LEADERS = 50, 8
+NEAR_COPY = 0.1  # a distance between recipes
 
 
 def best_view(analysis: Analysis) -> Job[View]:
     if not len(analysis.evidence):
         return View(TITLE, [NO_RESULTS])
     aim, forecast = analysis.aim, (yield from analysis.forecast())
-    ranking = (yield from analysis.ranking()).head(MOST_ROWS).dropna(axis=1, how="all")
+    ranking = (yield from analysis.ranking()).dropna(axis=1, how="all")
     first = ranking.iloc[0]
     text = f"Best so far: {first['recipe']} ({first['id']}). It measured {aim.text(first['measured'])}"
     text += f" in {counted(first['runs'], 'run')}"
@@ -26,14 +28,14 @@ def best_view(analysis: Analysis) -> Job[View]:
         text += f"; its true {aim.name} is likely {aim.text(first['low'])} to {aim.text(first['high'])}"
     findings = [f"{text}." if first.get("meets limits", True) else f"{text}. It misses a limit, as all do so far."]
     caption = "Ranked by the cautious end of each interval, so a result counts for more when others bear it out."
-    tables = [Table("Ranking", ranking, caption if forecast else "Ranked by the mean measurement.")]
+    tables = [Table("Ranking", ranking.head(MOST_ROWS), caption if forecast else "Ranked by the mean measurement.")]
     if forecast and analysis.findings.is_pattern:
         recipe = yield from analysis.favourite(forecast)
         favourite = described(forecast, recipe[None])
         findings.append(_favourite(analysis, forecast, favourite, recipe[None]))
         shown = ["recipe", *favourite.columns[len(recipe) + 2 :]]
         tables.append(Table("The model's best recipe", favourite[shown], "The intervals are for one measurement."))
-    return View(TITLE, findings + noise_warning(analysis), [_ladder(analysis, ranking.head(MOST_BARS))], tables)
+    return View(TITLE, findings + noise_warning(analysis), [_ladder(analysis, _unlike(analysis, ranking))], tables)
 
 
 def _favourite(analysis: Analysis, forecast: Forecast, favourite: pd.DataFrame, recipes: np.ndarray) -> str:
@@ -45,6 +47,16 @@ def _favourite(analysis: Analysis, forecast: Forecast, favourite: pd.DataFrame, 
     if analysis.evidence.design.limits:
         text += f", with a {forecast.chance_of_limits(recipes)[0]:.0%} chance of meeting the limits"
     return f"{text}."
+
+
+def _unlike(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
+    """The top of the ranking without its near-copies, so that the real alternatives show."""
+    places = positions(analysis.evidence.space, analysis.evidence.recipes[ranking.index])
+    left, kept = np.ones(len(places), bool), []
+    while left.any() and len(kept) < MOST_LEADERS:
+        kept.append(left.argmax())
+        left &= distances(places[kept[-1:]], places)[0] > NEAR_COPY
+    return ranking.iloc[kept]
 
 
 def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
@@ -61,6 +73,6 @@ def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
         ]
         ends += [low, high]
     marks.append(Points(evidence.values[rows], np.repeat(y, [len(r) for r in runs]), "measured", "Measured", rows, 6))
-    names = Axis.listing([f"{row.id}   {row.recipe}" for row in top.itertuples()], 64)
-    caption = "The estimate weighs a recipe's own measurements with those of its neighbours."
+    names = Axis.listing([f"{row.recipe}  ({row.id})" for row in top.itertuples()], 72)
+    caption = "An estimate weighs a recipe's results with its neighbours'. Near-copies of a better one are left out."
     return Chart("The leaders", caption, Axis.around(analysis.aim.label, *ends), names, marks, top, wide=True)

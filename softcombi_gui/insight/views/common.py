@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
@@ -10,7 +10,7 @@ from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.changing import levels
 from softcombi_gui.insight.charts import Line, Role, Ticks, round_ticks, shortened
-from softcombi_gui.insight.ingredients import shares
+from softcombi_gui.insight.ingredients import along
 
 NO_RESULTS = "There are no results yet."
 NO_MODEL = "There are too few results for a model."
@@ -35,13 +35,6 @@ def whiskers(y: Floats, low: Floats, high: Floats, role: Role, label: str = "", 
 def factor_label(space: Space, column: int) -> str:
     name = space.design.factors[column].name
     return labelled(shortened(name, 36), "" if space.is_choice[column] else space.design.unit_of(name))
-
-
-def along(space: Space, column: int, values: Floats) -> Floats:
-    """Where a factor's values fall on an axis from 0 to 1."""
-    recipes: Recipes = np.zeros((len(values), space.width))
-    recipes[:, column] = values
-    return np.where(np.isnan(values), np.nan, shares(space, recipes)[:, column])
 
 
 def factor_ticks(space: Space, column: int, longest: int = 20) -> Ticks:

@@ -8,10 +8,11 @@ from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.charts import Axis, Band, Bars, Chart, Line, Mark, Points, Table, View, listed
 from softcombi_gui.insight.effects import effect
+from softcombi_gui.insight.ingredients import along
+from softcombi_gui.insight.levers import Dial, Slot, levers_of
 from softcombi_gui.insight.views.common import (
     MOST_BARS,
     NO_MODEL,
-    along,
     factor_label,
     factor_ticks,
     noise_warning,
@@ -20,7 +21,7 @@ from softcombi_gui.insight.views.common import (
 from softcombi_gui.jobs import Job, Progress
 
 TITLE = "What matters"
-CURVES, MOST_OPTIONS = 6, 8
+CURVES, MOST_OPTIONS = 6, 7
 CAPTION = (
     "The best recipe with this factor changed, and its 90% interval. In a mixture the other components give way."
     " Grey is the average over recipes like those tried."
@@ -33,19 +34,20 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
     if forecast is None:
         return View(TITLE, [NO_MODEL])
     table, reference = (yield from analysis.importance(forecast)), (yield from analysis.reference())
-    curves = {}
+    levers = levers_of(analysis.evidence.space)
+    curves: dict[Dial | Slot, pd.DataFrame] = {}
     for name in table["factor"][skip : skip + CURVES]:
         yield Progress("Drawing the curves", len(curves), CURVES)
-        column = analysis.evidence.design.columns[name]
-        curves[column] = effect(forecast, reference, column)
+        curves[levers[name]] = effect(forecast, reference, levers[name])
+    table = table.assign(factor=[levers[name].label for name in table["factor"]])
     # One scale for all, or the slightest effect would look as steep as the greatest.
-    scale = Axis.around(analysis.aim.label, *(c[["low", "high", "average"]] for c in curves.values()))
+    scale = Axis.around(analysis.aim.label, [], *(curve[["low", "high", "average"]] for curve in curves.values()))
     charts = [_importance(analysis, table.dropna().head(MOST_BARS + 4))]
-    for column, curve in curves.items():
-        is_choice = analysis.evidence.space.is_choice[column]
-        charts.append(
-            _options(analysis, column, curve, scale) if is_choice else _curve(analysis, column, curve, scale, reference)
-        )
+    for lever, curve in curves.items():
+        if isinstance(lever, Slot) or lever.options:
+            charts.append(_options(analysis, lever.label, curve, scale))
+        else:
+            charts.append(_curve(analysis, lever.column, curve, scale, reference))
     caption = "The change from a factor's worst setting to its best, within the range tried."
     return View(TITLE, noise_warning(analysis) or [_summary(table)], charts, [Table("Importance", table, caption)])
 
@@ -102,7 +104,7 @@ def _curve(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis, re
     return Chart(space.design.factors[column].name, CAPTION, axis, scale, marks, curve)
 
 
-def _options(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis) -> Chart:
+def _options(analysis: Analysis, name: str, curve: pd.DataFrame, scale: Axis) -> Chart:
     ranked = curve.iloc[np.argsort(-analysis.aim.gain(curve["predicted"].to_numpy()), kind="stable")]
     shown = ranked.head(MOST_OPTIONS)
     y = -np.arange(len(shown)) * 1.0
@@ -111,6 +113,5 @@ def _options(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis) 
         whiskers(y, shown["low"].to_numpy(), shown["high"].to_numpy(), "predicted"),
         Points(shown["predicted"].to_numpy(), y, "predicted"),
     ]
-    name = analysis.evidence.design.factors[column].name
     title = name if len(shown) == len(curve) else f"{name}: best {len(shown)} of {len(curve)}"
     return Chart(title, CAPTION, scale, Axis.listing(list(shown["value"].fillna("none")), 18), marks, ranked)

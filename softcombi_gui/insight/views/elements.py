@@ -8,7 +8,8 @@ from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.charts import Axis, Bars, Chart, Line, Mark, Points, Role, Table, View, listed, shortened
 from softcombi_gui.insight.elements import elements, pairs, untried
-from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, along, counted, noise_warning, whiskers
+from softcombi_gui.insight.ingredients import along
+from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, counted, noise_warning, whiskers
 
 TITLE = "Elements"
 TYPICAL = 70  # an ingredient is typical of the best when this percentage of them holds it
@@ -56,8 +57,9 @@ def _notable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _findings(analysis: Analysis, table: pd.DataFrame, together: pd.DataFrame) -> list[str]:
-    found, lines = analysis.findings, []
-    typical = table[(table["% of best"] >= TYPICAL) & table.index.isin([*found.presence, *found.amount])]
+    lines = []
+    telling = (table["% of all"] < 100) | (table["finding"] != "")
+    typical = table[(table["% of best"] >= TYPICAL) & telling]
     if len(typical):
         typical = typical.sort_values("% of best", ascending=False, kind="stable")
         parts = listed([_usual_amount(row) for _, row in typical.iterrows()], 6)
@@ -65,7 +67,7 @@ def _findings(analysis: Analysis, table: pd.DataFrame, together: pd.DataFrame) -
     verdicts = []
     for word, rows in (("helps", table), ("hurts", table[::-1])):
         if names := list(rows.loc[rows["finding"].str.startswith(word), "element"]):
-            verdicts.append(f"{listed(names)} {word if len(names) == 1 else word[:-1]}.")
+            verdicts.append(f"{listed(names)} {word if len(names) == 1 else word[:-1]} on average.")
     for words in ("go well together", "go badly together"):
         if names := [f"{row.first} + {row.second}" for row in together.itertuples() if row.finding == words]:
             verdicts.append(f"{listed(names, 3)} {words}.")
@@ -94,7 +96,7 @@ def _frequencies(table: pd.DataFrame, best: int) -> Chart:
         Bars(y - 0.19, zero, table["% of all"].to_numpy(), "faint", "All", 0.38),
     ]
     caption = "The share of recipes that hold each. ▲ helps and ▼ hurts, by more than luck would explain."
-    axes = Axis("% of recipes", 0, 103), _marked(table["element"], table["finding"], 26)
+    axes = Axis("% of recipes", -3, 107), _marked(table["element"], table["finding"], 26)
     return Chart("How often each occurs", caption, *axes, marks, table)
 
 
@@ -114,7 +116,7 @@ def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
     caption = (
         "The median and the middle half of the amounts, where present. Each label gives the median among the best."
     )
-    x = Axis("Within the allowed range", -0.05, 1.08, [(0, "least"), (0.5, "middle"), (1, "most")])
+    x = Axis("Within the allowed range", -0.12, 1.12, [(0, "least"), (0.5, "middle"), (1, "most")])
     return Chart("In what amounts", caption, x, Axis.listing(names, 32), marks, table)
 
 

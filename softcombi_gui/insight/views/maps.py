@@ -10,12 +10,11 @@ from softcombi_gui.design.notation import number_text, recipe_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.insight import maps
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.changing import absent_value
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Text, View, shortened
+from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Text, View, round_ticks, shortened
 from softcombi_gui.insight.evidence import Evidence
-from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.insight.ingredients import along, distances, positions
 from softcombi_gui.insight.maps import Plane
-from softcombi_gui.insight.views.common import NO_MODEL, along, factor_label, factor_ticks, noise_warning
+from softcombi_gui.insight.views.common import NO_MODEL, factor_label, factor_ticks, noise_warning
 from softcombi_gui.insight.views.raster import PIXELS, Scale, between_points, line_weights
 from softcombi_gui.jobs import Job, Progress
 
@@ -35,12 +34,13 @@ def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
     if forecast is None:
         return [], []
     space, importance = evidence.space, (yield from analysis.importance(forecast))
-    ranked = [evidence.design.columns[name] for name in importance["factor"]]
-    ranked.sort(
-        key=lambda column: (space.low[column] == space.high[column], space.mixed[column], space.is_choice[column])
-    )
+    ranked = [space.design.columns[name] for name in importance["factor"] if name in space.design.columns]
+    reference = yield from analysis.reference()
+    # Conditions make the best square. Failing those, the main components do.
+    amounts, fixed = np.where(space.mixed, reference, 0), space.low == space.high
+    ranked.sort(key=lambda column: (fixed[column], space.mixed[column], space.is_choice[column], -amounts[column]))
     two = sorted(ranked[:2], key=lambda column: (space.is_choice[column], space.is_choice[column] * space.high[column]))
-    return maps.leading_three(evidence, (yield from analysis.reference())), two if len(two) == 2 else []
+    return maps.leading_three(evidence, reference), two if len(two) == 2 else []
 
 
 def maps_view(analysis: Analysis, three: Sequence[int], two: Sequence[int]) -> Job[View]:
@@ -88,42 +88,49 @@ def _results(evidence: Evidence, plane: Plane, scale: Scale, places: Floats, sho
 
 def _triangle(evidence: Evidence, plane: Plane) -> Chart:
     space, columns, scale = evidence.space, plane.columns, _scale(evidence, plane)
-    pool = plane.base[columns].sum()
+    pool, least = plane.base[columns].sum(), plane.least
+    free = (pool - least.sum()) or 1
     x, y = np.meshgrid((np.arange(PIXELS) + 0.5) / PIXELS, (np.arange(PIXELS) + 0.5) / PIXELS * HEIGHT)
     inside = y <= 2 * HEIGHT * np.minimum(x, 1 - x)
     layers = np.full((*x.shape, 2), np.nan)
-    known, wanted = plane.recipes[:, columns] / (pool or 1) @ CORNERS, np.column_stack([x[inside], y[inside]])
-    reach = 0.6 * (max(_widest_step(space, column) for column in columns) / (pool or 1) + 1 / maps.DIVISIONS)
+    known, wanted = (plane.recipes[:, columns] - least) / free @ CORNERS, np.column_stack([x[inside], y[inside]])
+    reach = 0.6 * (max(_widest_step(space, column) for column in columns) / free + 1 / maps.DIVISIONS)
     layers[inside] = between_points(known, np.column_stack([plane.predicted.value, plane.support]), wanted, reach)
     amounts = evidence.history.recipes[evidence.rows][:, columns]
-    sums = amounts.sum(axis=1)
+    sums = amounts.sum(axis=1, keepdims=True)
+    parts = np.maximum(amounts * pool / np.where(sums > 0, sums, 1) - least, 0)
+    places = parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-300) @ CORNERS
     names = [shortened(space.design.factors[column].name, 16) for column in columns]
-    fifths = np.arange(1, 5)[:, None] / 5
-    grid = np.concatenate(
-        [np.stack([a * fifths + b * (1 - fifths), a * fifths + c * (1 - fifths)], axis=1)
-         for a, b, c in (np.roll(CORNERS, turn, axis=0) for turn in range(3))]
-    )  # fmt: skip
     marks: list[Mark] = [
         scale.picture(layers[..., 0], layers[..., 1], 0, 0, 1, HEIGHT),
-        Line.through(grid[..., 0], grid[..., 1], "faint", width=1, opacity=0.45),
-        Line(*CORNERS[[0, 1, 2, 0]].T, "faint", width=1.5),
-        *_results(evidence, plane, scale, amounts / np.where(sums > 0, sums, 1)[:, None] @ CORNERS, sums > 0),
-        *(Text(x, y + (0.055 if y else -0.06), name, strong=True) for (x, y), name in zip(CORNERS, names, strict=True)),
-        *(Text(0.5 * share - 0.025, HEIGHT * share, f"{pool * share:.3g}", 1) for share in fifths[:, 0]),
-        *(Text(share, -0.045, f"{pool * share:.3g}") for share in fifths[:, 0]),
-        *scale.key(1.0, 0.32, HEIGHT - 0.32),
+        *_rulers(names, least, free),
+        *_results(evidence, plane, scale, places, sums[:, 0] > 0),
+        *scale.key(1.06, 0.32, HEIGHT - 0.32),
     ]
     unit = space.design.unit_of(space.design.factors[columns[0]].name)
     rest = plane.base.copy()
-    rest[columns] = [absent_value(space, column) for column in columns]
+    rest[columns] = 0
     others = recipe_text(space.design, rest)
     caption = f"The three share {number_text(round(pool, 10))} {unit}".strip() + (
         f", with {others}." if others else "."
     )
-    caption += f" The left edge counts {names[0]}, and the foot {names[2]}. {CAPTION}"
+    caption += f" Each edge counts the component at the corner to which its numbers rise. {CAPTION}"
     title = f"Predicted {evidence.aim.label}: {' – '.join(names)}"
-    axes = Axis("", -0.12, 1.2, []), Axis("", -0.11, HEIGHT + 0.1, [])
+    axes = Axis("", -0.14, 1.26, []), Axis("", -0.11, HEIGHT + 0.1, [])
     return Chart(title, caption, *axes, marks, plane.frame(evidence), square=True)
+
+
+def _rulers(names: list[str], least: Floats, free: float) -> list[Mark]:
+    marks: list[Mark] = [Line(*CORNERS[[0, 1, 2, 0]].T, "faint", width=1.5)]
+    beside = [((0.025, 0.01), 0), ((-0.025, 0.01), 1), ((0, -0.04), 0.5)]
+    for turn, (name, (shift, across)) in enumerate(zip(names, beside, strict=True)):
+        own, ahead, behind = np.roll(CORNERS, -turn, axis=0)
+        marks.append(Text(own[0], own[1] + (0.055 if own[1] else -0.06), name, strong=True))
+        for value, text in round_ticks(least[turn] + 0.1 * free, least[turn] + 0.9 * free, 4):
+            share = (value - least[turn]) / free
+            ends = share * own + (1 - share) * np.array([behind, ahead])
+            marks += [Line(*ends.T, "faint", width=1, opacity=0.45), Text(*(ends[0] + shift), text, across)]
+    return marks
 
 
 def _widest_step(space: Space, column: int) -> float:

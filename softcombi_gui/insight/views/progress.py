@@ -10,7 +10,7 @@ from softcombi_gui.insight.progress import generations, progress
 from softcombi_gui.insight.views.common import NO_RESULTS, counted
 
 TITLE = "Progress"
-MOST_WHISKERS = 250
+MOST_WHISKERS = 120
 
 
 def progress_view(analysis: Analysis) -> View:
@@ -51,7 +51,7 @@ def _foresight(foreseen: pd.DataFrame) -> list[str]:
 def _by_generation(results: pd.DataFrame, aim: Aim) -> Chart:
     each = results.groupby("generation")["id"]
     numbers, values = results["generation"].to_numpy(), results["measured"].to_numpy()
-    x = numbers + 0.6 * ((each.cumcount() + 0.5) / each.transform("size") - 0.5).to_numpy()
+    x = numbers + 0.7 * ((each.cumcount() + 0.5) / each.transform("size") - 0.5).to_numpy()
     useful = results["meets limits"].to_numpy() if "meets limits" in results else np.ones(len(x), bool)
     rows, size = results.index.to_numpy(), 7 if len(x) < 500 else 4
     best = results["best so far"].to_numpy()
@@ -75,7 +75,7 @@ def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
     span, shown = Axis.around("", x, y), slice(-MOST_WHISKERS, None)
     ends, held, rows = np.array([span.low, span.high]), (low <= y) & (y <= high), foreseen.index.to_numpy()
     marks: list[Mark] = [
-        Line.through(np.column_stack([low, high])[shown], y[shown, None], "predicted", "90% interval", 1, 0.35),
+        Line.through(np.column_stack([low, high])[shown], y[shown, None], "predicted", "90% interval", 1, 0.3),
         Line(ends, ends, "faint", width=1, dashed=True),
         Points(x[held], y[held], "measured", "Within", rows[held], 6),
         Points(x[~held], y[~held], "measured", "Outside", rows[~held], 6, hollow=True),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import Delaunay, KDTree
+from scipy.interpolate import LinearNDInterpolator
+from scipy.spatial import KDTree
 
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.insight.aims import Aim, rounded
@@ -62,16 +63,9 @@ class Scale:
 def between_points(known: Floats, values: Floats, wanted: Floats, reach: float) -> Floats:
     """(wanted, k) from (known, k) in a plane: linear between the known points, and NaN beyond `reach` of them all."""
     gaps, nearest = KDTree(known).query(wanted, distance_upper_bound=reach)
-    found = np.vstack([values, np.full(values.shape[1], np.nan)])[nearest]
-    if np.linalg.matrix_rank(known - known[0], tol=1e-6) == 2:
-        mesh = Delaunay(known)
-        cells = mesh.find_simplex(wanted)
-        inside = (cells >= 0) & np.isfinite(gaps)
-        turns = mesh.transform[cells[inside]]
-        weights = np.einsum("nij,nj->ni", turns[:, :2], wanted[inside] - turns[:, 2])
-        weights = np.column_stack([weights, 1 - weights.sum(axis=1)])
-        found[inside] = np.einsum("ni,nik->nk", weights, values[mesh.simplices[cells[inside]]])
-    return np.asarray(found)
+    if np.linalg.matrix_rank(known - known[0], tol=1e-6) < 2:
+        return np.asarray(np.vstack([values, np.full(values.shape[1], np.nan)])[nearest])
+    return np.where(np.isfinite(gaps)[:, None], LinearNDInterpolator(known, values)(wanted), np.nan)
 
 
 def line_weights(knots: Floats, wanted: Floats, blend: bool) -> Floats:

@@ -84,7 +84,7 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
                 np.fmin(values, len(factor.options)).astype(int)
             ]
             places = pd.Series(np.arange(len(order)), order).reindex(values).to_numpy(float)
-            axes[factor.name] = names, places, *_ends(places, names, lambda name: shortened(name, 12))
+            axes[factor.name] = names, places, *_ends(places, names, lambda name: shortened(name, 16))
         else:
             axes[factor.name] = values, values, *_ends(values, values, number_text)
     for aim in aims:
@@ -104,7 +104,7 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
             for y, text in zip((-0.06, 1.06), axis[2:], strict=True)
         ),
     ]
-    ticks = [(at, shortened(name, 90 // len(axes))) for at, name in zip(x, axes, strict=True)]
+    ticks = [(at, shortened(name, 110 // len(axes))) for at, name in zip(x, axes, strict=True)]
     data = pd.DataFrame({"id": evidence.history.ids[rows]} | {name: axis[0] for name, axis in axes.items()})
     caption = "A line for each experiment, across the factors that matter most and the results."
     return Chart(

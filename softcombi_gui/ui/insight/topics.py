@@ -5,8 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
+from softcombi_gui.design.space import compile_design
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.charts import Chart, View
+from softcombi_gui.insight.levers import levers_of
 from softcombi_gui.insight.maps import mixtures
 from softcombi_gui.insight.outlook import CANDIDATES, Outlook
 from softcombi_gui.insight.tradeoffs import rival_aims
@@ -70,14 +72,14 @@ class BestPage(ViewPage):
 
 
 class ElementsPage(ViewPage):
-    needs_model = False
+    needs_model = tables_open = False
 
     def maker(self) -> Maker:
         return lambda insight, aim: elements_view(insight.analysis(aim))
 
 
 class EffectsPage(ViewPage):
-    with_tables = False
+    tables_open = False
 
     def __init__(self, session: Session) -> None:
         self.batch = QComboBox(accessibleName="Curves to show")
@@ -85,7 +87,7 @@ class EffectsPage(ViewPage):
         self.batch.activated.connect(self.reload)
 
     def maker(self) -> Maker:
-        count = len(self.session.history.design.factors) if self.session.history else 0
+        count = len(levers_of(compile_design(self.session.history.design))) if self.session.history else 0
         names = [f"Curves {first + 1} to {min(first + CURVES, count)}" for first in range(0, count, CURVES)]
         if names != [self.batch.itemText(place) for place in range(self.batch.count())]:
             self.batch.clear()

@@ -11,13 +11,13 @@ from softcombi_gui.insight.charts import Chart, Table, View
 from softcombi_gui.ui.insight.page import Page
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import GAP, Part, column, holding, label, row, tooltip
+from softcombi_gui.ui.widgets import GAP, Part, column, holding, label, row, tool_button, tooltip
 
 
 class ViewPage(Page):
     """Shows a `View`: its findings, with any controls beside them, then its plots, then its tables."""
 
-    with_tables = True
+    tables_open = True  # to begin with
 
     def __init__(self, session: Session, *controls: Part) -> None:
         super().__init__(session)
@@ -33,7 +33,11 @@ class ViewPage(Page):
         self.splitter.addWidget(self.gallery)
         self.splitter.addWidget(self.tabs)
         self.splitter.setSizes([1300, 700])
-        self.content = holding(column(row((self.findings, 1), *controls), (self.splitter, 1), gap=8))
+        self.table_toggle = tool_button("table", "Show or hide the tables")
+        self.table_toggle.setCheckable(True)
+        self.table_toggle.setChecked(self.tables_open)
+        self.table_toggle.toggled.connect(self.tabs.setVisible)
+        self.content = holding(column(row((self.findings, 1), *controls, self.table_toggle), (self.splitter, 1), gap=8))
         self.body.addWidget(self.content)
         self._steps: list[Callable[[], None]] = []
         self._echoing = False
@@ -45,9 +49,10 @@ class ViewPage(Page):
             self.body.setCurrentWidget(self.waiting)
             return
         self.findings.setText("\n".join(view.findings))
-        tables = view.tables if self.with_tables else ()
+        tables = view.tables
+        self.table_toggle.setVisible(bool(tables and view.charts))
         self.gallery.setVisible(bool(view.charts))
-        self.tabs.setVisible(bool(tables))
+        self.tabs.setVisible(bool(tables) and (self.table_toggle.isChecked() or not view.charts))
         for plot in self.plots[len(view.charts) :]:
             plot.hide()
         for place in range(len(tables), self.tabs.count()):

@@ -9,6 +9,10 @@ def main() -> None:
     arguments = sys.argv[1:]
     if (campaign := for_window(arguments)) is None:
         sys.exit(run_command(arguments))
+    from softcombi_gui.ui.libraries import obstacle
+
+    if why := obstacle():
+        sys.exit(why)
     from softcombi_gui.ui.app import run
 
     sys.exit(run(*campaign))

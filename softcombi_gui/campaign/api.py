@@ -61,6 +61,7 @@ class Campaign(Contents):
             raise SoftCombiError(f"The seed is {seed!r}.", "Give a whole number from 0 up, of at most 18 digits.")
         book = Book(Journal(Location.of(path, name)))
         book.start(to_xml(_sound(design)), operator.index(seed), example)
+        book.page()
         return cls(book)
 
     @classmethod

@@ -71,6 +71,10 @@ class Book:
                     raise self.journal.damaged() from error
             return page
 
+    def last_seen(self) -> Page:
+        """For what never changes, with no wait for the database."""
+        return self._page or self.page()
+
     def write(
         self,
         compose: Callable[[Page], Action | None],

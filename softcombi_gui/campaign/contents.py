@@ -48,15 +48,15 @@ class Contents:
     @property
     def id(self) -> str:
         """What tells this campaign's sheets from another's."""
-        return self._ledger.id
+        return self._book.last_seen().ledger.id
 
     @property
     def seed(self) -> int:
-        return self._ledger.seed
+        return self._book.last_seen().ledger.seed
 
     @property
     def example(self) -> str | None:
-        return self._ledger.example
+        return self._book.last_seen().ledger.example
 
     @property
     def design(self) -> Design:

@@ -10,7 +10,7 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.campaign.columns import Column, Role, roles_of
 from softcombi_gui.design.tree import Choice, Design
-from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Cell, Kind
 from softcombi_gui.experiments.history import History, Prediction
 
@@ -59,7 +59,7 @@ class Ledger:
 
     def row_of(self, experiment: str) -> int:
         if experiment not in self.rows:
-            remedy = suggest(str(experiment), self.ids[:-1000:-1]) if len(self) else "Propose a generation first."
+            remedy = f"Give a whole id, such as {self.ids[-1]}." if len(self) else "Propose a generation first."
             raise SoftCombiError(f"The campaign has no experiment '{experiment}'.", remedy)
         return self.rows[experiment]
 

@@ -51,7 +51,7 @@ class Draft:
 
 def drafting(page: Page, request: Request) -> Job[Draft]:
     ledger, number = page.ledger, page.ledger.next_generation
-    validated(SETTINGS[request.strategy], request.settings, f"The {request.strategy} strategy")
+    validated(SETTINGS[request.strategy], request.settings, f"The {request.strategy} strategy", Request.model_fields)
     seed = int(np.random.default_rng([ledger.seed, number]).integers(2**31))
     spec, memory = ModelSpec.model_validate(ledger.model), ledger.memory.get(request.strategy, {})
     proposal = yield from propose_generation(ledger.history, request, spec, seed, memory)

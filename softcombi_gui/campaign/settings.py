@@ -1,6 +1,6 @@
 """The settings of a proposal as a user types them, checked against the classes that describe them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -23,15 +23,15 @@ def request_for(size: int, **settings: Any) -> Request:
     return validated(Request, general | {"size": size, "settings": own}, "A generation")
 
 
-def validated(kind: type[M], values: Mapping[str, Any], owner: str) -> M:
-    """`owner` is what an error calls the thing that has these settings."""
+def validated(kind: type[M], values: Mapping[str, Any], owner: str, others: Iterable[str] = ()) -> M:
+    """`owner` is what an error calls the thing that has these settings; `others` may have been meant instead."""
     try:
         return kind.model_validate(dict(values))
     except ValidationError as error:
         detail = error.errors()[0]
     name = ".".join(map(str, detail["loc"]))
     if detail["type"] == "extra_forbidden":
-        known = [*described(kind.model_construct()), *Request.model_fields]
+        known = [*described(kind.model_construct()), *others]
         raise SoftCombiError(f"{owner} has no setting '{name}'.", suggest(name, known))
     rule = detail["msg"].removeprefix("Value error, ").replace("Input", "It").split(", unable")[0].rstrip(".")
     cause = f"{owner} cannot have {name} = {str(detail['input'])[:40]}." if name else f"{owner} cannot be set up so."

@@ -91,7 +91,8 @@ def run_command(arguments: Sequence[str]) -> int:
     """Returns the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old Windows console has no γ
+            # Redirected on Windows, it would be in a code page that has no γ or subscripts.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     app = typer.Typer(
         callback=_softcombi,
         add_completion=False,
@@ -110,7 +111,7 @@ def run_command(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         message, status = f"{error.format_message()} See softcombi {_command_in(arguments)}--help.", error.exit_code
     # A URL in the wrong place is quoted in the complaint.
-    say(re.sub(r"(:/+[^:/\s]*):\S*@", r"\1@", message), error=True)
+    say(re.sub(r"(:/+[^:/\s]*):\S*(?=@)|[?&]password=[^&\s']*", r"\1", message), error=True)
     return status
 
 

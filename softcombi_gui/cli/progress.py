@@ -82,7 +82,8 @@ def _show_best(history: "History") -> None:
     say(f"\n{title}:")
     rows: list[list[Any]] = [["id", *history.outcomes, "recipe"]]
     for row in best[:MOST_BEST]:
-        values = [None if (value := column.item(row)) != value else value for column in history.outcomes.values()]
+        numbers = [column.item(row) for column in history.outcomes.values()]
+        values: list[Any] = [None if number != number else number for number in numbers]
         for index in history.below_detection[row].nonzero()[0]:
             values[index] = Below(history.responses[row, index])
         rows.append([history.ids[row], *values, recipe_text(design, history.recipes[row])])

@@ -137,6 +137,7 @@ def test_a_mistake_gets_one_message_and_changes_nothing(softcombi, tmp_path, lin
 def test_a_wrong_option_points_to_the_help_and_hides_a_password(softcombi):
     assert softcombi("propose c.softcombi", status=2) == "Missing option '--size'. See softcombi propose --help.\n"
     assert "secret" not in softcombi("postgresql://me:secret@server/lab status", status=2)
+    assert "secret" not in softcombi("postgresql://server/lab?password=secret status", status=2)
     assert "secret" not in softcombi("check postgresql://me:secret@server/lab", status=1)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats
+from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.layout import Layout
 from softcombi_gui.design.listing import listed
 from softcombi_gui.design.program import Program, times
@@ -17,16 +17,18 @@ SECONDS = 1.0
 BINS = 400
 
 
-def reach(space: Space) -> Job[dict[str, tuple[float, float] | None]]:
+def reach(space: Space, known: Recipes | None = None) -> Job[dict[str, tuple[float, float] | None]]:
     """Each element's least and greatest amount while present; None for one that can never be.
 
-    Where the solver cannot decide in time, the element's own bound stands.
+    Where the solver cannot decide in time, the element's own bound stands. `known` are legal recipes: a bound that
+    one of them attains needs no solver.
     """
     layout, names = space.layout, list(space.design.members)
     program, rows = (
         Program(layout),
         np.flatnonzero((layout.members["column"] >= 0) & (layout.members["is_choice"] == 0)),
     )
+    known = np.empty((0, space.width)) if known is None else np.where(space.present(known), known, np.nan)
     alike: dict[object, tuple[float, float] | None] = {}
     found = {}
     for done, row in enumerate(rows):
@@ -35,16 +37,18 @@ def reach(space: Space) -> Job[dict[str, tuple[float, float] | None]]:
         key = row if row in layout.terms["member"] else likeness
         if key not in alike:
             yield Progress("Finding each element's range", done, len(rows))
-            alike[key] = None if member["barred"] else _reach_of(space, program, int(row))
+            alike[key] = None if member["barred"] else _reach_of(space, program, int(row), known)
         found[names[row]] = alike[key]
     return found
 
 
-def _reach_of(space: Space, program: Program, row: int) -> tuple[float, float] | None:
+def _reach_of(space: Space, program: Program, row: int, known: Recipes) -> tuple[float, float] | None:
     column, box = space.layout.members[row]["column"], program.box()
     box[0, program.on[row]] = 1
     ends = [float(space.low[column]), float(space.high[column])]
     for end, sign in enumerate((1, -1)):
+        if ends[end] in known[:, column]:
+            continue
         verdict, solution = program.solve(SECONDS, times(program.amount[row], sign), box)
         if verdict == "none":
             return None

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from softcombi_gui.arrays import Recipes
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.notation import number_text, recipe_text
 from softcombi_gui.design.problems import DesignError, Problem
-from softcombi_gui.design.space import compile_design
+from softcombi_gui.design.space import Space, compile_design
 from softcombi_gui.design.tree import Design, Element
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.editor.document import Document
@@ -136,10 +137,24 @@ def _samples(design: Design, seed: int) -> list[tuple[str, str]]:
     return [(formula, whole.removeprefix(formula).removeprefix(", ")) for whole, formula in formulas.items()]
 
 
+def _extremes(space: Space) -> Recipes:
+    """Legal recipes with each element at its bounds, where those are easy to find: the solver is far slower."""
+    from softcombi_gui.search.moves import repair, sample
+
+    rng = np.random.default_rng(0)
+    found = [parents := sample(space, 4, rng)]
+    for column in range(space.width):
+        wishes = parents.copy()
+        wishes[:, column] = [space.low[column], space.high[column]] * 2
+        found.append(repair(space, wishes, parents, rng, hold=[column]))
+    return np.concatenate(found)
+
+
 def _remarks(design: Design) -> Job[dict[str, dict[str, str]]]:
     from softcombi_gui.design.survey import reach
 
-    ranges = yield from reach(compile_design(design))
+    space = compile_design(design)
+    ranges = yield from reach(space, _extremes(space))
     remarks = {}
     for name, ends in ranges.items():
         member = design.members[name]

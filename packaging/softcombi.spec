@@ -15,19 +15,24 @@ from icons import write_icons
 write_icons(package / "resources" / "icons" / "softcombi.svg", Path(workpath))
 
 # Panels and commands are imported by name, when they are first wanted.
-sources = (path.relative_to(package.parent).with_suffix("") for path in package.rglob("*.py"))
-modules = [".".join(source.parts).removesuffix(".__init__") for source in sources]
+modules = {
+    ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in package.rglob("*.py")
+}
+# numba caches a kernel only if it can read its source file.
+kernels = [name for name, path in modules.items() if b"softcombi_gui.compiled" in path.read_bytes()]
 
 analysis = Analysis(
     [str(here / "launcher.py")],
     hiddenimports=[*modules, "psycopg", "psycopg_binary", "sqlalchemy.dialects.postgresql.psycopg"],
     datas=collect_data_files("softcombi_gui") + collect_data_files("periodictable"),
     excludes=["tkinter", "PIL", "setuptools", "pip", "PySide6.QtQml", "PySide6.QtQuick"],
-    # numba reads the kernels' source files, and their hash names its cache.
-    module_collection_mode={"softcombi_gui": "py"},
+    module_collection_mode=dict.fromkeys(kernels, "py"),
 )
 # The window is in English alone.
 analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith(".qm")]
+# A bundled GTK aborts when the desktop's own is of another version. Qt follows the desktop well enough without it.
+analysis.binaries = [entry for entry in analysis.binaries if "gtk" not in Path(entry[0]).name]
 archive = PYZ(analysis.pure)
 
 

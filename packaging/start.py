@@ -29,11 +29,12 @@ def main(arguments):
     testing = arguments[:1] == ["--test"]
     if testing:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    if (testing or not arguments) and (lacking := libraries.missing()):
-        administer(libraries.installing(lacking))
+    lacking = libraries.missing() if testing or not arguments else []
+    if sys.platform == "linux" and not find_spec("ensurepip"):  # Debian and Ubuntu package it apart
+        lacking.append(libraries.Library("ensurepip", f"python3.{sys.version_info.minor}-venv", "python"))
+    if lacking and not administer(libraries.installing(lacking)):
+        sys.exit(libraries.remedy(lacking))
     python = prepare("test" if testing else "")
-    if (testing or not arguments) and (obstacle := libraries.obstacle()):
-        sys.exit(obstacle)
     if testing:
         return subprocess.call([python, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     return subprocess.call([python, "-P", "-m", "softcombi_gui", *arguments])
@@ -45,10 +46,6 @@ def prepare(extra):
     state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     if record.is_file() and record.read_text(encoding="ascii") == state and succeeds(python, "--version"):
         return python
-    if not find_spec("ensurepip"):  # Debian and Ubuntu package it apart
-        package = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
-        if not administer([["apt-get", "update"], ["apt-get", "install", "-y", package]]):
-            sys.exit(f"This Python cannot make environments. Mend that with:\n\n    sudo apt-get install {package}\n")
     print("Installing SoftCombi into its own environment. The first time, this takes a few minutes.", flush=True)
     install(create(ENVIRONMENT), "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
     # Python before 3.13 reads this file in the system's code page, which would garble a path with accents.
@@ -61,10 +58,8 @@ def prepare(extra):
 
 def administer(commands):
     """Run commands as the administrator, if that is who we are or the user agrees. Returns whether they ran."""
-    if not commands or not shutil.which(commands[0][0]):
-        return False
     sudo = ["sudo"] if os.geteuid() else []
-    if sudo and not (shutil.which("sudo") and sys.stdin.isatty()):
+    if not commands or (sudo and not (shutil.which("sudo") and sys.stdin.isatty())):
         return False
     lines = "".join(f"    {shlex.join(sudo + command)}\n" for command in commands)
     print(f"Some system packages are missing. This installs them:\n\n{lines}", flush=True)

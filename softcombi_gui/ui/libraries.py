@@ -43,14 +43,17 @@ def obstacle() -> str:
     """Why the window cannot open, with the remedy; empty when it can."""
     if not _platform():
         return NO_SCREEN
-    lacking = missing()
-    if not lacking:
-        return ""
+    return remedy(lacking) if (lacking := missing()) else ""
+
+
+def remedy(lacking: list[Library]) -> str:
     if commands := installing(lacking):
         sudo = "sudo " if os.geteuid() else ""
         line = " && ".join(sudo + shlex.join(command) for command in commands)
-        return f"The window needs system libraries that are missing. Install them with:\n\n    {line}\n"
-    return f"The window needs these system libraries. Install them: {', '.join(each.file for each in lacking)}"
+        return f"SoftCombi needs system packages that are missing. Install them with:\n\n    {line}\n"
+    return (
+        f"SoftCombi needs system libraries that are missing. Install them: {', '.join(each.file for each in lacking)}"
+    )
 
 
 def missing() -> list[Library]:

@@ -19,7 +19,7 @@ from softcombi_gui.ui.editor.words import reworded
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tasks import Task
 
-SAMPLES = 10
+SAMPLES = 16
 # In the place of the responses and objectives, so that the recipes can be shown before those are right.
 _ANY_AIM = '<response name="(any)"/><objective goal="maximize" formula="[(any)]"/></design>'
 

@@ -127,7 +127,7 @@ class FactorsPage(QWidget):
             self.tree.select(group, edit=True)
 
     def _show_tree(self) -> None:
-        self._stack.setCurrentIndex(bool(self.tree.items.folder.children))
+        self._stack.setCurrentIndex(bool(self.document.folder("groups").children))
 
     def _enable(self) -> None:
         for tag, action in self.add_actions.items():

@@ -42,11 +42,12 @@ class RevisionDialog(QDialog):
         buttons = row(STRETCH, button("Keep editing", self.reject), self.apply_button)
         body = scrolling(holding(column(*cards, STRETCH)))
         self.setLayout(column(promise, (body, 1), self.notices, buttons, margin=MARGIN))
-        self.resize(640, 520)
+        self.resize(640, 620 if renames else 480)
         self._plan()
 
     def _rename_box(self, old: str, new: str) -> QCheckBox:
-        box = QCheckBox(f"'{new}' is '{old}' under a new name".replace("&", "&&"))
+        shown = old if old in self.campaign.design.members else old.split(":", 1)[-1]  # an option, without its choice
+        box = QCheckBox(f"'{new}' is '{shown}' under a new name".replace("&", "&&"))
         box.setToolTip(tooltip(_RENAME_TIP))
         box.setChecked(True)
         box.toggled.connect(self._plan)

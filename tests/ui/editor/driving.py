@@ -65,6 +65,7 @@ class Driver:
         QApplication.processEvents()
 
     def point(self, view, item, column=NAME):
+        assert view.isVisible()
         index = view.items.index_of(item, column)
         view.scrollTo(index)
         return view.visualRect(index).center()

@@ -39,11 +39,12 @@ def play(user, generations):
 
 
 def for_the_manual(user, answers, folder):
-    take(user, IMAGES / "welcome.png")
     tutorial.follow(user, answers, folder, lambda name=None: name and take(user, IMAGES / f"tutorial-{name}.png"))
     user.go("Home")
     user.click("Ethane to ethene")
     user.window.resize(1360, 800)
+    user.click("Checks on the lab")
+    user.click("Advanced")
     play(user, 4)
     take(user, IMAGES / "window.png")
 

@@ -3,7 +3,7 @@
     xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [PART ...] [--design XML --sheet CSV]
 
 The parts are start, cold, jobs, cancel, table and editor. The table is timed on the given design and results, or
-else on as many made-up ones as the largest published table that the manual quotes.
+else on 12,708 made-up ones.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -54,7 +55,7 @@ def gaps(title):
     yield
     pause(150)
     timer.stop()
-    waits = [1000 * (after - before) for before, after in zip(ticks, ticks[1:], strict=False)]
+    waits = [1000 * (after - before) for before, after in pairwise(ticks)]
     late = sum(wait > 50 for wait in waits)
     print(f"{title}: longest gap {max(waits):.0f} ms, {late} over 50 ms, in {ticks[-1] - ticks[0]:.1f} s")
 
@@ -87,11 +88,18 @@ def start(folder):
 
 
 def cold(user):
-    with gaps("First start, loading and compiling"):
-        user.settle()
+    with gaps("First start, loading the libraries"):
+        user.click("Propane to propene", settle=False)
+        user.waitUntil(lambda: user.session.campaign)
+    with gaps("First start, building the Optimise panel"):
+        user.waitUntil(lambda: user.button("Auto-play"))
+    with gaps("First start, auto-play while the kernels compile"):
+        user.click("Auto-play", settle=False)
+        user.waitUntil(lambda: not user.page.conductor.to_play and user.session.idle)
 
 
 def jobs(user):
+    user.go("Home")
     user.click("Gold catalyst")
     with gaps("Auto-play of ten generations"):
         user.click("Auto-play")
@@ -103,6 +111,9 @@ def jobs(user):
         with gaps(f"{strategy} proposal of 96 from 240 results"):
             user.click("Propose")
         user.click("Discard")
+    for page in ("Design", "Experiments", "Model", "Insight"):
+        with gaps(f"Building the {page} panel"):
+            user.go(page)
     for tab, action in (("Build", "Train and test"), ("Search", "Search")):
         user.go("Model").show_tab(tab)
         user.settle()

@@ -2,9 +2,10 @@
 
 import os
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import QLocale, QSettings, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QLocale, QSettings, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import __version__
@@ -15,19 +16,30 @@ from softcombi_gui.ui.welcome import LOGO
 from softcombi_gui.ui.window import MainWindow
 
 
+class Application(QApplication):
+    file_given = Signal(object)  # Path
+
+    def event(self, event: QEvent) -> bool:
+        """macOS passes a double-clicked file as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.file_given.emit(Path(event.file()))
+        return super().event(event)
+
+
 def run(path: str | os.PathLike[str] | None = None, name: str | None = None) -> int:
     """Show the window until it is closed: on a campaign, if given its file, or its server's URL and its name."""
     app = application()
     window = launch()
+    app.file_given.connect(window.take_file)
     if path:
         window.campaigns.open(path, name)
     return app.exec()
 
 
-def application() -> QApplication:
+def application() -> Application:
     # The jobs use every core already. OpenBLAS's own threads would only spin, and keep the GUI thread waiting.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     app.setOrganizationName("SoftCombi")
     app.setApplicationName("SoftCombi")
     app.setApplicationVersion(__version__)

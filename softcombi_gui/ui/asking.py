@@ -1,6 +1,6 @@
 """A dialog that stays open until what it asks for has been done, so that a mistake can be mended in place."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from softcombi_gui.ui.notices import Notices
@@ -30,10 +30,16 @@ class Question(QDialog):
         self.agree.setEnabled(False)
         task.ended.connect(self._ready)
 
+    def event(self, event: QEvent) -> bool:
+        """Grow to make room for a notice."""
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            self.resize(self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width())))
+        return handled
+
     def _submit(self) -> None:
         self.notices.clear()
         self.submit()
 
     def _ready(self) -> None:
         self.agree.setEnabled(True)
-        self.resize(self.size().expandedTo(self.sizeHint()))

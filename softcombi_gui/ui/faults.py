@@ -44,14 +44,17 @@ class Faults(QObject):
         self.dialog: QMessageBox | None = None
 
     def report(self, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            self._window.close()
+            return
         if isinstance(error, SoftCombiError):
             self._show(str(error))
             return
         system = f"SoftCombi {__version__}, Python {platform.python_version()}, {platform.platform()}"
         _log.error(system, exc_info=error)
         self._show(
-            "Something went wrong inside SoftCombi, and that step was not done. Your campaign is safe, and you can go "
-            f"on working.\n\nIf you report it, include the details below. They are also in {log_path()}.",
+            "Something went wrong inside SoftCombi. Your campaign is safe, since each step is stored whole or not at "
+            f"all, and you can go on working.\n\nIf you report it, include the details. They are also in {log_path()}.",
             "".join([system, "\n", *traceback.format_exception(error)]),
         )
 

@@ -70,7 +70,8 @@ class SearchPlots(QWidget):
         if not self._stale:
             self._timer.stop()
             return
-        plot, data = self._stale.pop(0), {}
+        plot = self._stale.pop(0)
+        data: dict[str, np.ndarray] = {}
         for searcher, steps in self.steps.items():
             curves = self._curves.get(searcher) or self._start(steps[0])
             shown = np.unique(np.linspace(0, len(steps) - 1, min(len(steps), MOST_POINTS)).round().astype(int))

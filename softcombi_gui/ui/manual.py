@@ -33,7 +33,9 @@ class Manual(QDialog):
         found = {path.stem: path.read_text(encoding="utf-8") for path in sorted(bundled("docs").glob("*.md"))}
         self._texts = {name: found[name] for name in (*FIRST_PAGES, *found) if name in found}
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.contents = QListWidget(wordWrap=True, spacing=3)
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
+        self.contents.setSpacing(3)
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts.values()])
         self.reader = _Reader(openLinks=False)
         self.reader.document().setDocumentMargin(22)

@@ -19,6 +19,11 @@ class Page(NamedTuple):
     manual: str  # the page that F1 opens
     needs_campaign: bool = True
 
+    def load(self) -> Callable[[Session], QWidget]:
+        """Slow the first time, so it is called on a worker."""
+        kind: Callable[[Session], QWidget] = getattr(import_module(f"{__package__}.{self.module}"), self.widget)
+        return kind
+
 
 HOME, STUDIES = "Home", "Case studies"
 PAGES = {
@@ -59,25 +64,25 @@ class Pages(QStackedWidget):
             self._arrive(name, then)
         else:
             self.setCurrentWidget(self._waiting)
-            module = f"{__package__}.{PAGES[name].module}"
-            self._session.read(lambda: import_module(module), lambda loaded: self._build(name, loaded, then))
+            self._session.read(PAGES[name].load, lambda kind: self._build(name, kind, then))
 
     def wait(self, reason: str) -> None:
         """Cover the page until the next turn."""
         self._waiting.say(reason)
         self.setCurrentWidget(self._waiting)
 
-    def _build(self, name: str, module: object, then: Callable[[Any], object] | None) -> None:
+    def _build(self, name: str, kind: Callable[[Session], QWidget], then: Callable[[Any], object] | None) -> None:
         if name != self.name:
             return
         if name not in self.pages:
-            self.pages[name] = getattr(module, PAGES[name].widget)(self._session)
+            self.pages[name] = kind(self._session)
             self.addWidget(self.pages[name])
             self.built.emit(name, self.pages[name])
         self._arrive(name, then)
 
     def _arrive(self, name: str, then: Callable[[Any], object] | None) -> None:
         self.setCurrentWidget(self.pages[name])
+        self.pages[name].setFocus()
         self._waiting.say("One moment…")
         if then:
             then(self.pages[name])

@@ -24,7 +24,7 @@ class ServerDialog(Question):
         self._session, self._reach = session, reach
         self.campaign: Any = None
         self.address = QLineEdit(known.location if known else str(QSettings().value("server", "")))
-        self.address.setPlaceholderText("postgresql://user@host/database")
+        self.address.setPlaceholderText("postgresql://user@server/database")
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.name = QLineEdit(known.name if known else "")
         form = QFormLayout()
@@ -40,9 +40,7 @@ class ServerDialog(Question):
         user, _, place = rest.rpartition("@")
         name, password = self.name.text().strip(), self.password.text()
         if not rest or not name or (password and not user):
-            self.notices.error(
-                "incomplete", "Give an address such as postgresql://ana@lab-server/catalysis, and a name."
-            )
+            self.notices.error("incomplete", "Give an address such as postgresql://user@server/database, and a name.")
             return
         if password:
             rest = f"{user.partition(':')[0]}:{quote(password, safe='')}@{place}"

@@ -133,11 +133,16 @@ class Strip(QFrame):
             self._show_activity()
 
         task.progressed.connect(advanced)
+        task.held.connect(self._show_activity)
         task.ended.connect(ended)
         advanced(Progress("Working"))
 
     def _show_activity(self) -> None:
-        progress = Progress(WARMING) if self._warming else next(iter(self._jobs.values()), None)
+        task, progress = next(iter(self._jobs.items()), (None, None))
+        if task and progress and task.paused:
+            progress = Progress("Paused", progress.done, progress.total or 1)
+        elif self._warming:
+            progress = Progress(WARMING)
         self.activity.setText(f"{progress.stage}…" if progress else "")
         self.activity.setToolTip(WARMING_TIP if self._warming else "")
         self._bar.setVisible(progress is not None)

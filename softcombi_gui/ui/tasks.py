@@ -24,6 +24,7 @@ class Task(QObject):
     progressed = Signal(object)  # Progress
     succeeded = Signal(object)
     failed = Signal(object)  # Exception
+    held = Signal()  # paused or resumed
     ended = Signal()  # after success, failure or `cancel`
 
     def __init__(self, work: Callable[[], Any], owner: QObject | None = None) -> None:
@@ -44,9 +45,11 @@ class Task(QObject):
 
     def pause(self) -> None:
         self._go.clear()
+        self.held.emit()
 
     def resume(self) -> None:
         self._go.set()
+        self.held.emit()
 
     def cancel(self) -> None:
         """Acknowledged at once; the job itself stops at its next yield."""
@@ -107,6 +110,7 @@ class Workers(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
+        self._relaying: list[Task] = []  # more than one while a slot waits in a dialog
         self._stopped = False
         self._relayed = 0.0
         self._lanes: dict[Lane, ThreadPoolExecutor] = {}
@@ -136,7 +140,7 @@ class Workers(QObject):
         self.tasks.clear()
 
     def _give_way(self) -> None:
-        """A late timer shows that the GUI thread is busy. It is done in half the time with the interpreter to itself."""
+        """A late timer shows that the GUI thread is busy. It is done sooner with the interpreter to itself."""
         while BUSY_SECONDS < time.perf_counter() - self._relayed < LONGEST_COURTESY and not self._stopped:
             time.sleep(0.002)
 
@@ -149,6 +153,13 @@ class Workers(QObject):
             self._timer.stop()
 
     def _relay_one(self, task: Task) -> None:
-        if task in self.tasks and task.relay() and task in self.tasks:
+        if task not in self.tasks or task in self._relaying:
+            return
+        self._relaying.append(task)
+        try:
+            over = task.relay()
+        finally:
+            self._relaying.remove(task)
+        if over and task in self.tasks:
             self.tasks.remove(task)
             task.deleteLater()

@@ -6,6 +6,7 @@ from importlib import import_module
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from softcombi_gui.jobs import Job
+from softcombi_gui.ui.pages import PAGES, PANELS
 from softcombi_gui.ui.session import Session
 
 # One thread loads them all, ahead of any other work: two threads that enter a package at once can find it half made.
@@ -48,6 +49,8 @@ class WarmUp(QObject):
 
     def _loaded(self, _: object) -> None:
         self.watch()
+        for name in PANELS:
+            self._session.prepare(PAGES[name].load)
         self._session.prepare(_practise).ended.connect(self.finished)
 
     def _look(self) -> None:

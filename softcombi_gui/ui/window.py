@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -56,7 +56,10 @@ class MainWindow(QMainWindow):
         self._name_campaign()
         geometry = QSettings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
+            room = self.screen().availableSize() * 0.92
+            self.resize(room.boundedTo(FIRST_SIZE))
+            if self.size() != FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.welcome.setFocus()
 
     def take_file(self, path: Path) -> None:

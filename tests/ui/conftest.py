@@ -76,6 +76,7 @@ def new_user(nothing_leaks):
     def sit_down(size=(1280, 720)):
         windows.append(MainWindow())
         if size:
+            windows[-1].showNormal()
             windows[-1].resize(*size)
         windows[-1].show()
         return User(windows[-1])

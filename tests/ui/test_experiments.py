@@ -9,7 +9,8 @@ from softcombi_gui import Campaign
 
 DESIGN = """<design name="Oxides">
   <compound name="Metals" select="2" unit="wt%">
-    <element name="Ni" step="1" max="100"/><element name="Fe" step="1" max="100"/><element name="La" step="1" max="100"/>
+    <element name="Ni" step="1" max="100"/><element name="Fe" step="1" max="100"/>
+    <element name="La" step="1" max="100"/>
   </compound>
   <covariate name="Channel"/>
   <response name="Yield" unit="%" min="0" max="100"/><response name="&lt;b&gt;"/>
@@ -49,7 +50,7 @@ def test_results_typed_without_a_pause_all_arrive_and_the_rows_stay_put(user, pa
     user.click_cell(0, YIELD)
     user.type_down("12,5", "<0.1", "30 %")
     assert yields(campaign) == [12.5, 0.1, 30, -1]
-    assert user.column(YIELD) == ["12.5", "<0.1", "30", ""]
+    assert user.column(YIELD) == ["12.5", "<0.1", "30.0", ""]
     assert user.column("State") == ["measured"] * 3 + ["pending"]
 
 
@@ -60,6 +61,13 @@ def test_a_result_arriving_does_not_wipe_the_cell_being_typed(user, panel, campa
     user.settle()
     user.type_down("2")
     assert (yields(campaign), user.column("Note")[0]) == ([-1, 42, -1, -1], "Cracked")
+
+
+def test_a_result_that_is_still_being_typed_is_stored_when_the_window_closes(user, panel, campaign):
+    user.click_cell(0, YIELD)
+    QTest.keyClicks(panel.table, "7")
+    user.window.close()
+    assert yields(campaign)[0] == 7
 
 
 def test_a_pasted_block_follows_the_rows_as_they_are_sorted(user, panel, campaign):

@@ -8,6 +8,7 @@ from shiboken6 import delete
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Progress
 from softcombi_gui.ui.notices import Notices
+from tests.ui.user import pause
 
 
 def endless(closed):
@@ -66,6 +67,20 @@ def test_a_job_stops_when_its_widget_is_deleted(session, settle, qtbot):
     delete(widget)
     settle()
     assert closed
+
+
+def test_other_work_is_relayed_while_a_result_waits_in_a_dialog(session, settle):
+    seen = []
+
+    def in_a_dialog(result):
+        session.quick(lambda: "inner", seen.append)
+        while not seen:
+            pause(20)
+        seen.append(result)
+
+    session.run(lambda: "outer", in_a_dialog).ended.connect(lambda: seen.append("ended"))
+    settle()
+    assert seen == ["inner", "outer", "ended"]
 
 
 def test_a_mistake_is_shown_in_place_and_a_fault_is_not_swallowed(session, settle, qtbot):

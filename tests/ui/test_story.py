@@ -25,7 +25,7 @@ def test_from_nothing_to_a_second_generation_and_back_after_closing(new_user, an
     user.click("Export…")
     assert user.window.strip.standing.text() == "Generation 1: 12 awaiting results"
 
-    bench = pd.read_excel(sheet)
+    bench = pd.read_excel(sheet, engine="openpyxl")
     bench["Conversion (%)"], bench["Selectivity (%)"] = bench["Au (wt%)"] * 0.9, 60 + bench["Fe (wt%)"] / 2
     bench.to_excel(sheet, index=False)
     user.click("Load results")
@@ -34,7 +34,7 @@ def test_from_nothing_to_a_second_generation_and_back_after_closing(new_user, an
 
     user.go("Model")
     user.click("Train and test")
-    assert user.button("Use for proposals") or user.page.show_tab("Build").result
+    assert user.page.show_tab("Build").errors.table.columns[0].tolist() == ["Conversion", "Selectivity"]
 
     user.click("Propose generation 2")
     user.click("Propose")

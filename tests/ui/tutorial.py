@@ -43,6 +43,7 @@ def follow(user, answers, folder, look):
     look()
 
     user.go("Experiments")
+    look()
     user.click_cell(0, "Overpotential (V)")
     user.type_down(*RESULTS[:5])
     look("results")

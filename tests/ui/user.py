@@ -46,6 +46,7 @@ def newcomer(folder):
     with keeping_to(folder), answering() as answers:
         application = app.application()
         window = app.launch()
+        window.showNormal()
         window.resize(1280, 720)
         application.processEvents()
         try:

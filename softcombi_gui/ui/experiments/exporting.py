@@ -35,7 +35,8 @@ class ExportDialog(Question):
         self.which = QComboBox()
         self.which.addItems([text for text, *_ in self._choices])
         self._mass_key = f"batch mass/{history.design.name}"
-        self.batch_mass = QDoubleSpinBox(decimals=4, maximum=1e6, suffix=" g", specialValueText="None")
+        self.batch_mass = QDoubleSpinBox(decimals=4, maximum=1e6, suffix=" g")
+        self.batch_mass.setSpecialValueText("None")
         self.batch_mass.setValue(float(str(QSettings().value(self._mass_key, 0))))
         form = QFormLayout()
         form.addRow("E&xperiments", self.which)

@@ -16,7 +16,9 @@ class Filters(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.generation, self.state = QComboBox(accessibleName="Generation"), QComboBox(accessibleName="State")
+        self.generation, self.state = QComboBox(), QComboBox()
+        self.generation.setAccessibleName("Generation")
+        self.state.setAccessibleName("State")
         self.generation.setMinimumContentsLength(12)
         self.generation.addItem("All generations")
         self.state.addItem("Any state", "")
@@ -24,9 +26,8 @@ class Filters(QWidget):
             self.state.addItem(state.capitalize(), state)
         self.words = QLineEdit(placeholderText="Find an id, element or note", clearButtonEnabled=True)
         self.words.setFixedWidth(215)
-        self.hide_unused = QCheckBox(
-            "Hide all-zero columns", checked=bool(QSettings().value("hide unused", True, bool))
-        )
+        self.hide_unused = QCheckBox("Hide all-zero columns")
+        self.hide_unused.setChecked(bool(QSettings().value("hide unused", True, bool)))
         self.hide_unused.setToolTip(tooltip("Leave out the elements that none of the rows on show contains."))
         self.hide_unused.toggled.connect(lambda hidden: QSettings().setValue("hide unused", hidden))
         for signal in (self.generation.currentIndexChanged, self.state.currentIndexChanged, self.words.textChanged):

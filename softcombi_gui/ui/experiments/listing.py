@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from softcombi_gui.arrays import Flags, Texts
+from softcombi_gui.arrays import Flags, Floats, Texts
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.frames import recipe_frame
@@ -22,6 +22,7 @@ class Column(NamedTuple):
     kind: Kind
     values: np.ndarray
     numeric: bool = False
+    decimals: int | None = None  # where one number of them suits the whole column
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,8 @@ def listing_of(history: History, earlier: Listing | None = None) -> Listing:
     recipes: Texts = np.array([texts[key] for key in keys], object)
 
     def column(name: str, kind: Kind, values: np.ndarray, numeric: bool = True) -> Column:
-        return Column(name, with_unit(name, design.unit_of(name)), kind, values, numeric)
+        decimals = {"response": _exact_decimals, "objective": _useful_decimals}.get(kind, lambda _: None)(values)
+        return Column(name, with_unit(name, design.unit_of(name)), kind, values, numeric, decimals)
 
     columns = [
         Column("id", "Id", "label", history.ids),
@@ -76,10 +78,11 @@ def listing_of(history: History, earlier: Listing | None = None) -> Listing:
     columns += [column(name, "objective", history.outcomes[name]) for name in computed]
     for name in design.objective_names:
         if name in history.predictions and not np.isnan(history.predictions[name].value).all():
-            columns.append(Column(name, f"Predicted {name}", "predicted", history.predictions[name].value, True))
+            values = history.predictions[name].value
+            columns.append(Column(name, f"Predicted {name}", "predicted", values, True, _useful_decimals(values)))
     for name in (covariate.name for covariate in design.covariates):
-        values = history.covariates.get(name, np.full(len(history), None))
-        columns.append(column(name, "covariate", values, not any(isinstance(value, str) for value in values)))
+        cells = history.covariates.get(name, np.full(len(history), None))
+        columns.append(column(name, "covariate", cells, not any(isinstance(cell, str) for cell in cells)))
     columns.append(Column("note", "Note", "note", history.notes))
     if len(design.sample_columns) < len(design.factors):
         columns.append(Column("sample", "Sample", "label", history.samples))
@@ -89,3 +92,17 @@ def listing_of(history: History, earlier: Listing | None = None) -> Listing:
     columns += [Column(name, f"{name} (retired)", "label", values) for name, values in history.retired.items()]
     words = zip(history.ids, history.samples, recipes, history.notes, strict=True)
     return Listing(history, columns, texts, [" ".join(row).translate(_DIGITS).casefold() for row in words])
+
+
+def _exact_decimals(values: Floats) -> int | None:
+    """The fewest that show every value just as it was entered."""
+    return next((places for places in range(7) if np.array_equal(values.round(places), values, equal_nan=True)), None)
+
+
+def _useful_decimals(values: Floats) -> int | None:
+    """Four digits of a typical value, unless the values are of very different sizes."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not len(sizes) or np.quantile(sizes, 0.05) < np.median(sizes) / 100:
+        return None
+    places = 3 - int(np.floor(np.log10(np.median(sizes))))
+    return max(places, 0) if -6 < places < 9 else None

@@ -1,7 +1,6 @@
 """The panel: the table with its filters, and the ways in and out of it."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,6 +63,7 @@ class ExperimentsPanel(QWidget):
         actions = (self.add, self.export, self.load)
         self.setLayout(page("Experiments", purpose, self.notices, (self._stack, 1), actions=actions))
 
+        self.setFocusProxy(self.table)
         self._hint_timer = QTimer(self, interval=HINT_DELAY_MS, singleShot=True)
         self._hint_timer.timeout.connect(self._look_for_outliers)
         self.filters.changed.connect(self._narrow)
@@ -187,14 +187,14 @@ class ExperimentsPanel(QWidget):
 
     def _look_for_outliers(self) -> None:
         if (campaign := self._session.campaign) and self.isVisible():
-            self._session.quick(lambda: campaign.insight().outliers(), self._hint, self.notices.failure, slow=True)
+            self._session.quick(lambda: campaign.insight().doubting(), self._hint, self.notices.failure, slow=True)
 
-    def _hint(self, outliers: Any) -> None:
+    def _hint(self, outliers: pd.DataFrame) -> None:
         self.table.experiments.hints = {(found.id, found.response): found.hint for found in outliers.itertuples()}
         self.table.experiments.repaint()
         ids = list(dict.fromkeys(outliers["id"]))
         self.notices.clear("outliers")
         if ids:
-            said = outliers["hint"].iloc[0] if len(outliers) == 1 else "far from what the other results suggest."
-            text = f"Worth a second look: {listed(ids)}. {said[0].upper()}{said[1:]}"
+            why = outliers["hint"].iloc[0] if len(outliers) == 1 else "Point at a marked result to see why."
+            text = f"Worth a second look: {listed(ids)}. {why}"
             self.notices.warning("outliers", text, button("Select", lambda: self._session.select(ids), role="link"))

@@ -88,9 +88,13 @@ class ExperimentModel(FrameModel):
         generations = self.listing.history.generations
         return np.asarray(generations + np.arange(len(generations)) / len(generations))
 
-    def text(self, row: int, column: int, digits: int = 7) -> str:
+    def text(self, row: int, column: int, in_full: bool = False) -> str:
         shown, at = self.shown[column], self.rows[row]
-        text = cell_text(shown.values[at], 4 if shown.kind in ("objective", "predicted") else digits)
+        value = shown.values[at]
+        if in_full or shown.decimals is None or value != value:
+            text = cell_text(value, 15 if in_full else 7 if shown.kind in EDITABLE else 4)
+        else:
+            text = f"{value:.{shown.decimals}f}"
         if shown.kind == "response" and self.listing:
             history = self.listing.history
             return f"<{text}" if history.below_detection[at, history.design.response_names.index(shown.name)] else text
@@ -102,7 +106,7 @@ class ExperimentModel(FrameModel):
         history, column, row = self.listing.history, self.shown[index.column()], self.rows[index.row()]
         kind, state, colours = column.kind, self.shown[1].values[row], theme.colours()
         if role == EDIT:
-            return self.text(index.row(), index.column(), 15)
+            return self.text(index.row(), index.column(), in_full=True)
         if role == INK:
             faint = state in ("withdrawn", "excluded") or (kind == "factor" and column.values[row] == 0)
             return QColor(theme.GREY) if faint else QColor(colours.warning) if kind == "predicted" else None

@@ -35,6 +35,7 @@ class Conductor(QObject):
         self._dwell = QTimer(self, interval=DWELL_MS, singleShot=True)
         self._dwell.timeout.connect(self.run_in_lab)
         session.opened.connect(self.discard)
+        session.changed.connect(self._drop_if_revised)
 
     def propose(self) -> None:
         campaign = self._session.campaign
@@ -97,6 +98,11 @@ class Conductor(QObject):
             else:
                 self.propose()
         self.changed.emit()
+
+    def _drop_if_revised(self) -> None:
+        history = self._session.history
+        if self.review and history is not None and self.review.draft.history.design != history.design:
+            self.discard()
 
     def _found(self, review: Review) -> None:
         self.review = review

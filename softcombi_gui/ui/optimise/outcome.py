@@ -23,6 +23,7 @@ class Outcome(QSplitter):
         self._drawn: tuple[History | None, Review | None] = None, None
         self._searched = False
         self.record, self.live = RecordPlot(), SearchPlots(with_fitness=False)
+        self.record.objective.activated.connect(self._draw)
         self.table = FrameView()
         self.table.setAccessibleName("Proposal")
         self.tabs = QTabBar(expanding=False)
@@ -58,12 +59,21 @@ class Outcome(QSplitter):
         """With `keep_table`, the last proposal stays in sight until the next replaces it."""
         if (history, review) != self._drawn:
             self._drawn = history, review
-            self.record.draw(history, review.draft.history if review else None)
+            self._draw()
         if review and review is not self._listed:
             self.table.table.decimals = review.decimals
             self.table.set_frame(review.table)
+            # Long recipes give way, so that the reasons stay in sight.
+            if review.decimals:
+                recipes = self.table.table.headers.index("Recipe")
+                self.table.setColumnWidth(recipes, min(self.table.columnWidth(recipes), self.width() // 3))
         self._listed = review or (self._listed if keep_table else None)
         self._arrange()
+
+    def _draw(self) -> None:
+        history, review = self._drawn
+        if history is not None:
+            self.record.draw(history, review.draft.history if review else None)
 
     def _arrange(self) -> None:
         history = self._drawn[0]

@@ -131,6 +131,7 @@ class OptimisePanel(QWidget):
         conductor, example = self.conductor, self._example is not None
         search, review, playing = conductor.search, conductor.review, bool(conductor.to_play)
         free, pending = not (search or conductor.storing or playing), int((history.states == "pending").sum())
+        by_keyboard = any(each.hasFocus() for each in (self.start, self.pause, self.cancel))
         self.start.setVisible(not search)
         self.start.setEnabled(free)
         self.start.setText("Propose again" if review and not playing else "Propose")
@@ -140,6 +141,7 @@ class OptimisePanel(QWidget):
         self.pause.setText("Resume" if search and search.paused else "Pause")
         theme.set_icon(self.pause, "play" if search and search.paused else "pause")
         self.play.setVisible(example)
+        self.play.setEnabled(playing or not conductor.storing)
         self.play.setText("Stop auto-play" if playing else "Auto-play")
         theme.set_icon(self.play, "stop" if playing else "fast-forward")
         self._decisions.setEnabled(free)
@@ -148,6 +150,8 @@ class OptimisePanel(QWidget):
         self.lab.setVisible(example)
         self.run_pending.setVisible(example and free and pending > 0)
         self.to_results.setVisible(not example and free and pending > 0)
+        if by_keyboard:
+            (self.pause if search else self.start if not review else self.lab if example else self.export).setFocus()
         if not search:
             self._waiting.say(*_advice(history, pending))
 

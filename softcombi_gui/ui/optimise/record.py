@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtWidgets import QComboBox
 
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.objectives import gain
@@ -21,11 +22,19 @@ class RecordPlot(Plot):
         tip = "Dots were measured in the lab. Rings are predictions for the proposal, with their 90% intervals."
         super().__init__("Results by generation", "Generation", tip=tip)
         self.count_along()
+        self.objective = QComboBox()
+        self.objective.setAccessibleName("Objective to plot")
+        self.objective.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.header.insertWidget(1, self.objective)
 
     def draw(self, history: History, proposed: History | None = None) -> None:
         self.clear()
         design = history.design
-        name, aim = design.objective_names[0], design.objectives[0]
+        if design.objective_names != [self.objective.itemText(at) for at in range(self.objective.count())]:
+            self.objective.clear()
+            self.objective.addItems(design.objective_names)
+        self.objective.setVisible(len(design.objectives) > 1)
+        name, aim = self.objective.currentText(), design.objectives[self.objective.currentIndex()]
         self.set_labels("Generation", with_unit(name, design.unit_of(name)))
         rows = np.flatnonzero(history.usable & ~np.isnan(history.outcomes[name]))
         values, generations = history.outcomes[name][rows], history.generations[rows]

@@ -209,9 +209,9 @@ class Campaign(Contents):
 
     def transfer(self, model: "SavedModel", match: Mapping[str, str] | None = None) -> "TransferTrial":
         """Start from a library model, unless that hurts. `match` has the design's names for the model's."""
-        from softcombi_gui.campaign.library_transfer import trying_transfer
+        from softcombi_gui.campaign.library_transfer import trying_in
 
-        trial = drain(trying_transfer(self.history(), self.model, model, match, self.seed))
+        trial = drain(trying_in(self, model, match))
         if trial.used:
             self.set_model(trial.spec)
         return trial

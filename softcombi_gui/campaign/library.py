@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from platformdirs import user_data_path
 from pydantic import ValidationError
@@ -14,17 +15,17 @@ from pydantic import ValidationError
 from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.training import Sheet, Source, campaign_source, column_named, opened_sheet, sheet_source
 from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.jobs import Job, Progress, drain, retold
-from softcombi_gui.models.contest import search_models
+from softcombi_gui.jobs import Job, drain
+from softcombi_gui.models.contest import Race, assess
+from softcombi_gui.models.dataset import Dataset
 from softcombi_gui.models.estimators import trained_network
-from softcombi_gui.models.grid import SearchSettings
+from softcombi_gui.models.folds import enough_splits
 from softcombi_gui.models.saved import VERSION, SavedModel
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.files import replace_file
 
 ENDING = ".model.json"
 MOST_BYTES = 50_000_000
-SEARCH = SearchSettings(trainers=("l-bfgs",), activations=("tanh",), rivals=False)
 # What some system does not take in a file's name.
 _UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 
@@ -46,14 +47,14 @@ class Library:
             try:
                 model = self.load(name)
             except SoftCombiError as error:
-                rows.append([name, "", "", None, "", "", error.cause])
+                rows.append([name, error.cause, "", None, "", "", ""])
                 continue
             outputs = (f"{output} ±{error:.3g}" for output, error in model.errors.items())
             shape = "-".join(map(str, model.network.sizes))
             rows.append(
-                [name, ", ".join(model.inputs), ", ".join(outputs), model.rows, shape, model.saved, model.origin]
+                [name, model.origin, model.saved, model.rows, shape, ", ".join(outputs), ", ".join(model.inputs)]
             )
-        return pd.DataFrame(rows, columns=["Name", "Inputs", "Outputs", "Rows", "Topology", "Saved", "Origin"])
+        return pd.DataFrame(rows, columns=["Name", "Origin", "Saved", "Rows", "Topology", "Outputs", "Inputs"])
 
     def load(self, name: str | os.PathLike[str]) -> SavedModel:
         """A model by its name, or the one in a file that someone sent."""
@@ -90,7 +91,7 @@ class Library:
         return drain(self.saving(name, sheet_source(sheet, inputs, outputs, **columns), ModelSpec(), replace=replace))
 
     def saving_campaign(self, name: str, campaign: Campaign, replace: bool = False) -> Job[SavedModel]:
-        source = campaign_source(campaign.history(), campaign.name)
+        source = campaign_source(campaign)
         return self.saving(name, source, campaign.model, campaign.seed, replace)
 
     def saving(
@@ -98,21 +99,24 @@ class Library:
     ) -> Job[SavedModel]:
         """Train one network on all the data, and save it: `spec` if that is a perceptron, or the best one found."""
         self.vacant(name, replace)
-        asked = [spec] if spec.kind == "perceptron" and not spec.start else []
-        search = search_models(source.data, SEARCH, seed, asked)
-        found = yield from retold(search, lambda told: Progress(told.stage, told.done, told.total))
+        if spec.kind != "perceptron" or spec.start:
+            spec = yield from _pliant_perceptron(source.data, seed)
+        network = yield from trained_network(spec, source.data, seed)
+        errors = (yield from assess(source.data, spec, seed)).table
         model = SavedModel(
             format="softcombi-model",
             version=VERSION,
             name=name,
             origin=source.origin,
+            campaign=source.campaign,
             saved=date.today().isoformat(),
             rows=len(source.data),
-            training=str(found.best),
+            training=str(spec),
             inputs=source.inputs,
+            logarithmic=source.logarithmic,
             outputs=source.outputs,
-            errors=dict(found.estimate.table[["Response", "RMSE"]].to_numpy().tolist()),
-            network=(yield from trained_network(found.best, source.data, seed)),
+            errors=dict(zip(errors["Response"], errors["RMSE"], strict=True)),
+            network=network,
         )
         self.add(model, replace)
         return model
@@ -143,6 +147,14 @@ class Library:
             remedy = "Choose another name, or remove that one first."
             raise SoftCombiError(f"The library already has a model '{known}'.", remedy, str(self.folder))
         return self.folder / f"{known or name}{ENDING}"
+
+
+def _pliant_perceptron(data: Dataset, seed: int) -> Job[ModelSpec]:
+    """Wider and longer trained than the search's, because a transfer inherits every error of its source."""
+    epochs = min(max(1_000_000 // len(data), 150), 1000)
+    specs = [ModelSpec(kind="perceptron", layers=(16, 8), epochs=epochs, penalty=by) for by in (0.005, 0.05, 0.3, 1.5)]
+    race = Race(data, specs, enough_splits(data.groups, np.random.default_rng([seed, 1])), seed)
+    return (yield from race.run()).standings[0].spec
 
 
 def _read(path: Path) -> SavedModel:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.cores import steady_blas
+from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
@@ -18,7 +18,7 @@ from softcombi_gui.models.dataset import TooFewResults, campaign_data
 from softcombi_gui.models.features import Features
 from softcombi_gui.models.saved import SavedModel
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.models.transfer import Transfer, recast, with_outputs
+from softcombi_gui.models.transfer import Transfer, recast
 from softcombi_gui.models.validation import cross_validate
 from softcombi_gui.search.moves import sample
 from softcombi_gui.sheets.units import units_agree
@@ -47,7 +47,7 @@ class TransferTrial:
 
 
 def matches(model: SavedModel, design: Design, stated: Mapping[str, str] | None = None) -> dict[str, str]:
-    """The design's name for each of the model's inputs and outputs that it has: as stated ("" for none), or the same."""
+    """The design's name for each of the model's inputs and outputs: as stated ("" for none), or else the same."""
     found = {name: name for name in model.inputs if name in design.columns}
     found |= {name: name for name in model.outputs if name in design.response_names}
     if len(model.outputs) == len(design.responses) == 1:
@@ -64,12 +64,19 @@ def matches(model: SavedModel, design: Design, stated: Mapping[str, str] | None 
     return {name: own for name, own in found.items() if own}
 
 
+def trying_in(campaign: Campaign, model: SavedModel, stated: Mapping[str, str] | None = None) -> Job[TransferTrial]:
+    if model.campaign == campaign.id:
+        cause = f"'{model.name}' learnt from this campaign's own results, so a test on them would flatter it."
+        raise SoftCombiError(cause, "Use it in the campaign of a related reaction.")
+    return trying_transfer(campaign.history(), campaign.model, model, stated, campaign.seed)
+
+
 def trying_transfer(
     history: History, present: ModelSpec, model: SavedModel, stated: Mapping[str, str] | None = None, seed: int = 0
 ) -> Job[TransferTrial]:
     """Cross-validate the campaign's model with the transfer and without. Nothing is stored."""
     design, matched = history.design, matches(model, history.design, stated)
-    spec = _transferred(model, design, matched)
+    spec = yield from _transferred(model, design, matched)
     notes = _notes(model, design, matched)
     try:
         data = campaign_data(history)
@@ -98,20 +105,20 @@ def trying_transfer(
     return TransferTrial(spec, used, (verdict, *notes), with_it, without)
 
 
-def _transferred(model: SavedModel, design: Design, matched: Mapping[str, str]) -> ModelSpec:
+def _transferred(model: SavedModel, design: Design, matched: Mapping[str, str]) -> Job[ModelSpec]:
     """The network, made to take the design's recipes as its models see them."""
     inputs = {name: own for name, own in matched.items() if name in model.inputs}
-    outputs = {own: name for name, own in matched.items() if name in model.network.outputs}
+    outputs = {name: own for name, own in matched.items() if name in model.outputs}
     for found, kind, theirs in ((inputs, "inputs", model.inputs), (outputs, "outputs", model.outputs)):
         if not found:
             cause = f"None of the {kind} of '{model.name}' ({listed(list(theirs))}) has a namesake in this design."
             raise SoftCombiError(cause, "Say which of the design's names each one matches.")
     space = compile_design(design)
     features = Features(space)
-    recipes = sample(space, 500 + 3 * len(features.names), np.random.default_rng(0))
+    recipes = sample(space, 1000 + 3 * len(features.names), np.random.default_rng(0))
     old = model.matrix(recipe_frame(design, recipes), inputs)
-    with steady_blas():
-        start = recast(with_outputs(model.network, outputs), old, features(recipes), features.names)
+    renamed = model.network.model_copy(update={"outputs": tuple(outputs.get(name, "") for name in model.outputs)})
+    start = yield from recast(renamed, old, features(recipes), features.names)
     return ModelSpec(
         kind="perceptron", layers=start.layers, activation=start.activation, start=start, origin=model.name
     )

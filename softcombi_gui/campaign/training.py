@@ -10,13 +10,14 @@ from typing import Any, TypeAlias
 import pandas as pd
 from pydantic import BaseModel
 
+from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.settings import validated
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.contest import search_models
-from softcombi_gui.models.dataset import Dataset, campaign_data, encoded, response_data
+from softcombi_gui.models.dataset import Dataset, campaign_data, encoded, response_data, spanning_decades
 from softcombi_gui.models.grid import SearchSettings
 from softcombi_gui.models.leaderboard import SearchResult
 from softcombi_gui.models.spec import ModelSpec
@@ -35,6 +36,8 @@ class Source:
     origin: str
     inputs: dict[str, str]  # the unit of each
     outputs: dict[str, str]
+    logarithmic: tuple[str, ...]
+    campaign: str = ""  # its id
 
 
 def train(
@@ -124,23 +127,25 @@ def table_source(
         # A row with no label is a sample of its own.
         labels = [(row,) if pd.isna(label) else label for row, label in table[column_named(table, sample)].items()]
     names = _bare_names([*taken, *given])
-    numbers = _filled(table[taken].set_axis([names[header][0] for header in taken], axis=1))
+    numbers, logarithmic = _filled(table[taken].set_axis([names[header][0] for header in taken], axis=1))
     targets = table[given].to_numpy(float, na_value=float("nan"))
     data = Dataset.of(list(numbers), [names[header][0] for header in given], numbers.to_numpy(), targets, labels)
     if scarce := [header for header in given if names[header][0] not in data.output_names]:
         raise SoftCombiError(f"The output '{scarce[0]}' has too few values to test a model on.", "Leave it out.")
-    return Source(data, origin, *(dict(names[header] for header in headers) for headers in (taken, given)))
+    return Source(data, origin, dict(map(names.__getitem__, taken)), dict(map(names.__getitem__, given)), logarithmic)
 
 
-def campaign_source(history: History, name: str) -> Source:
+def campaign_source(campaign: Campaign) -> Source:
+    history = campaign.history()
     design = history.design
     frame = recipe_frame(design, history.recipes)
     # What no result has seen has nothing to teach, and must not look known.
     known = frame[history.usable].dropna(axis=1, how="all")
-    numbers = _filled(known).reindex(frame.index, fill_value=0.0)
-    data = response_data(history, list(numbers), numbers.to_numpy())
-    units = ({name: design.unit_of(name) for name in names} for names in (known, data.output_names))
-    return Source(data, f"the campaign {name}" + (f" ({design.name})" if design.name else ""), *units)
+    numbers, logarithmic = _filled(known)
+    data = response_data(history, list(numbers), numbers.reindex(frame.index).to_numpy())
+    inputs, outputs = ({name: design.unit_of(name) for name in names} for names in (known, data.output_names))
+    origin = f"the campaign {campaign.name}" + (f" ({design.name})" if design.name else "")
+    return Source(data, origin, inputs, outputs, logarithmic, campaign.id)
 
 
 def column_named(table: pd.DataFrame, name: str) -> str:
@@ -168,8 +173,9 @@ def _bare_names(headers: Sequence[str]) -> dict[str, tuple[str, str]]:
     }
 
 
-def _filled(table: pd.DataFrame) -> pd.DataFrame:
+def _filled(table: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """The inputs as numbers with no blank, and which of them are logarithms."""
     if len(table) and len(empty := table.columns[table.isna().all()]):
         raise SoftCombiError(f"The input '{empty[0]}' is empty.", "Leave it out.")
-    numbers = encoded(table)
-    return numbers.fillna(numbers.mean())
+    numbers = encoded(table, logarithmic := spanning_decades(table))
+    return numbers.fillna(numbers.mean()), logarithmic

@@ -55,10 +55,10 @@ def transfer(
 ) -> None:
     """Start a campaign's model from a saved one, if cross-validation shows that it helps."""
     from softcombi_gui.campaign.library import Library
-    from softcombi_gui.campaign.library_transfer import trying_transfer
+    from softcombi_gui.campaign.library_transfer import trying_in
 
     opened, saved = open_campaign(campaign, name), Library().load(model)
-    trial = run(trying_transfer(opened.history(), opened.model, saved, pairs(match, "--match"), opened.seed))
+    trial = run(trying_in(opened, saved, pairs(match, "--match")))
     if trial.with_it:
         show_table(trial.table)
     if trial.used and not dry_run:

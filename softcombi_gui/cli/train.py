@@ -61,7 +61,7 @@ def train(
             raise SoftCombiError(
                 cause, "Leave those options out, or export a sheet and train on that.", opened.location
             )
-        data, results = campaign_data(opened.history()), campaign_source(opened.history(), opened.name)
+        data, results = campaign_data(opened.history()), campaign_source(opened)
         seed = opened.seed if seed is None else seed
     found = run(search_models(data, settings, seed))
     show_table(found.leaderboard.frame(top).round({"Error": 4}))

@@ -82,7 +82,7 @@ class Committee(Learner):
         for index, (_, answers) in enumerate(tried):
             left_out[index // len(folds), folds[index % len(folds)].test] = answers
         self.errors_ = np.nanmean((left_out - targets[:, 0]) ** 2, axis=1)
-        self.chosen_ = chosen = self._choose()
+        chosen = self._choose(candidates)
 
         jobs = [train(candidates[i], known, known[:0], int(rng.integers(2**31))) for i in chosen.repeat(self.copies)]
         self.members_ = [fit for fit, _ in (yield from side_by_side(jobs, lambda done: report(count + done)))]
@@ -93,7 +93,7 @@ class Committee(Learner):
     def _candidates(self, inputs: Floats) -> Sequence[Learner]:
         return self.candidates
 
-    def _choose(self) -> Ints:
+    def _choose(self, candidates: Sequence[Learner]) -> Ints:
         return np.argsort(self.errors_, kind="stable")[: self.kept]
 
     def _calibrate(self, inputs: Floats, target: Floats, left_out: Floats, rng: np.random.Generator) -> None:

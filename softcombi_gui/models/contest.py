@@ -1,7 +1,7 @@
 """The model search: a race of candidates over 80/20 splits, and an estimate of the winner's true error."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,35 +25,42 @@ TRIAL_SHARE, PASSING = 8, 6  # a trial has an eighth of the epochs, and one in s
 TRIAL_ROWS, MOST_ROWS = 400, 2_000  # that a candidate trains on
 
 
-def search_models(
-    data: Dataset, settings: SearchSettings, seed: int = 0, specs: Sequence[ModelSpec] = ()
-) -> Job[SearchResult]:
-    """Race the candidates of the settings, or else `specs`. The detail of its progress is the `Leaderboard`.
+def search_models(data: Dataset, settings: SearchSettings, seed: int = 0) -> Job[SearchResult]:
+    """The detail of its progress is the `Leaderboard`.
 
-    For the estimate, a fifth of the samples is put aside, the whole race is run again without them, and its winner
-    predicts them. That is repeated until all have been put aside, or enough.
+    For the estimate, the whole race is run again without each fifth of the samples, and its winner predicts them.
     """
-    rng = np.random.default_rng(seed)
-    specs = specs or candidates(settings, len(data.input_names), len(data))
-    board = yield from Race(data, specs, splits(data.groups, settings.splits, rng), seed).run(settings.stop_early)
+    specs = candidates(settings, len(data.input_names), len(data))
 
-    outer = enough_splits(data.groups, rng)
+    def race(rows: Dataset) -> Job[Leaderboard]:
+        tests = splits(rows.groups, settings.splits, np.random.default_rng([seed, len(rows)]))
+        return Race(rows, specs, tests, seed).run(settings.stop_early, every_kind=rows is data)
+
+    def ranked(rows: Dataset) -> Job[list[ModelSpec]]:
+        return [standing.spec for standing in (yield from race(rows)).standings]
+
+    board = yield from race(data)
+    estimate = yield from retold(assess(data, ranked, seed), lambda progress: replace(progress, detail=board))
+    return SearchResult(board, estimate)
+
+
+def assess(data: Dataset, model: ModelSpec | Callable[[Dataset], Job[list[ModelSpec]]], seed: int) -> Job[Assessment]:
+    """Cross-validate a model, or a way of ranking models: then the best that does not diverge is tested."""
+    outer = enough_splits(data.groups, np.random.default_rng(seed))
     predicted, guessed = np.full((2, *data.targets.shape), np.nan)
-    for done, (train, test) in enumerate(outer):
+    for done, split in enumerate(outer):
 
         def told(progress: Progress, done: int = done) -> Progress:
-            share = progress.done * 100 // progress.total if progress.stage == COMPARING else 100
-            return Progress(ESTIMATING, 100 * done + share, 100 * len(outer), board)
+            share = progress.done * 100 // progress.total if progress.total else 100
+            return Progress(ESTIMATING, 100 * done + share, 100 * len(outer))
 
-        rest = data.part(train)
-        race = Race(rest, specs, splits(rest.groups, settings.splits, rng), seed)
-        standings = (yield from retold(race.run(settings.stop_early, every_kind=False), told)).standings
-        for standing in standings:
-            job = side_by_side([_answers(standing.spec, data, Split(train, test), seed)], lambda _: Progress(""))
-            if (answers := (yield from retold(job, told))[0]) is not None:
-                predicted[test], guessed[test] = answers, output_scaling(rest.targets)[0]
+        rest = data.part(split.train)
+        for spec in [model] if isinstance(model, ModelSpec) else (yield from retold(model(rest), told)):
+            job = side_by_side([_answers(spec, data, split, seed)], lambda _: told(Progress("")))
+            if (answers := (yield from job)[0]) is not None:
+                predicted[split.test], guessed[split.test] = answers, output_scaling(rest.targets)[0]
                 break
-    return SearchResult(board, Assessment(data, predicted, guessed))
+    return Assessment(data, predicted, guessed)
 
 
 class Race:

@@ -1,6 +1,6 @@
 """The numbers that a model is searched for on, from a campaign or from a plain table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -74,7 +74,14 @@ def response_data(history: History, input_names: Sequence[str], inputs: Floats) 
     return Dataset.of(input_names, names, inputs, targets, history.samples.tolist())
 
 
-def encoded(table: pd.DataFrame) -> pd.DataFrame:
+def spanning_decades(table: pd.DataFrame) -> tuple[str, ...]:
+    """The columns of positive numbers that are spread more evenly on a log scale, over more than a factor of 20."""
+    numbers = table.select_dtypes("number")
+    wide = numbers.loc[:, (numbers.min() > 0) & (numbers.max() > 20 * numbers.min())]
+    return tuple(wide.columns[np.log(wide).skew().abs() < wide.skew().abs()])
+
+
+def encoded(table: pd.DataFrame, logarithmic: Collection[str] = ()) -> pd.DataFrame:
     """A table as numbers. Text gives a column "Name = text" for each value.
 
     A blank among numbers stays NaN, for the caller to fill, and is marked in a column "Name absent".
@@ -83,6 +90,7 @@ def encoded(table: pd.DataFrame) -> pd.DataFrame:
     for name, values in table.items():
         if pd.api.types.is_numeric_dtype(values):
             numbers = values.to_numpy(float, na_value=np.nan)
+            numbers = np.log(np.maximum(numbers, 1e-300)) if name in logarithmic else numbers
             blank = ~np.isfinite(numbers)
             columns[str(name)] = np.where(blank, np.nan, numbers)
             if blank.any():

@@ -36,9 +36,9 @@ class Leaderboard:
             if top is None or rank <= top or spec.kind not in kinds:
                 network = (spec.activation, TRAINER_TITLES[spec.trainer]) if spec.kind == "perceptron" else ("", "")
                 model = KIND_TITLES[spec.kind], self.topology(spec), *network, spec.parameters
-                rows.append((rank, *model, None if state == "diverged" else error, splits, state))
+                rows.append((rank, None if state == "diverged" else error, *model, splits, state))
             kinds.add(spec.kind)
-        columns = ["Rank", "Model", "Topology", "Activation", "Trainer", "Parameters", "Error", "Splits", "State"]
+        columns = ["Rank", "Error", "Model", "Topology", "Activation", "Trainer", "Parameters", "Splits", "State"]
         return pd.DataFrame(rows, columns=columns).astype({"Error": float})
 
 

@@ -1,11 +1,11 @@
 """A library model: a network in the units of its data, with what it takes, what it gives and where it came from."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Final, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.cores import steady_blas
@@ -14,7 +14,7 @@ from softcombi_gui.models.dataset import encoded
 from softcombi_gui.models.perceptron import Perceptron
 from softcombi_gui.models.spec import Network
 
-VERSION = 1
+VERSION: Final = 1
 
 
 class SavedModel(BaseModel):
@@ -26,13 +26,21 @@ class SavedModel(BaseModel):
     version: Literal[1]
     name: str
     origin: str
+    campaign: str  # the id of the campaign that it learnt from, if any
     saved: str  # the date
     rows: int
     training: str
     inputs: dict[str, str] = Field(min_length=1)  # the unit of each
+    logarithmic: tuple[str, ...]  # the inputs whose logarithm the network takes
     outputs: dict[str, str] = Field(min_length=1)
     errors: dict[str, float]  # the cross-validated RMSE of each output
     network: Network
+
+    @model_validator(mode="after")
+    def _outputs_agree(self) -> Self:
+        if tuple(self.outputs) != self.network.outputs:
+            raise ValueError("its outputs are not those of its network")
+        return self
 
     def predict(self, table: pd.DataFrame) -> pd.DataFrame:
         """A column for each output, from a table with a column for each input."""
@@ -59,7 +67,7 @@ class SavedModel(BaseModel):
                 kinds = ("numbers", "text")[:: 1 if is_number else -1]
                 cause = f"'{column}' holds {kinds[0]}, and '{name}' of the model '{self.name}' is {kinds[1]}."
                 raise SoftCombiError(cause, "Match it with a column of its own kind.")
-        given = encoded(pd.DataFrame({name: table[column] for name, column in columns.items()}))
+        given = encoded(pd.DataFrame({name: table[column] for name, column in columns.items()}), self.logarithmic)
         matrix = np.tile(self.network.centres[: len(self.network.inputs)], (len(table), 1))
         marks = tuple(f"{name} {mark}" for name in columns for mark in ("= ", "absent"))
         for at, feature in enumerate(self.network.inputs):
@@ -67,4 +75,6 @@ class SavedModel(BaseModel):
                 matrix[:, at] = given[feature].fillna(self.network.centres[at])
             elif feature not in self.inputs and feature.startswith(marks):
                 matrix[:, at] = 0
+            if feature in self.logarithmic:  # nothing at all is taken as a little below the least that it has seen
+                matrix[:, at] = np.maximum(matrix[:, at], self.network.centres[at] - 3 * self.network.spreads[at])
         return matrix

@@ -82,7 +82,10 @@ class ModelSpec(BaseModel):
     )
     activation: Activation = Field("tanh", title="Activation", description="How a hidden unit responds to its input")
     trainer: Trainer = Field(
-        "l-bfgs", title="Trainer", description="How the weights are adjusted", json_schema_extra=labels(TRAINER_TITLES)
+        "l-bfgs",
+        title="Trainer",
+        description="How the weights are adjusted",
+        json_schema_extra=labels(TRAINER_TITLES | {"momentum": "With momentum"}),
     )
     rate: float = Field(0.02, gt=0, le=2, title="Learning rate", description="The size of each adjustment")
     momentum: float = Field(

@@ -1,45 +1,92 @@
 """Starting from the network of a related reaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats
-from softcombi_gui.jobs import Job
+from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.cores import steady_blas
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.models.backpropagation import forward
 from softcombi_gui.models.committee import Committee
 from softcombi_gui.models.ensemble import MANY_ROWS, sound_perceptrons
-from softcombi_gui.models.learner import Learner, input_scaling, output_scaling
+from softcombi_gui.models.folds import at_most
+from softcombi_gui.models.learner import TRAINING, Learner, input_scaling, output_scaling, side_by_side
 from softcombi_gui.models.perceptron import Perceptron, layers_of
 from softcombi_gui.models.rivals import Gaussian
 from softcombi_gui.models.spec import Network
 
-TETHERS = (30.0, 3.0, 0.3, 0.03)  # penalties on leaving the old weights, firmest first
+# Penalties on the adaptation and on leaving the old weights: for noisy results first, and for many results last.
+TETHERS = ((1.0, 30.0), (0.1, 30.0), (0.02, 30.0), (0.005, 0.5), (0.03, 0.02))
+ADAPTING_STEPS = 25
 
 
 class Retrained(Learner):
-    """A network of one output, brought to the level and the scale of the new data and then trained on them."""
+    """One output of a related reaction's network, adapted to the new data and then trained on them.
 
-    def __init__(self, start: Network, penalty: float = 1.0, random_state: int | None = 0) -> None:
-        self.start, self.penalty, self.random_state = start, penalty, random_state
+    A related reaction is mostly the old one sooner or later, hotter or colder, and with other shares of its products.
+    So a shift and a stretch of each input and a mixture of the old outputs are fitted first, which takes few results.
+    """
+
+    def __init__(
+        self, start: Network, output: int, stiffness: float = 0.1, penalty: float = 30.0, random_state: int | None = 0
+    ) -> None:
+        self.start, self.output, self.stiffness, self.penalty = start, output, stiffness, penalty
+        self.random_state = random_state
 
     def learn(self, inputs: Floats, targets: Floats) -> Job[None]:
-        old = Perceptron.of(self.start)
+        start, width = self.start, inputs.shape[1]
         (mean,), (deviation,) = output_scaling(targets)
-        said = (old.answer(inputs)[:, 0] - old.centres_[-1]) / old.spreads_[-1]
-        slope = np.mean((said - said.mean()) * (targets[:, 0] - mean) / deviation) / (said.var() + 1e-9)
-        last = layers_of(old.weights_, self.start.sizes)[-1]
-        last[-1] -= said.mean()
-        last *= slope
-        old.centres_[-1], old.spreads_[-1] = mean, deviation
-        start = old.network(self.start.inputs, self.start.outputs)
-        epochs = max(min(150, 150 * MANY_ROWS // len(inputs)), 30)
-        self.perceptron_ = Perceptron(start=start, penalty=self.penalty, epochs=epochs)
+        rows = at_most(np.arange(len(inputs)), MANY_ROWS, np.random.default_rng(self.random_state))
+        scaled = (inputs[rows] - start.centres[:width]) / start.spreads[:width]
+        stretch, shift, mixture = yield from self._adaptation(scaled, (targets[rows, 0] - mean) / deviation)
+        first, *middle, last = layers_of(np.array(start.weights), start.sizes)
+        first = np.vstack([first[:-1] * (1 + stretch[:, None]), first[-1] + shift @ first[:-1]])
+        last = last @ mixture[:-1]
+        last[-1] += mixture[-1]
+        scaling = (*start.centres[:width], mean), (*start.spreads[:width], deviation)
+        adapted = _rebuilt(start, [first, *middle, last], *scaling, outputs=(start.outputs[self.output],))
+        epochs = max(min(100, 100 * MANY_ROWS // len(inputs)), 30)
+        self.perceptron_ = Perceptron(start=adapted, penalty=self.penalty, epochs=epochs)
         for progress in self.perceptron_.learn(inputs, targets):
             self.loss_curve_ = self.perceptron_.loss_curve_
             yield progress
 
     def answer(self, inputs: Floats) -> Floats:
         return self.perceptron_.answer(inputs)
+
+    def _adaptation(self, inputs: Floats, target: Floats) -> Job[list[Floats]]:
+        """The stretches, the shifts, and the mixture followed by a constant: by Gauss-Newton steps."""
+        old, width = Perceptron.of(self.start), inputs.shape[1]
+        layers, own = layers_of(old.weights_, self.start.sizes), 2 * width + self.output
+
+        def linearised(values: Floats) -> tuple[Floats, Floats]:
+            stretch, shift, mixture = np.split(values, [width, 2 * width])
+            moved = np.ascontiguousarray(inputs * (1 + stretch) + shift)
+            _, *hidden, outputs = forward(old.weights_, old.sizes_, old.logistic_, moved)
+            slopes = layers[-1][:-1] @ mixture[:-1]
+            for layer, units in zip(layers[-2::-1], hidden[::-1], strict=True):
+                slopes = (slopes * (units * (1 - units) if old.logistic_ else 1 - units**2)) @ layer[:-1].T
+            outputs = np.column_stack([outputs, np.ones(len(inputs))])
+            return outputs @ mixture - target, np.hstack([slopes * inputs, slopes, outputs])
+
+        # A shift is the likeliest change, and the level and scale of the output itself are nearly free.
+        costs = np.r_[np.full(width, 10.0), np.ones(width + len(self.start.outputs)), 1e-4]
+        costs[own] = 0.01
+        costs, usual = costs * self.stiffness, np.eye(1, len(costs), own)[0]
+        values, least, step = usual, np.inf, np.zeros(len(costs))
+        for _ in range(ADAPTING_STEPS):
+            misses, slopes = linearised(values - step)
+            if (loss := misses @ misses + costs @ (values - step - usual) ** 2) >= least:
+                step = step / 3
+                continue
+            values, gain, least = values - step, least - loss, loss
+            if gain < 1e-5 * loss:
+                break
+            step = np.linalg.solve(slopes.T @ slopes + np.diag(costs), slopes.T @ misses + costs * (values - usual))
+            yield Progress(TRAINING)
+        return np.split(values, [width, 2 * width])
 
 
 class Transfer(Committee):
@@ -48,7 +95,7 @@ class Transfer(Committee):
     `inputs` names the first columns of X. `helped_` tells whether the transferred network is the one in use.
     """
 
-    kept = copies = 1
+    kept, copies = 2, 1
 
     def __init__(self, start: Network, inputs: Sequence[str], output: str, random_state: int | None = 0) -> None:
         self.start, self.inputs, self.output, self.random_state = start, inputs, output, random_state
@@ -61,36 +108,35 @@ class Transfer(Committee):
         fresh: list[Learner] = [*sound_perceptrons(len(inputs)), *[Gaussian()] * (len(inputs) <= MANY_ROWS)]
         if self.output not in self.start.outputs:
             return fresh
-        names = [*self.inputs, *[""] * (inputs.shape[1] - len(self.inputs))]
-        start = _on_columns(with_outputs(self.start, {self.output: self.output}), names, inputs)
-        return [*(Retrained(start, penalty) for penalty in TETHERS), *fresh]
+        start = _on_columns(self.start, [*self.inputs, *[""] * (inputs.shape[1] - len(self.inputs))], inputs)
+        tethers = TETHERS if len(inputs) <= MANY_ROWS else TETHERS[-1:]
+        return [*(Retrained(start, start.outputs.index(self.output), *tether) for tether in tethers), *fresh]
+
+    def _choose(self, candidates: Sequence[Learner]) -> Ints:
+        """All are of the best one's side."""
+        ranked = np.argsort(self.errors_, kind="stable")
+        transferred = np.array([isinstance(candidates[index], Retrained) for index in ranked])
+        return ranked[transferred == transferred[0]][: self.kept]
 
 
-def with_outputs(network: Network, outputs: Mapping[str, str]) -> Network:
-    """Only the outputs named, as {new name: old name}."""
-    perceptron, columns = Perceptron.of(network), [network.outputs.index(name) for name in outputs.values()]
-    *hidden, last = layers_of(perceptron.weights_, network.sizes)
-    kept = [*range(len(network.inputs)), *(len(network.inputs) + column for column in columns)]
-    changes = {
-        "outputs": tuple(outputs),
-        "centres": tuple(perceptron.centres_[kept].tolist()),
-        "spreads": tuple(perceptron.spreads_[kept].tolist()),
-        "weights": _flat([*hidden, last[:, columns]]),
-    }
-    return network.model_copy(update=changes)
-
-
-def recast(network: Network, old: Floats, new: Floats, names: Sequence[str]) -> Network:
+def recast(network: Network, old: Floats, new: Floats, names: Sequence[str]) -> Job[Network]:
     """The network for other inputs, given the same points as its `old` inputs and as the `new` ones.
 
-    It gives the same answers wherever the old inputs are linear in the new.
+    Where the old are linear in the new, its answers are the same. Otherwise it is trained to give them.
     """
     perceptron, width = Perceptron.of(network), len(network.inputs)
     first = layers_of(perceptron.weights_, network.sizes)[0]
-    sums = (old - perceptron.centres_[:width]) / perceptron.spreads_[:width] @ first[:-1] + first[-1]
     centres, spreads = input_scaling(new)
-    weights = np.linalg.lstsq((new - centres) / spreads, sums - sums.mean(axis=0), rcond=1e-8)[0]
-    return _with_inputs(network, names, centres, spreads, np.vstack([weights, sums.mean(axis=0)]))
+    with steady_blas():
+        sums = (old - perceptron.centres_[:width]) / perceptron.spreads_[:width] @ first[:-1] + first[-1]
+        weights = np.linalg.lstsq((new - centres) / spreads, sums - sums.mean(axis=0), rcond=1e-8)[0]
+        start = _with_inputs(network, names, centres, spreads, np.vstack([weights, sums.mean(axis=0)]))
+        answers = perceptron.answer(old)
+        if np.allclose(Perceptron.of(start).answer(new), answers):
+            return start
+    pupil = Perceptron(start=start, penalty=0.001, epochs=1000)
+    yield from side_by_side([pupil.learn(new, answers)], lambda _: Progress(TRAINING))
+    return pupil.network(names, network.outputs)
 
 
 def _on_columns(network: Network, names: Sequence[str], inputs: Floats) -> Network:
@@ -106,15 +152,13 @@ def _on_columns(network: Network, names: Sequence[str], inputs: Floats) -> Netwo
 
 
 def _with_inputs(network: Network, names: Sequence[str], centres: Floats, spreads: Floats, first: Floats) -> Network:
-    width = len(network.inputs)
-    changes = {
-        "inputs": tuple(names),
-        "centres": (*centres.tolist(), *network.centres[width:]),
-        "spreads": (*spreads.tolist(), *network.spreads[width:]),
-        "weights": _flat([first, *layers_of(np.array(network.weights), network.sizes)[1:]]),
-    }
-    return network.model_copy(update=changes)
+    width, (_, *later) = len(network.inputs), layers_of(np.array(network.weights), network.sizes)
+    scaling = (*centres, *network.centres[width:]), (*spreads, *network.spreads[width:])
+    return _rebuilt(network, [first, *later], *scaling, inputs=tuple(names))
 
 
-def _flat(layers: Sequence[Floats]) -> tuple[float, ...]:
-    return tuple(np.concatenate([layer.ravel() for layer in layers]).tolist())
+def _rebuilt(
+    network: Network, layers: Sequence[Floats], centres: Sequence[float], spreads: Sequence[float], **names: Any
+) -> Network:
+    weights = np.concatenate([layer.ravel() for layer in layers]).tolist()
+    return Network(**dict(network) | names | {"weights": weights, "centres": centres, "spreads": spreads})

@@ -65,7 +65,7 @@ class ClassicSettings(BaseModel):
         0.75, "Reduction ratio", "The share of the virtual population that does not go to the lab", ge=0, le=0.99
     )
     internal_generations: int = _setting(
-        3,
+        6,
         "Internal generations",
         "Generations bred on predictions for each one that goes to the lab; one is always bred",
         ge=0,
@@ -81,7 +81,7 @@ class ClassicSettings(BaseModel):
         12, "Horizon", "The lab generation by which non-uniform steps have shrunk to their least", ge=2, le=10_000
     )
     mutation_probability: float = _setting(
-        0.3, "Mutation probability", "The chance that an individual is mutated, and so not crossed", ge=0, le=1
+        0.4, "Mutation probability", "The chance that an individual is mutated, and so not crossed", ge=0, le=1
     )
     genes: int = _setting(1, "Genes to mutate", "The changes in one mutation", ge=1, le=1000)
     crossover: Literal["confidence", "blend"] = _setting(
@@ -94,14 +94,14 @@ class ClassicSettings(BaseModel):
         1.0, "Crossover probability", "The chance that an individual that is not mutated is crossed", ge=0, le=1
     )
     alpha: float = _setting(
-        0.9, "α of the interval", "What the confidence interval leaves out: more explores further", gt=0, lt=1
+        0.5, "α of the interval", "What the confidence interval leaves out: more explores further", gt=0, lt=1
     )
     blend: float = _setting(0.5, "α of the blend", "How far past its parents a blended child may fall", ge=0, le=10)
     parent_ratio: float = _setting(
-        0.1, "Parent ratio", "The share of best individuals that guide the crossover; at least two", gt=0, le=1
+        0.05, "Parent ratio", "The share of best individuals that guide the crossover; at least two", gt=0, le=1
     )
     survival: Literal["children", Rule] = _setting(
-        "tournament",
+        "rank-space",
         "Survival",
         "Children replace their parents, or both compete under a selection rule",
         {"labels": {"children": "Children only", **_RULES}},

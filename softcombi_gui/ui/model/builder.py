@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
+from softcombi_gui.campaign.training import model_spec
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, Progress
@@ -17,7 +18,7 @@ from softcombi_gui.ui.model.fit import FitPlots, ShortTable
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.plots import Plot
 from softcombi_gui.ui.session import Session, Work
-from softcombi_gui.ui.widgets import Empty, button, column, holding, label
+from softcombi_gui.ui.widgets import Empty, button, holding, label, row
 
 ABOUT = {
     "automatic": "Weighs several Gaussian processes by how well they explain your results. It needs no settings.",
@@ -45,15 +46,16 @@ class Builder(Tab):
             "Train on 80% of the results, test on the rest, and repeat.",
         )
         self.use = button("Use for proposals", self._use, "check", tip="Let this model choose the coming generations.")
+        self.tested = label(role="muted", wrap=True)
         self.errors = ShortTable()
         self.empty = Empty("chart-scatter-plot", "")
         self.results = QStackedWidget()
         self.results.addWidget(self.empty)
-        self.lay_out([self.form, self.about], [self.use, self.train], self.errors, (self.results, 1))
+        self.lay_out([self.form, self.about], [self.use, self.train], self.tested, self.errors, (self.results, 1))
         self.loss: Plot | None = None
         self.fit: FitPlots | None = None
         self._transferred: ModelSpec | None = None
-        self._trained: tuple[ModelSpec, History] | None = None
+        self._trained: History | None = None
         self.form.changed.connect(self._edited)
         self.reset()
 
@@ -68,8 +70,7 @@ class Builder(Tab):
         self.show_spec(self.session.campaign.model if self.session.campaign else ModelSpec())
 
     def update_controls(self) -> None:
-        campaign, history, values = self.session.campaign, self.session.history, self.form.values()
-        outline = self._transferred or ModelSpec(kind=values["kind"], trainer=values["trainer"])
+        campaign, history, outline = self.session.campaign, self.session.history, self._outline()
         for name in self.form.editors:
             self.form.show_row(name, name == "kind" or name in outline.adjustable)
         self.about.setText(f"{outline.title}, retrained on your results." if outline.start else ABOUT[outline.kind])
@@ -77,21 +78,26 @@ class Builder(Tab):
         self.form.setEnabled(self.task is None)
         self.train.setEnabled(count >= FEWEST and self.task is None)
         self.use.setEnabled(campaign is not None and self.task is None)
-        if count >= FEWEST:
+        if self.task:
+            self.empty.say("Training…")
+        elif count >= FEWEST:
             self.empty.say("See how well a model predicts", f"Train and test it on your {count:,} results.")
         else:
             self.empty.say("Too few results to test a model", f"That takes {FEWEST}, and there are {count}.")
-        if self._trained and history and self._trained[1] is not history:
-            self.notices.info("stale", "The campaign has changed since this test. Train again to bring it up to date.")
+        if self._trained is not None and history is not None and not _same_results(self._trained, history):
+            self.notices.info("stale", "The results have changed since this test. Train again to bring it up to date.")
 
     def _spec(self) -> ModelSpec:
-        """Settings that are not shown go back to their defaults, whatever was typed in them."""
+        """Settings that are not shown keep their defaults, whatever was typed in them."""
+        values, outline = self.form.values(), self._outline()
+        return self._transferred or model_spec(
+            {"kind": outline.kind}, {name: values[name] for name in outline.adjustable}
+        )
+
+    def _outline(self) -> ModelSpec:
+        """Enough of the model to tell which settings it has."""
         values = self.form.values()
-        shown = ("kind", *ModelSpec(kind=values["kind"], trainer=values["trainer"]).adjustable)
-        if self._transferred:
-            return self._transferred
-        self.form.set_value(ModelSpec.model_construct(**{name: values[name] for name in shown}))
-        return self.form.value()
+        return self._transferred or ModelSpec(kind=values["kind"], trainer=values["trainer"])
 
     def _edited(self) -> None:
         self._transferred = None
@@ -110,7 +116,6 @@ class Builder(Tab):
         spec, campaign, history = self._spec(), self.session.campaign, self.session.history
         assert campaign and history
         self._forget()
-        self.empty.say("Training…")
 
         def job() -> Job[tuple[ModelSpec, History, Assessment]]:
             assessment = yield from cross_validate(history, spec, campaign.seed)
@@ -121,6 +126,7 @@ class Builder(Tab):
 
     def _forget(self) -> None:
         self._trained = None
+        self.tested.hide()
         self.errors.hide()
         self.results.setCurrentWidget(self.empty)
         if self.loss and self.fit:
@@ -135,7 +141,7 @@ class Builder(Tab):
             self.loss.count_along()
             self.loss.hide()
             self._curve = self.loss.line([], [], colour=theme.SERIES[2])
-            self.results.addWidget(holding(column((self.fit, 3), (self.loss, 2))))
+            self.results.addWidget(holding(row((self.fit, 7), (self.loss, 3))))
         self.results.setCurrentIndex(1)
         return self.loss, self.fit
 
@@ -154,8 +160,14 @@ class Builder(Tab):
 
     def _show(self, outcome: tuple[ModelSpec, History, Assessment]) -> None:
         spec, history, assessment = outcome
-        self._trained = spec, history
+        self._trained = history
         self.errors.set_frame(assessment.table)
         self._plots()[1].set_assessment(assessment)
-        self.notices.info("tested", f"Tested on results that it had not seen: {spec}.")
+        self.tested.setText(f"{spec}, tested on results that it had not seen")
+        self.tested.show()
         self.notices.warning("guessing", assessment.warning)
+
+
+def _same_results(one: History, other: History) -> bool:
+    sides = [np.hstack([each.recipes, each.responses])[each.usable] for each in (one, other)]
+    return np.array_equal(sides[0], sides[1], equal_nan=True)

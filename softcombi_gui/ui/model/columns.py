@@ -2,7 +2,7 @@
 
 import pandas as pd
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
 from softcombi_gui.ui.widgets import column, label
 
@@ -16,22 +16,22 @@ class ColumnPicker(QWidget):
         self.sample.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         parts: list[QWidget] = []
         for title, tip, editor in (
-            ("Inputs", "What was varied.", self.inputs),
+            ("Inputs: click or drag to choose", "What was varied.", self.inputs),
             ("Outputs", "What was measured, and is to be predicted.", self.outputs),
             ("One sample is marked by", "The rows of one sample are always tested together.", self.sample),
         ):
             editor.setAccessibleName(title)
             parts += [label(title, tip=tip), editor]
-        self.inputs.setFixedHeight(118)
-        self.outputs.setFixedHeight(84)
+        for listed in (self.inputs, self.outputs):
+            listed.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+            listed.setFixedHeight(100)
         self.setLayout(column(*parts, gap=4))
 
     def set_table(self, table: pd.DataFrame) -> None:
         numeric = [name for name in table if pd.api.types.is_numeric_dtype(table[name])]
-        for ticks, names in ((self.inputs, table.columns), (self.outputs, numeric)):
-            ticks.clear()
-            for name in names:
-                QListWidgetItem(name, ticks).setCheckState(Qt.CheckState.Unchecked)
+        for listed, names in ((self.inputs, table.columns), (self.outputs, numeric)):
+            listed.clear()
+            listed.addItems(list(names))
         self.sample.clear()
         self.sample.addItems([NO_SAMPLE, *table.columns])
         self.sample.setCurrentIndex(max(self.sample.findText("sample", Qt.MatchFlag.MatchFixedString), 0))
@@ -39,11 +39,7 @@ class ColumnPicker(QWidget):
     def chosen(self) -> tuple[list[str], list[str], str]:
         """The inputs, the outputs, and the sample's column or ""."""
         inputs, outputs = (
-            [
-                item.text()
-                for item in map(ticks.item, range(ticks.count()))
-                if item.checkState() == Qt.CheckState.Checked
-            ]
-            for ticks in (self.inputs, self.outputs)
+            [item.text() for item in sorted(listed.selectedItems(), key=listed.row)]
+            for listed in (self.inputs, self.outputs)
         )
         return inputs, outputs, self.sample.currentText() if self.sample.currentIndex() else ""

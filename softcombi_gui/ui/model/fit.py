@@ -21,7 +21,7 @@ TIPS = {
 
 
 class ShortTable(FrameView):
-    """As tall as its rows, up to four."""
+    """As tall as its rows, up to three."""
 
     def __init__(self) -> None:
         super().__init__(FrameModel(digits=3))
@@ -31,7 +31,7 @@ class ShortTable(FrameView):
 
     def set_frame(self, frame: pd.DataFrame) -> None:
         super().set_frame(frame)
-        rows = min(len(frame), 4) * self.verticalHeader().defaultSectionSize()
+        rows = min(len(frame), 3) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth() + 2)
         self.setVisible(len(frame) > 0)
 
@@ -45,7 +45,7 @@ class FitPlots(QWidget):
         self.residuals = Plot("Residuals", tip="Measured minus predicted. A good model leaves no pattern.")
         self.response = QComboBox()
         self.response.setAccessibleName("Response")
-        self.response.setMaximumWidth(180)
+        self.response.setMaximumWidth(150)
         self.response.activated.connect(self._draw)
         self.parity.header.insertWidget(1, self.response)
         self.setLayout(row((self.parity, 1), (self.residuals, 1)))

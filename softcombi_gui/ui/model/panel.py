@@ -9,7 +9,7 @@ from softcombi_gui.ui.model.searcher import Searcher
 from softcombi_gui.ui.model.shelf import Shelf
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import button, column, holding, label, page
+from softcombi_gui.ui.widgets import button, column, holding, label, page, tooltip
 
 TABS: dict[str, type[Tab]] = {"Build": Builder, "Search": Searcher, "Library": Shelf}
 
@@ -20,17 +20,19 @@ class ModelPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.in_use = label(role="strong", wrap=True)
+        self.in_use = label(role="strong")
+        self.in_use.setMaximumWidth(720)
         self.automatic = button(
             "Go back to automatic", self._go_automatic, "restore", tip="It suits nearly every campaign."
         )
         self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setCornerWidget(self.in_use)
         self._built: dict[str, Tab] = {}
         for title in TABS:
             self.tabs.addTab(holding(column()), title)
         self.tabs.currentChanged.connect(self._catch_up)
         purpose = "What learns from your results, and predicts the experiments that you have not run."
-        self.setLayout(page("Model", purpose, self.in_use, (self.tabs, 1), actions=(self.automatic,)))
+        self.setLayout(page("Model", purpose, (self.tabs, 1), actions=(self.automatic,)))
         session.opened.connect(self._reset)
         session.changed.connect(self._catch_up)
         self._reset()
@@ -40,6 +42,7 @@ class ModelPanel(QWidget):
         if title not in self._built:
             tab = self._built[title] = TABS[title](self.session)
             self.tabs.currentWidget().layout().addWidget(tab)  # type: ignore[union-attr]
+            tab.show()
             if isinstance(tab, Searcher):
                 tab.inspect_requested.connect(self._inspect)
         return self._built[title]
@@ -60,7 +63,8 @@ class ModelPanel(QWidget):
             self.show_tab(list(TABS)[self.tabs.currentIndex()]).catch_up()
 
     def _show_model(self, spec: ModelSpec | None) -> None:
-        self.in_use.setText(f"Proposals come from: {spec}" if spec else "No campaign is open.")
+        self.in_use.setText(f"Proposals come from: {spec.title}" if spec else "No campaign is open")
+        self.in_use.setToolTip(tooltip(str(spec or "")))
         self.automatic.setVisible(spec is not None and spec.kind != "automatic")
 
     def _go_automatic(self) -> None:

@@ -24,7 +24,7 @@ from softcombi_gui.ui.model.fit import ShortTable
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.session import Session, Work
 from softcombi_gui.ui.tables import FrameModel, FrameView
-from softcombi_gui.ui.widgets import STRETCH, Disclosure, Empty, button, column, holding, label, row
+from softcombi_gui.ui.widgets import STRETCH, Disclosure, Empty, Part, button, column, holding, label, row
 
 LIVE_ROWS, REFRESH_MS = 40, 150
 TIPS = {
@@ -60,6 +60,7 @@ class Searcher(Tab):
             "Train and test", lambda: self.inspect_requested.emit(self._selected()), "chart-scatter-plot"
         )
         self.name = QLineEdit(placeholderText="Name for the library")
+        self.name.setMinimumWidth(170)
         self.name.textChanged.connect(self.update_controls)
         self.save = button(
             "Save", self._save, "content-save-outline", tip="Train this perceptron on all the data, and keep it."
@@ -69,7 +70,7 @@ class Searcher(Tab):
         self.results.addWidget(self.empty)
         actions = row(self.use, self.inspect, STRETCH, self.name, self.save, gap=8)
         self.results.addWidget(holding(column((self.ranking, 1), actions)))
-        data = [label("Learn from"), self.source, self.open_sheet, self.sheet_name, self.columns]
+        data: list[Part] = [row(label("Learn from"), (self.source, 1)), self.open_sheet, self.sheet_name, self.columns]
         self.lay_out([*data, Disclosure("What to try", self.form)], [self.search], self.estimate, (self.results, 1))
 
         self.found: SearchResult | None = None
@@ -95,7 +96,7 @@ class Searcher(Tab):
             part.setVisible(on_sheet and self._sheet is not None)
         enough = history is not None and bool(history.usable.sum() >= FEWEST)
         self.search.setEnabled(idle and (self._sheet is not None if on_sheet else enough))
-        hint = "Perceptrons of many shapes and their rivals are ranked by how well they predict results they have not seen."
+        hint = "Perceptrons and their rivals are ranked by how well they predict results that they have not seen."
         lack = "" if on_sheet or enough else f" That takes at least {FEWEST} results."
         self.empty.text.setText(hint + lack)
         chosen = idle and self.found is not None and bool(self.ranking.selected_rows())
@@ -129,7 +130,7 @@ class Searcher(Tab):
         self._on_campaign = self.source.currentIndex() == 0
         if self._on_campaign:
             assert campaign and history
-            self._searched = partial(campaign_source, history, campaign.name)
+            self._searched = partial(campaign_source, campaign)
             return lambda: search_models(campaign_data(history), settings, campaign.seed)
         assert self._sheet
         path, table = self._sheet

@@ -6,7 +6,7 @@ import pandas as pd
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QStackedWidget
 
 from softcombi_gui.campaign.library import Library
-from softcombi_gui.campaign.library_transfer import TransferTrial, matches, trying_transfer
+from softcombi_gui.campaign.library_transfer import TransferTrial, matches, trying_in
 from softcombi_gui.models.dataset import FEWEST
 from softcombi_gui.models.saved import SavedModel
 from softcombi_gui.ui import dialogs
@@ -124,7 +124,7 @@ class Shelf(Tab):
         campaign, model, stated = self.session.campaign, self.model, self._stated()
         assert campaign and model
         self.comparison.hide()
-        return lambda: trying_transfer(campaign.history(), campaign.model, model, stated, campaign.seed)
+        return partial(trying_in, campaign, model, stated)
 
     def _tried(self, trial: TransferTrial) -> None:
         if trial.with_it:

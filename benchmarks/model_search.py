@@ -1,0 +1,114 @@
+"""The model search against GridSearchCV over MLPRegressor, and its time with default settings.
+
+    python benchmarks/model_search.py versus [--seeds 3]
+    python benchmarks/model_search.py defaults
+
+Both sides of `versus` train sample by sample, for the same epochs, on the same grid and splits, and on one core.
+"""
+
+import argparse
+import os
+import time
+import warnings
+
+import numpy as np
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.model_selection import GridSearchCV
+from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import drain
+from softcombi_gui.models.contest import Race, search_models
+from softcombi_gui.models.dataset import Dataset, campaign_data
+from softcombi_gui.models.estimators import learner_for
+from softcombi_gui.models.folds import splits
+from softcombi_gui.models.grid import SearchSettings, candidates
+from softcombi_gui.rehearsal.labs import lab_for
+from softcombi_gui.search.moves import sample
+
+GRID = SearchSettings(
+    widths=(4, 10),
+    most_layers=1,
+    trainers=("backpropagation", "momentum"),
+    rates=(0.02,),
+    momenta=(0.8,),
+    epochs=100,
+    splits=3,
+    rivals=False,
+)
+
+
+def measured(example: str, rows: int, seed: int) -> Dataset:
+    lab, rng = lab_for(example), np.random.default_rng(seed)
+    recipes = sample(compile_design(lab.design), rows, rng)
+    return campaign_data(History.of(lab.design, recipes, lab.measure(recipes, rng)))
+
+
+def error(model: object, unseen: Dataset) -> float:
+    """The MSE as a share of the variance, averaged over the outputs."""
+    misses = model.predict(unseen.inputs).reshape(unseen.targets.shape) - unseen.targets
+    return float(np.nanmean(misses**2 / np.nanvar(unseen.targets, axis=0)))
+
+
+def versus(seed: int) -> tuple[float, ...]:
+    data, unseen = measured("odhp", 70, seed), measured("odhp", 2000, 10_000 + seed)
+    specs = candidates(GRID, len(data.input_names), len(data))
+    tests = splits(data.groups, GRID.splits, np.random.default_rng(seed))
+    drain(Race(data, specs[:1], tests).run())  # loads the compiled code
+
+    start = time.process_time()
+    winner = drain(Race(data, specs, tests, seed).run()).standings[0].spec
+    ours = learner_for(winner, seed).fit(data.inputs, data.targets)
+    our_time = time.process_time() - start
+
+    plain = {"solver": "sgd", "nesterovs_momentum": False, "batch_size": 1, "alpha": 0, "random_state": seed}
+    network = MLPRegressor(**plain, max_iter=GRID.epochs, n_iter_no_change=GRID.epochs)
+    scaled = TransformedTargetRegressor(make_pipeline(MinMaxScaler((-1, 1)), network), transformer=StandardScaler())
+    grid = [
+        {
+            "regressor__mlpregressor__hidden_layer_sizes": [spec.layers],
+            "regressor__mlpregressor__activation": [spec.activation],
+            "regressor__mlpregressor__learning_rate_init": [spec.rate],
+            "regressor__mlpregressor__momentum": [spec.momentum * (spec.trainer == "momentum")],
+        }
+        for spec in specs
+    ]
+    start = time.process_time()
+    with warnings.catch_warnings(action="ignore"):
+        theirs = GridSearchCV(scaled, grid, cv=tests).fit(data.inputs, data.targets)
+    return our_time, time.process_time() - start, error(ours, unseen), error(theirs, unseen)
+
+
+def defaults() -> None:
+    drain(search_models(measured("odhp", 10, 0), SearchSettings(most_units=2)))
+    print("| Example | Inputs | Outputs | Candidates | Seconds | Winner's own error | Estimate | On new recipes |")
+    for example in ("odhp", "isomerisation", "odhe", "gold"):
+        data, start = measured(example, 100, 0), time.perf_counter()
+        found = drain(search_models(data, SearchSettings()))
+        seconds, board = time.perf_counter() - start, found.leaderboard
+        true = error(learner_for(found.best).fit(data.inputs, data.targets), measured(example, 2000, 1))
+        errors = " | ".join(f"{value:.3f}" for value in (board.standings[0].error, found.estimate.error, true))
+        print(f"| `{example}` | {board.inputs} | {board.outputs} | {len(board.standings)} | {seconds:.1f} | {errors} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", choices=["versus", "defaults"])
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    if options.part == "defaults":
+        defaults()
+        return
+    os.environ["NUMBA_NUM_THREADS"] = "1"
+    results = np.array([versus(seed) for seed in range(options.seeds)])
+    ours, theirs, our_error, their_error = results.mean(axis=0)
+    print(f"Processor seconds: {ours:.4f} against {theirs:.2f} for GridSearchCV, {theirs / ours:.0f} times faster")
+    print(f"Error on 2,000 new recipes, as a share of the variance: {our_error:.4f} against {their_error:.4f}")
+    print(f"By seed, ours: {results[:, 2].round(4)}; theirs: {results[:, 3].round(4)}")
+
+
+if __name__ == "__main__":
+    main()

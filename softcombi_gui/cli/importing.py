@@ -79,4 +79,6 @@ def _how_to_answer(question: "Question") -> str:
         return "Use --decimal . or --decimal ,"
     if key.startswith("value "):
         return f'Use --column "HEADER={key[6:]}" or --value "{key[6:]}=VALUE".'
-    return f'Use --answer "{key}=…" with {" or ".join(answers)}' + ("; or --accept." if question.is_doubt else ".")
+    return f'Use --answer "{key}=…" with one of: {", ".join(answers)}' + (
+        "; or --accept." if question.is_doubt else "."
+    )

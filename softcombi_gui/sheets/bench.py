@@ -42,7 +42,7 @@ class Column:
         shown = (self._shown(cell) for cell in self.cells[:500] if cell is not None)
         words = [*self.header.split(), *shown]
         room = 24 if self.header == "note" else 12 if self.purpose in ("result", "entry") else 6
-        return min(max(room, min(len(self.header), 11), len(self.header) / 2 + 2, *map(len, words)) + 3, 80)
+        return min(max(room, min(len(self.header), 14), len(self.header) / 2 + 2, *map(len, words)) + 2, 80)
 
     def _shown(self, cell: Any) -> str:
         if isinstance(cell, str):
@@ -74,7 +74,7 @@ def bench_workbook(columns: list[Column], title: str, campaign_id: str, guide: l
 
 
 def _write_column(workbook: Any, sheet: Any, place: int, column: Column) -> None:
-    align = {"align": "left" if column.is_text else "right", "indent": 1}
+    align = {"align": "left", "indent": 1} if column.is_text else {"align": "right"}
     style = {"valign": "vcenter", "bottom": 1, "bottom_color": "#D0D5DB"} | align | _CELLS[column.purpose]
     if column.is_text:
         style["num_format"] = "@"  # so that "007" or "=CH2" typed later stays text too

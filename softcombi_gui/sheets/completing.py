@@ -115,7 +115,7 @@ def _complete_compound(
     matches: dict[str, Match],
 ) -> None:
     elements = [member for member in group.walk() if isinstance(member, Element)]
-    cells = np.ix_(new, [design.columns[element.name] for element in elements])
+    cells = np.flatnonzero(new)[:, None], np.array([design.columns[element.name] for element in elements])
     given, total = entries.recipes[cells], float(group.total)
     amounts = np.nan_to_num(given)
     for place, element in enumerate(elements):

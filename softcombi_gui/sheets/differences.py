@@ -36,12 +36,12 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
     restored = (
         (entries.states == "measured") & (stored.states != "measured") & entries.has_values & ~changed.any(axis=1)
     )
-    for row in np.flatnonzero(verdicts & ((entries.states != stored.states) | changed.any(axis=1)) | restored):
+    for row in np.flatnonzero(verdicts & ((entries.states != stored.states) | changed.any(axis=1)) | restored).tolist():
         yield Update(ids[row], "state", "", stored.states[row], entries.states[row])
-    for row in np.flatnonzero((entries.notes != "") & (entries.notes != stored.notes)):
+    for row in np.flatnonzero((entries.notes != "") & (entries.notes != stored.notes)).tolist():
         if not _same_text(stored.notes[row], entries.notes[row]):
             yield Update(ids[row], "note", "", stored.notes[row], entries.notes[row])
-    for row in np.flatnonzero(entries.excluded == ~stored.excluded):
+    for row in np.flatnonzero(entries.excluded == ~stored.excluded).tolist():
         yield Update(ids[row], "excluded", "", bool(stored.excluded[row]), bool(entries.excluded[row]))
 
 

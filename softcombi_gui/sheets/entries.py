@@ -10,11 +10,12 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.history import History, State
-from softcombi_gui.sheets.headers import Match, Vocabulary
+from softcombi_gui.sheets.headers import Match
 from softcombi_gui.sheets.layout import EXCLUDED, below_name
 from softcombi_gui.sheets.numbers import Numbers
 from softcombi_gui.sheets.quantities import read_quantities
 from softcombi_gui.sheets.questions import Enquiry
+from softcombi_gui.sheets.vocabulary import Vocabulary
 from softcombi_gui.sheets.words import FLAG_SYNONYMS, FLAGS, STATE_SYNONYMS, read_words
 
 NEW = -1
@@ -112,7 +113,7 @@ def _covariate(texts: Texts, numbers: Numbers, unit: str) -> list[float | str]:
     cells: list[float | str] = []
     for row, (text, value) in enumerate(zip(texts.tolist(), numbers.values.tolist(), strict=True)):
         odd = numbers.odd.get(row)
-        is_label = not unit and re.search(r"^0\d|\d[eE]\d|\d{16}", text)
+        is_label = not unit and re.search(r"^0\d|\d[eE]\d|^\d{16}", text)
         is_text = math.isnan(value) or is_label or (odd and (odd.below or odd.unit not in ("", unit)))
         cells.append(text.removesuffix(" 00:00:00") if is_text else value)
     return cells

@@ -7,9 +7,11 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Ints
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.entries import NEW, Entries
-from softcombi_gui.sheets.headers import Match, folded
+from softcombi_gui.sheets.headers import Match
 from softcombi_gui.sheets.plausibility import far_off_plan
 from softcombi_gui.sheets.questions import BLANK, KEEP, MOST_OF_A_KIND, Enquiry, Question
+from softcombi_gui.sheets.vocabulary import folded
+from softcombi_gui.wording import listed
 
 EARLIER = "earlier"
 UNKNOWN = -2
@@ -17,8 +19,14 @@ _AS_EARLIER = {EARLIER: "Load it as earlier data, without its ids"}
 _REMEDY = "Open the campaign that it belongs to, or load it as earlier data."
 
 
-def identify(enquiry: Enquiry, history: History, entries: Entries, match: Match, stamped_by_other: bool) -> bool:
-    """Fill in `entries.experiments`. False while it is in question whose sheet this is."""
+def identify(
+    enquiry: Enquiry, history: History, entries: Entries, matches: dict[str, Match], is_ours: bool | None
+) -> bool:
+    """Fill in `entries.experiments`. False while it is in question whose sheet this is.
+
+    `is_ours` is what the file itself says. A .csv says nothing, and is known by its recipes.
+    """
+    match = matches["id"]
     ids, answer = enquiry.table.texts(match.column), enquiry.options.answer("campaign")
     if answer == EARLIER:
         return True
@@ -29,19 +37,18 @@ def identify(enquiry: Enquiry, history: History, entries: Entries, match: Match,
         enquiry.remarks.append("Its ids are plain numbers, not this campaign's: the rows are taken as earlier data.")
         return True
     place, choices = enquiry.column_place(match.column), _AS_EARLIER if has_recipes else {}
-    if unknown.any() and not known.any() and (len(ids) > 1 or stamped_by_other):
+    if unknown.any() and not known.any() and (len(ids) > 1 or is_ours is False):
         cause = f"None of its ids, such as '{ids[unknown.argmax()]}', is in this campaign: it may be another's sheet."
         enquiry.questions.append(Question("campaign", place, cause, _REMEDY, choices))
         return False
     if answer != KEEP and known.any():
-        strange = _strangers(far_off_plan(history, rows[known], entries.recipes[known]))
-        if strange or stamped_by_other:
+        if is_ours is False:
             cause = "It was written by another campaign, which uses the same ids."
-            if not stamped_by_other:
-                cause = (
-                    f"In {strange} of {known.sum()} rows the recipe is not the one with that id in this campaign. "
-                    "The sheet is from another campaign, or a column was sorted by itself."
-                )
+        elif is_ours is None and _has_other_factors(enquiry, history, matches):
+            cause = f"It has {listed(enquiry.unread)} in place of this design's factors: it may be another campaign's."
+        else:
+            cause = _other_recipes(far_off_plan(history, rows[known], entries.recipes[known]))
+        if cause:
             choices = choices | {KEEP: "These are this campaign's experiments"}
             enquiry.questions.append(Question("campaign", place, cause, _REMEDY, choices))
             return False
@@ -63,7 +70,19 @@ def _rows_of(ids: list[str], history: History) -> Ints:
     return np.array([rows[text] for text in ids], np.int64)
 
 
-def _strangers(far: Flags) -> int:
-    """How many rows differ from their plan, if most do and no one changed setting explains it."""
+def _has_other_factors(enquiry: Enquiry, history: History, matches: dict[str, Match]) -> bool:
+    """Whether it is laid out as we write sheets, but for another design."""
+    factors = history.design.columns
+    is_like_ours = bool(enquiry.unread) and {"generation", "sample"} <= matches.keys()
+    return is_like_ours and 2 * len(factors.keys() & matches.keys()) < len(factors)
+
+
+def _other_recipes(far: Flags) -> str:
+    """A cause for doubt, if most rows differ from their plan and no one changed setting explains it."""
     count = int(far.any(axis=1).sum())
-    return count if count > max(1, len(far) / 2) and far.any(axis=0).sum() >= min(2, far.shape[1]) else 0
+    if count <= max(1, len(far) / 2) or far.any(axis=0).sum() < min(2, far.shape[1]):
+        return ""
+    return (
+        f"In {count} of {len(far)} rows the recipe is not the one with that id in this campaign. "
+        "The sheet is from another campaign, or a column was sorted by itself."
+    )

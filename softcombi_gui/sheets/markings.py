@@ -17,7 +17,7 @@ Place = tuple[int, int]
 _SAFE: dict[str, Any] = {"resolve_entities": False, "no_network": True}
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')  # a % in here is mere decoration, and multiplies nothing
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
-_FILLED = re.compile(rb'r="([A-Z]+)(\d+)"[^>]*+(?<!/)>(?!</)')
+_FILLED = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^>]*+(?<!/)>(?!</)""")
 
 
 @dataclass
@@ -56,7 +56,8 @@ def xlsx_markings(archive: ZipFile) -> dict[str, Markings]:
     deferred = any(node.get("fullCalcOnLoad") in ("1", "true") for node in book.iterfind("{*}calcPr"))
     found, cells = {}, 0
     for sheet in book.iterfind("{*}sheets/*"):
-        xml = archive.read(normpath(join("/xl", parts[_attributes(sheet)["id"]])).lstrip("/"))
+        part = normpath(join("/xl", parts.get(_attributes(sheet).get("id"), ""))).lstrip("/")
+        xml = archive.read(part) if part in archive.namelist() else b"<none/>"
         height, width = _extent(xml)
         check_size(height, width, cells := cells + height * width)
         found[sheet.get("name")] = (
@@ -72,7 +73,7 @@ def _extent(xml: bytes) -> tuple[int, int]:
     for filled in _FILLED.finditer(xml):
         columns.add(filled[1])
         height = max(height, int(filled[2]))
-    return height, 1 + max(xl_cell_to_rowcol(f"{column.decode()}1")[1] for column in columns)
+    return height, 1 + max(xl_cell_to_rowcol(f"{column.decode().upper()}1")[1] for column in columns)
 
 
 def _xlsx_cells(xml: bytes, percent: set[str], deferred: bool) -> Markings:
@@ -124,10 +125,10 @@ def ods_markings(archive: ZipFile) -> dict[str, Markings]:
 def xls_markings(data: bytes) -> dict[str, Markings]:
     import xlrd
 
-    book = xlrd.open_workbook(file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO())
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
     percent = {xf.xf_index for xf in book.xf_list if _is_percent(book.format_map[xf.format_key].format_str or "")}
     found = {}
     for sheet in book.sheets():
-        places = ((row, column) for row in range(sheet.nrows) for column in range(sheet.ncols))
+        places = ((row, column) for row in range(sheet.nrows) for column in range(sheet.row_len(row)))
         found[sheet.name] = Markings([place for place in places if sheet.cell_xf_index(*place) in percent])
     return found

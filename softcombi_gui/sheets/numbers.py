@@ -18,7 +18,7 @@ from softcombi_gui.sheets.worksheet import Percent, Unreadable, text_of
 BLANKS = {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "none", "null", "pending", "not measured", "tbd"}
 FAILURES = {"failed", "fail", "failure"}
 _SPACES = str.maketrans(
-    {"\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'", "−": "-", "–": "-", "％": "%", "\u200b": ""}
+    {"\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'", "−": "-", "–": "-", "％": "%", "．": ".", "\u200b": ""}
 )
 _NUMBER = re.compile(
     r"'?(?P<below><=?|≤)? *(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*)(?P<power>[eE][-+]?\d+)?"
@@ -26,6 +26,9 @@ _NUMBER = re.compile(
 )
 _PLAIN = re.compile(r"\d*(?:(?P<mark>[.,])\d*)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<group>[., '])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))(?P<mark>[.,])\d*)?")
+# A column that a program wrote is checked as a whole, which is ten times as fast.
+_PLAIN_LINES = re.compile(r"(?:(?:-?[0-9]{1,30}+(?:\.[0-9]++)?)?\n)*+")
+_CERTAIN_POINT = re.compile(r"\.(?![0-9]{3}\n)")
 
 
 class Written(NamedTuple):
@@ -90,6 +93,10 @@ class Numbers:
         if cells.dtype.kind == "f" and not np.isinf(cells).any():
             return cls(cells.copy())
         values, odd = cells.tolist(), {}
+        if set(map(type, values)) == {str} and _PLAIN_LINES.fullmatch(lines := "\n".join(values) + "\n"):
+            has_point = "." in lines
+            if lines.count("\n") == len(values) and (not has_point or _CERTAIN_POINT.search(lines)):
+                return cls(np.array([float(text or "nan") for text in values]), marks={"."} if has_point else set())
         texts: dict[str, Written] = {}
         for row, cell in enumerate(values):
             if type(cell) is float and not math.isinf(cell):

@@ -70,8 +70,8 @@ class _Pairing:
         self.taken = set(entries.experiments.tolist())
         self.by_recipe: dict[bytes, list[int]] = defaultdict(list)
         for row, keys in enumerate(zip(_keys(history.recipes), _keys(history.planned), strict=True)):
-            for key in set(keys):
-                self.by_recipe[key].append(row)
+            for recipe in set(keys):
+                self.by_recipe[recipe].append(row)
         groups: dict[int | bytes, list[int]] = defaultdict(list)
         for row, experiment in enumerate(entries.experiments.tolist()):
             groups[self.recipes[row] if experiment == NEW else experiment].append(row)

@@ -10,13 +10,13 @@ import pandas as pd
 
 from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.experiments.changes import Changes
+from softcombi_gui.experiments.changes import Changes, Update
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets import plausibility
 from softcombi_gui.sheets.completing import complete_known, complete_new
 from softcombi_gui.sheets.differences import additions, updates
 from softcombi_gui.sheets.entries import NEW, Entries, read_entries
-from softcombi_gui.sheets.headers import Match, Vocabulary, match_columns
+from softcombi_gui.sheets.headers import Match, match_columns
 from softcombi_gui.sheets.identities import identify
 from softcombi_gui.sheets.pairing import pair, without_copies
 from softcombi_gui.sheets.plan import ImportPlan, Mapped
@@ -24,6 +24,7 @@ from softcombi_gui.sheets.questions import MOST_OF_A_KIND, Enquiry, ImportOption
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet, worksheet_named
 from softcombi_gui.sheets.table import Table, find_header, frame_table, table_under
 from softcombi_gui.sheets.units import plain_unit
+from softcombi_gui.sheets.vocabulary import Vocabulary
 from softcombi_gui.sheets.worksheet import Sheet, Worksheet, letters
 from softcombi_gui.wording import counted, listed
 
@@ -60,7 +61,7 @@ class Importer:
     def tables(self, sheet: Sheet) -> list[Table]:
         """The worksheets that were asked for, or else those whose headers fit the design best."""
         design, vocabulary, options = self.history.design, self.vocabulary(), self.options
-        answer = options.answer("worksheet")
+        answer = options.worksheets if isinstance(options.worksheets, str) else options.answer("worksheet")
         named = [
             worksheet_named(sheet, name) for name in ([answer] if answer not in (None, ALL) else options.worksheets)
         ]
@@ -127,8 +128,8 @@ class Importer:
             enquiry.table = enquiry.table.only(slice(0))
         entries = read_entries(enquiry, history, vocabulary, matches)
         if "id" in matches:
-            stamped_by_other = bool(sheet and sheet.campaign_id not in ("", self.campaign_id))
-            if not identify(enquiry, history, entries, matches["id"], stamped_by_other):
+            is_ours = sheet.campaign_id == self.campaign_id if sheet and sheet.campaign_id else None
+            if not identify(enquiry, history, entries, matches, is_ours):
                 enquiry.questions = enquiry.questions[-1:]
                 return entries.rows(slice(0))
         new = complete_new(enquiry, history.design, entries, matches)
@@ -166,6 +167,12 @@ class Importer:
             enquiry.remarks.append(f"No column holds {listed(lacking)}.")
         return not enquiry.questions
 
+    def _is_outdated(self, update: Update) -> bool:
+        """Whether it would bring back a replaced value. For a result or a failure, the user has been asked."""
+        if update.kind == "response" or (update.kind == "state" and update.new != "measured"):
+            return False
+        return (update.id, update.name or update.kind, plausibility.cell_text(update.new)) in self.superseded
+
     def _changes(self, entries: Entries, remarks: list[str]) -> Changes:
         history = self.history
         targets = pair(history, entries, self.superseded)
@@ -178,6 +185,10 @@ class Importer:
         if count := int((entries.has_values & (entries.states == "failed")).sum()):
             remarks.append(f"The numbers in {counted(count, 'failed row')} are kept, but not learnt from.")
         found = list(updates(history.rows(targets[paired]), entries.rows(paired)))
+        if outdated := set() if self.options.accept else set(filter(self._is_outdated, found)):
+            cells = listed([f"{update.name or update.kind} of {update.id}" for update in found if update in outdated])
+            remarks.append(f"Changed in the campaign since the sheet was written, and left as stored: {cells}.")
+            found = [update for update in found if update not in outdated]
         return Changes(found, additions(history, new), basis=history)
 
 

@@ -75,7 +75,8 @@ class Enquiry:
     def __post_init__(self) -> None:
         for key, answer in self.options.answers.items():
             if answer != KEEP and key.startswith(self.prefix) and (cell := _ADDRESS.fullmatch(key[len(self.prefix) :])):
-                self._amend(*xl_cell_to_rowcol(cell[1]), bool(cell[2]), answer)
+                row, column = xl_cell_to_rowcol(cell[1])
+                self._amend(row, column, bool(cell[2]), answer)
 
     def _amend(self, row: int, column: int, and_alike: bool, answer: Any) -> None:
         table = self.table
@@ -114,7 +115,7 @@ class Enquiry:
         self.has_open_column = True
         return None
 
-    def doubt(self, column: int, causes: Iterable[tuple[int, str]], remedy: str, **choices: str) -> None:
+    def doubt(self, column: int, causes: Iterable[tuple[Any, str]], remedy: str, **choices: str) -> None:
         """Question cells of a column, given as (row, cause), that can be taken as they are if that is meant."""
         if self.options.accept:
             return

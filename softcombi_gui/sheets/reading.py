@@ -86,4 +86,4 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None, decimal:
 def _is_numeric(numbers: Numbers) -> bool:
     units = {written.unit for written in numbers.odd.values()} - {""}
     faults = sum(bool(written.fault) for written in numbers.odd.values())
-    return len(units) < 2 and np.count_nonzero(~np.isnan(numbers.values)) > faults
+    return len(units) < 2 and int(np.count_nonzero(~np.isnan(numbers.values))) > faults

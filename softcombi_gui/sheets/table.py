@@ -46,7 +46,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
     """Its rows are numbered as a spreadsheet would show them, from 2."""
     if not isinstance(frame, pd.DataFrame):
         raise SoftCombiError(f"Results must be a pandas DataFrame, not a {type(frame).__name__}.", "Convert them.")
-    check_size(*frame.shape, frame.size)
+    check_size(len(frame), len(frame.columns), frame.size)
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
     columns = []
@@ -109,15 +109,14 @@ def _is_aside(first: str, row: list[Any], headers: list[str]) -> bool:
 
 
 def _is_unit_row(rows: list[list[Any]], words: Container[str], units: Container[str]) -> bool:
-    """Whether the first row has no number, and a unit above a column that has no words."""
+    """Whether the first row has no data, and a unit above a column that has no words."""
     texts = [text_of(cell) for cell in rows[0]]
-    if any(not np.isnan(parse(text).value) and not looks_like_unit(text) and "/" not in text for text in texts):
-        return False
-    if any(text[:1].isdigit() and "%" in text for text in texts):
-        return False
+    for text, written in zip(texts, map(parse, texts), strict=True):
+        is_number = not np.isnan(written.value) and "/" not in text
+        if is_number or written.failed or (text in words and not looks_like_unit(text)):
+            return False
     return any(
-        (looks_like_unit(text) or plain_unit(text) in units)
-        and text not in words
+        (plain_unit(text) in units or (looks_like_unit(text) and text not in words))
         and not any(parse(row[column]).fault for row in rows[1:2] if column < len(row))
         for column, text in enumerate(texts)
     )

@@ -11,9 +11,9 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.errors import suggest
 from softcombi_gui.sheets.delimited import shielded
-from softcombi_gui.sheets.headers import folded
 from softcombi_gui.sheets.numbers import BLANKS, FAILURES, parse
 from softcombi_gui.sheets.questions import BLANK, MOST_OF_A_KIND, Enquiry
+from softcombi_gui.sheets.vocabulary import folded
 from softcombi_gui.wording import listed
 
 STATE_SYNONYMS = dict.fromkeys(("ok", "done", "complete", "completed", "finished"), 1) | dict.fromkeys(FAILURES, 2)

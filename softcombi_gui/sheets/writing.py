@@ -93,10 +93,10 @@ def _columns(history: History, batch_mass: float | None, reasons: Sequence[str] 
         columns += _mass_columns(masses(design, history.recipes, batch_mass))
     columns.append(Column("generation", cells.pop("generation"), "information"))
     units = computed_names(design)
-    for name in cells:
+    for name in [name for name in cells if frame[name].notna().any()]:
         values = frame[name].to_numpy(float)
-        decimals = _decimals(np.abs(values[np.isfinite(values)]).max(initial=0), digits=4)
-        columns.append(Column(with_unit(name, units.get(name, "")), _rounded(values), "information", False, decimals))
+        shown = _decimals(np.abs(values[np.isfinite(values)]).max(initial=0), digits=4)
+        columns.append(Column(with_unit(name, units.get(name, "")), _rounded(values), "information", False, shown))
     if reasons is not None and any(reasons):
         columns.append(Column(REASON, [reason or None for reason in reasons], "information", is_text=True))
     return columns

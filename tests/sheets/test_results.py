@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 from softcombi_gui.campaign.importing import plan_import
+from softcombi_gui.design.xml import from_xml
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.planning import earlier_data
 from softcombi_gui.sheets.questions import ImportOptions
-from tests.sheets.lab import DESIGN, RECIPE_HEADER, asked, changed, plan, saved
+from tests.sheets.lab import DESIGN, RECIPE_HEADER, XML, asked, changed, plan, saved
 
 
 @pytest.fixture
@@ -213,3 +214,26 @@ def test_options_numbered_as_in_a_paper(tmp_path):
     text = f"{RECIPE_HEADER},Yield\n1,0,99,300,1,water (4),5\n"
     assert plan(saved(tmp_path, text)).settled().additions.recipes[0, -1] == 0
     assert asked(plan(saved(tmp_path, text + "1,0,99,300,1,Water (5),5\n"))) == ["F2", "F3"]
+
+
+def test_an_old_export_brings_back_no_note_amount_or_verdict(load, campaign, tmp_path):
+    load("id,Co,Yield,note,excluded,Lot\nG1-01,2.03,5,wet,yes,A\nG1-02,,6,,,\n")
+    campaign.export(tmp_path / "old.xlsx")
+    load("id,Co,note,excluded,Lot,state\nG1-01,2.04,dry,no,B,\nG1-02,,,,,failed\n")
+    found = campaign.preview(tmp_path / "old.xlsx")
+    assert not found.settled() and "left as stored" in found.remarks[-1]
+
+
+def test_a_csv_of_another_design_with_the_same_ids_and_response_is_noticed(tmp_path):
+    text = "id,Ni,Fe,Yield (%),state,sample,generation\nG1-01,40,60,5,pending,S1-01,1\n"
+    assert asked(plan(saved(tmp_path, text))) == ["campaign"]
+
+
+def test_a_failed_first_row_is_no_unit_row(tmp_path):
+    assert changed(plan(saved(tmp_path, "id,Yield,note\nG1-01,failed,(wet)\n")))["G1-01", "state"] == "failed"
+
+
+def test_a_sheet_from_before_a_renaming_still_loads(campaign, tmp_path):
+    campaign.revise(from_xml(XML.replace("Yield", "Conversion")), renames={"Yield": "Conversion"})
+    campaign.load(saved(tmp_path, "id,Yield (%)\nG1-02,5\n"))
+    assert campaign.experiments()["Conversion"][1] == 5

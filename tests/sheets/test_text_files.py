@@ -57,7 +57,7 @@ def test_a_decimal_comma_between_commas_is_not_read_as_two_cells(tmp_path):
 
 
 def test_an_unclosed_quotation_mark_does_not_swallow_rows(tmp_path):
-    with pytest.raises(SoftCombiError, match="Row 2 .* quotation mark"):
+    with pytest.raises(SoftCombiError, match=r"Row 2 .* quotation mark"):
         plan(saved(tmp_path, 'id,Yield,note\nG1-01,5,"wet\nG1-02,7,\n'))
 
 
@@ -65,6 +65,7 @@ def test_case_tells_cobalt_from_carbon_monoxide(tmp_path):
     assert changed(plan(saved(tmp_path, "id,CO,Co\nG1-01,1.1,2.1\n"))) == {("G1-01", "CO"): 1.1, ("G1-01", "Co"): 2.1}
     assert changed(plan(saved(tmp_path, "id,co,CO\nG1-01,2.1,1.1\n"))) == {("G1-01", "CO"): 1.1, ("G1-01", "Co"): 2.1}
     assert asked(plan(saved(tmp_path, "id,co,Yield\nG1-01,2.1,5\n"))) == ["column B"]
+    assert asked(plan(saved(tmp_path, "ID,CO,co,YIELD\nG1-01,2,1,5\n"))) == ["column C"]
 
 
 def test_an_exact_name_wins_over_another_case(tmp_path):

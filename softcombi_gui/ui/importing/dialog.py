@@ -41,11 +41,13 @@ class ImportDialog(asking.Question):
     def __init__(self, session: Session, parent: QWidget, title: str, planner: Planner, preview: Preview) -> None:
         super().__init__(parent, title, "Nothing is stored until you load it, and Undo takes it all back.", "Load")
         self._session, self._planner, self._options, self._plan = session, planner, ImportOptions(), preview.plan
-        self.worksheet = QComboBox(accessibleName="Worksheet")
+        self.worksheet = QComboBox()
+        self.worksheet.setAccessibleName("Worksheet")
         self.worksheet.addItem("All that fit", ())
         for name in preview.plan.worksheets:
             self.worksheet.addItem(name, (name,))
-        self.header_row = QSpinBox(minimum=1, maximum=10 * HEADER_ROWS, keyboardTracking=False)
+        self.header_row = QSpinBox(minimum=1, maximum=10 * HEADER_ROWS)
+        self.header_row.setKeyboardTracking(False)
         self.header_row.setAccessibleName("Header row")
         self.mapping, self.questions, self.changes = MappingTable(), QuestionList(), FrameView()
         self.accept_all = QCheckBox("Take all questioned numbers as written")
@@ -69,8 +71,8 @@ class ImportDialog(asking.Question):
 
     def _arrange(self) -> None:
         is_file, several = bool(self._plan.source), len(self._plan.worksheets) > 1
-        where = [*([label("Worksheet"), (self.worksheet, 1)] if several else []), label("Header row"), self.header_row]
-        place = holding(row(*where, *([] if several else [STRETCH])))
+        which = holding(row(label("Worksheet"), (self.worksheet, 1)))
+        place = holding(row((which, 100), label("Header row"), self.header_row, STRETCH))
         left = holding(column(place, label("Columns", "strong"), (self.mapping, 1), gap=6))
         right = holding(column((self._asking, 3), self.summary, (self.changes, 2), self.remarks, gap=6))
         halves = QSplitter(childrenCollapsible=False, handleWidth=14)
@@ -78,9 +80,7 @@ class ImportDialog(asking.Question):
         halves.addWidget(right)
         halves.setSizes([400, 680])
         self.body.addWidget(halves, 1)
-        if not several:
-            self.worksheet.setParent(self)
-            self.worksheet.hide()
+        which.setVisible(several)
         place.setVisible(is_file)
         left.setVisible(is_file or any(not question.is_about_cell for question in self._plan.questions))
         wanted = QSize(720, 460) if left.isHidden() else QSize(1120, 660)

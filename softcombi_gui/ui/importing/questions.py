@@ -20,11 +20,13 @@ class QuestionRow(QFrame):
         super().__init__()
         self._key, self._answer = question.key, ""
         self._mark, self.text = QLabel(), label(wrap=True)
-        self.choices = QComboBox(placeholderText="Choose…", accessibleName="Answer")
+        self.choices = QComboBox(placeholderText="Choose…")
+        self.choices.setAccessibleName("Answer")
         self.choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         for answer, meaning in question.choices.items():
             self.choices.addItem(meaning, answer)
-        self.typed = QLineEdit(placeholderText=f"or type {question.typed}", accessibleName="Typed answer")
+        self.typed = QLineEdit(placeholderText=f"or type {question.typed}")
+        self.typed.setAccessibleName("Typed answer")
         answers = holding(row((self.choices, 1), (self.typed, 1)))
         self.setLayout(row(self._mark, (column(self.text, answers, gap=6), 1), margin=8))
         answers.setVisible(bool(question.choices))
@@ -73,8 +75,9 @@ class QuestionList(QScrollArea):
         super().__init__(widgetResizable=True)
         self.rows: dict[str, QuestionRow] = {}
         self._column = column(gap=6)
-        self.setWidget(holding(column(self._column, STRETCH, gap=0)))
-        self.widget().setProperty("role", "scrolled")
+        content = holding(column(self._column, STRETCH, gap=0))
+        content.setProperty("role", "scrolled")
+        self.setWidget(content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 

@@ -1,0 +1,98 @@
+"""The names that columns go by, and the ways in which a header may spell them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.layout import EXCLUDED, below_name, computed_names, with_unit
+from softcombi_gui.sheets.units import name_and_unit, units_agree
+
+Role = Literal["id", "factor", "response", "covariate", "state", "note", "excluded", "sample", "below", "computed"]
+_OWN: dict[str, Role] = {"id": "id", "state": "state", "note": "note", EXCLUDED: "excluded", "sample": "sample"}
+_SYNONYMS = {"status": "state", "exclude": EXCLUDED, "experiment id": "id"}
+_SYNONYMS |= dict.fromkeys(("notes", "comment", "comments", "remark", "remarks"), "note")
+
+
+class Misfit(NamedTuple):
+    """How a header differs from a name, the gravest first."""
+
+    other_unit: bool = False
+    synonym: bool = False
+    respelt: bool = False
+    added_unit: bool = False
+
+
+class Reading(NamedTuple):
+    """One way to understand a header."""
+
+    misfit: Misfit
+    name: str
+    unit: str
+
+
+def folded(text: str) -> str:
+    """Text without what people vary freely: case, spaces, dashes and subscripts."""
+    return re.sub(r"[\s_\-‐–−\u200b]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+class Vocabulary:
+    """The names that a campaign's columns go by. `stated` is the user's own mapping."""
+
+    def __init__(self, history: History, former_names: Mapping[str, str], stated: Mapping[str, str]) -> None:
+        self.design = design = history.design
+        self.roles: dict[str, Role] = dict.fromkeys([*computed_names(design), *history.retired], "computed")
+        self.roles |= _OWN
+        self.roles |= dict.fromkeys(map(below_name, design.response_names), "below")
+        self.roles |= dict.fromkeys((covariate.name for covariate in design.covariates), "covariate")
+        self.roles |= dict.fromkeys(design.columns, "factor")
+        self.roles |= dict.fromkeys(design.response_names, "response")
+        others = {other: name for other, name in {**_SYNONYMS, **former_names}.items() if name in self.roles}
+        self._names = others | {name: name for name in self.roles}
+        self.stated = {header: self._target(name) for header, name in stated.items()}
+        self._known: dict[str, list[Reading]] = {
+            with_unit(name, unit): [Reading(Misfit(), name, unit)]
+            for name in [*design.columns, *design.response_names]
+            if (unit := design.unit_of(name))
+        }
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """All that a column can be read as."""
+        order = ("id", "response", "factor", "covariate", "state", "note", "excluded", "sample")
+        return [name for wanted in order for name, role in self.roles.items() if role == wanted]
+
+    @cached_property
+    def _folded_names(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for spelling in self._names:
+            found.setdefault(folded(spelling), []).append(spelling)
+        return found
+
+    def _target(self, name: str) -> str:
+        if name and name not in self.targets:
+            raise SoftCombiError(f"A column cannot be read as '{name}'.", suggest(name, self.targets))
+        return name
+
+    def readings(self, header: str) -> list[Reading]:
+        if header in self.roles:
+            return [Reading(Misfit(), header, "")]
+        if header not in self._known:
+            found = self._known[header] = []
+            for text, unit in [(header, ""), *name_and_unit(header)] if 0 < len(header) < 400 else []:
+                for spelling in self._folded_names.get(folded(text), []):
+                    name = self._names[spelling]
+                    if not unit or name not in _OWN or self.roles[name] != _OWN[name]:
+                        wanted = self.design.unit_of(name)
+                        differences = not units_agree(unit, wanted), spelling != name, spelling != text.strip()
+                        found.append(Reading(Misfit(*differences, bool(unit and not wanted)), name, unit))
+        return self._known[header]
+
+    def roles_in(self, headers: list[str]) -> list[Role]:
+        """The role of each name that these headers may stand for."""
+        names = {self.stated.get(header, "") for header in headers}
+        names |= {min(found).name for header in headers if (found := self.readings(header))}
+        return [self.roles[name] for name in names if name]

@@ -148,7 +148,10 @@ def _search(
     own = {"decades": float(np.log10(np.clip(steps.max(), 100, 1e5))), **settings}
     if method == "sa":
         own = {"iterations": evaluations // len(first) - 1, **own, "evaluations": evaluations}
-        return anneal(space, score, first, rng, validated(Annealing, own, "Annealing"))
+        annealing = validated(Annealing, own, "Annealing")
+        if annealing.target is not None:  # given in the objective's units
+            annealing = annealing.model_copy(update={"target": quantity_of(space.design)[1] * annealing.target})
+        return anneal(space, score, first, rng, annealing)
 
     def legally(recipes: Recipes) -> Floats:
         return score(repair(space, recipes, first[:1], rng) if len(recipes) == ANCHORS else recipes)

@@ -14,7 +14,7 @@ _SUBJECT = f"A design file, a campaign, or an example: {', '.join(EXAMPLES)}."
 def rehearse(
     subject: Annotated[str, typer.Argument(metavar="DESIGN_OR_EXAMPLE", help=_SUBJECT)],
     table: Annotated[Path | None, typer.Option(help="A sheet of measurements to stand in for the lab.")] = None,
-    lab: Annotated[str | None, typer.Option(help="model, example or made-up; by default the first there is.")] = None,
+    lab: Annotated[str | None, typer.Option(help="example, model or made-up; by default the first there is.")] = None,
     size: Annotated[list[int] | None, typer.Option(help="A generation size; repeat it to compare several.")] = None,
     strategy: Annotated[list[str] | None, typer.Option(help="guided or classic; by default, both.")] = None,
     experiments: Annotated[int | None, typer.Option(help="In each campaign; by default, six generations.")] = None,

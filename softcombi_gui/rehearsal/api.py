@@ -33,7 +33,7 @@ def rehearse(
 ) -> Standings:
     """Play many whole campaigns on an example (by name), a design, a campaign or a `Lab`.
 
-    The lab is the `table` of measurements if there is one; else a campaign's model, an example's own lab, or a
+    The lab is the `table` of measurements if there is one; else an example's own lab, a campaign's model, or a
     made-up landscape. Settings: `lab`, `strategies`, `sizes`, `experiments`, `campaigns`, `seed` and `jobs`.
     """
     return drain(rehearsing(subject, table, **settings), watch)
@@ -47,9 +47,8 @@ def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[St
     history, spec = (found.history(), found.model) if isinstance(found, Campaign) else (None, ModelSpec())
     lists = {name: [value] for name in ("sizes", "strategies") if isinstance(value := settings.get(name), int | str)}
     contest = validated(Contest, {"sizes": [usual_size(history, example)], **settings, **lists}, "A rehearsal")
-    kind = contest.lab or (
-        "model" if history is not None and can_learn(history) else "example" if example else "made-up"
-    )
+    has_model = history is not None and can_learn(history)
+    kind = contest.lab or ("example" if example else "model" if has_model else "made-up")
     if table is not None:
         yield Progress("Reading the table")
         lab = table_lab(earlier_data(design, table))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 
 from softcombi_gui.campaign.optimise import optimising
 from softcombi_gui.campaign.simulation import Simulation
@@ -52,12 +52,12 @@ def contesting(lab: Lab, contest: Contest, spec: ModelSpec) -> Job[Standings]:
         runs[Plan("random", max(contest.sizes))] = blind
         return Standings(runs, yardstick.quantity, yardstick.sign, yardstick.typical, searched, lab.remarks)
 
-    so_far = None
+    so_far, workers = None, min(effective_n_jobs(contest.jobs or -1), len(everyone))
     while playing := [simulation for simulation in everyone if simulation.left > 0]:
         # Those that are behind go first, so that the curves grow together.
         reach = max(contest.sizes) + min(len(simulation.history) for simulation in playing)
         playing = [each for each in playing if len(each.history) + each.request.size <= reach]
-        with _quietly_dropped(_proposals(playing, contest.jobs)) as proposals:
+        with _quietly_dropped(_proposals(playing, workers)) as proposals:
             for simulation, proposal in zip(playing, proposals, strict=True):
                 simulation.run(proposal)
                 done, total = sum(len(each.history) for each in everyone), sum(each.experiments for each in everyone)
@@ -74,11 +74,11 @@ def _best_known(yardstick: Yardstick, seed: int) -> Job[float]:
     return float(yardstick.best_so_far(recipes)[-1])
 
 
-def _proposals(simulations: Sequence[Simulation], jobs: int) -> Any:
+def _proposals(simulations: Sequence[Simulation], workers: int) -> Any:
     # A stand-alone build has no interpreter for worker processes to start.
     prefer = "threads" if getattr(sys, "frozen", False) else None
     # Memory-mapped arrays are read-only, and numba would compile everything again for them.
-    parallel = Parallel(jobs or -1, prefer=prefer, return_as="generator", batch_size=1, max_nbytes=None)
+    parallel = Parallel(workers, prefer=prefer, return_as="generator", batch_size=1, max_nbytes=None)
     return parallel(delayed(_propose)(*simulation.question) for simulation in simulations)
 
 

@@ -27,7 +27,10 @@ def isomerisation(recipes: Columns, paraffin: Paraffin = "octane") -> dict[str, 
     # A chain's matrix is similar to a symmetric one, whose exponential is quick and stable for a whole population.
     upper, lower = np.diagonal(rates, 1, 1, 2), np.diagonal(rates, -1, 1, 2)
     scale = np.cumprod(np.column_stack([np.ones(len(rates)), np.sqrt(lower / upper)]), axis=1)
-    values, vectors = np.linalg.eigh(np.nan_to_num(rates * scale[:, None, :] / scale[:, :, None]))
+    symmetric = rates * scale[:, None, :] / scale[:, :, None]
+    sound = np.isfinite(symmetric).all(axis=(1, 2))  # an edited design may ask for no hydrogen at all
+    values, vectors = np.linalg.eigh(np.where(sound[:, None, None], symmetric, 0))
+    values[~sound] = np.nan
     linear, mono, di = 100 * (scale * np.einsum("nik,nk,nk->ni", vectors, np.exp(values), vectors[:, 0])).T
     return {"Conversion": 100 - linear, "Monobranched": mono, "Dibranched": di}
 

@@ -8,7 +8,7 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.strategies.request import MOST_RECIPES, StrategyName
 
-LabKind: TypeAlias = Literal["model", "example", "made-up"]
+LabKind: TypeAlias = Literal["example", "model", "made-up"]
 GENERATIONS = 6  # of the largest size, unless the experiments are given
 MOST_EXPERIMENTS = 20_000
 

@@ -16,7 +16,7 @@ from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.patterns import reaction_diffusion, reactive_wave
 
 SYSTEMS = {"Reaction-diffusion": reaction_diffusion, "Reactive wave": reactive_wave}
-POPULATION, RUNS = 60, 4
+POPULATION, RUNS, SHORT_RUN = 60, 6, 6
 CORRELATION_WEIGHT = 0.1
 # A rule's genes: their bounds, then where the search starts, which is a medium that swings gently. Diffusion has
 # no direction, so the four neighbours share their genes.
@@ -58,11 +58,11 @@ class Record:
         """(steps, cells, runs), from each of these steps on."""
         return np.stack([self.states[first : first + self.steps] for first in firsts], axis=-1)
 
-    def imitated(self, genes: Floats, firsts: Ints) -> Floats:
+    def imitated(self, genes: Floats, firsts: Ints, steps: int) -> Floats:
         """The same for each automaton, which sees only the two states before a run."""
         middle, spread = self.scale
         starts = np.stack([self.states[first - 2 : first] for first in firsts], axis=-1)
-        states = fuzzy.run(_rules(genes), (starts - middle) / spread, self.steps)
+        states = fuzzy.run(_rules(genes), (starts - middle) / spread, steps)
         states *= spread
         states += middle
         return states
@@ -72,9 +72,9 @@ def run(settings: Automaton) -> Job[Findings]:
     rows, series = [], []
     for name, system in SYSTEMS.items():
         record = Record(system(np.random.default_rng(settings.seed)).reshape(-1, fuzzy.CELLS))
-        genes = yield from part(tuning(record, settings), name)
+        genes = yield from tuning(record, settings, name)
         held_out = np.array([record.cut])
-        truth, imitation = record.truth(held_out), record.imitated(genes[None], held_out)
+        truth, imitation = record.truth(held_out), record.imitated(genes[None], held_out, record.steps)
         means, deviations, correlation = (
             values.ravel() for values in statistics(np.vstack([[truth], imitation]), truth)
         )
@@ -87,40 +87,47 @@ def run(settings: Automaton) -> Job[Findings]:
             Series("Its automaton", "points", steps, imitation[0, :, _SHOWN_CELL, 0]),
         ]
     figures = pd.DataFrame(rows, columns=["System", "Statistic", "Of the system", "Of the automaton", "Error (%)"])
-    headline = f"Running freely over the held-out steps, no mean or deviation is off by more than {figures['Error (%)'].max():.2f}%."
+    worst = figures["Error (%)"].max()
+    headline = f"Running freely over the held-out steps, no mean or deviation is off by more than {worst:.2f}%."
     return Findings(headline, figures, Picture("One cell, on the held-out steps", "Step", "State", tuple(series)))
 
 
-def tuning(record: Record, settings: Automaton) -> Job[Floats]:
-    """The genes whose free runs best match stretches of the later training steps, when the start is forgotten."""
+def tuning(record: Record, settings: Automaton, name: str) -> Job[Floats]:
+    """Genes whose free runs match the later training steps, when the random start has been forgotten.
+
+    Long runs alone trap the search in automata that swing at the wrong pace, so it first learns short ones.
+    """
     firsts = np.linspace(record.cut - 3 * record.steps, record.cut - record.steps, RUNS).astype(int)
     truth = record.truth(firsts).astype(np.float32)
     real_mean, real_deviation, _ = statistics(truth[None], truth)
 
+    def straying(genes: Floats) -> Floats:
+        return np.sqrt(((record.imitated(genes, firsts, SHORT_RUN) - truth[:SHORT_RUN]) ** 2).mean(axis=(1, 2, 3)))
+
     def mismatch(genes: Floats) -> Floats:
-        mean, deviation, correlation = statistics(record.imitated(genes, firsts), truth)
+        mean, deviation, correlation = statistics(record.imitated(genes, firsts, record.steps), truth)
         errors = np.abs(mean / real_mean - 1) + np.abs(deviation / real_deviation - 1)
         return np.asarray((errors + CORRELATION_WEIGHT * (1 - correlation)).mean(axis=1))
 
-    genes = [
-        element(f"Type {kind}, rule {rule + 1}: {name}", low, high, 0.00001)
-        for kind in "AB"
-        for rule in range(settings.rules)
-        for name, (low, high, _, _) in _GENES.items()
-    ]
-    lows, highs = np.tile(np.array(list(_GENES.values()))[:, 2:].T, 2 * settings.rules)
-    start = np.random.default_rng(settings.seed).uniform(lows, highs, (POPULATION, len(genes)))
-    problem = design("minimize", "Mismatch", group("condition", "Rules", genes))
-    optimum = yield from optimising(
-        problem,
-        mismatch,
-        arrays=True,
-        start=start,
-        size=POPULATION,
-        evaluations=settings.evaluations,
-        seed=settings.seed,
+    genes = group(
+        "condition",
+        "Rules",
+        (
+            element(f"Type {kind}, rule {rule + 1}: {gene}", low, high, 0.00001)
+            for kind in "AB"
+            for rule in range(settings.rules)
+            for gene, (low, high, _, _) in _GENES.items()
+        ),
     )
-    return optimum.array
+    lows, highs = np.tile(np.array(list(_GENES.values()))[:, 2:].T, 2 * settings.rules)
+    rng = np.random.default_rng(settings.seed)
+    start = rng.uniform(lows, highs, (POPULATION, len(lows)))
+    for aim, cost, share in (("Error of short runs", straying, 3 / 4), ("Mismatch of statistics", mismatch, 1 / 4)):
+        budget = {"size": POPULATION, "evaluations": int(share * settings.evaluations), "seed": settings.seed}
+        search = optimising(design("minimize", aim, genes), cost, "de", arrays=True, start=start, **budget)
+        best = (yield from part(search, f"{name}: {aim.lower()}")).array
+        start = np.vstack([best, rng.normal(best, 0.02 * (highs - lows), start[1:].shape)])
+    return best
 
 
 def statistics(states: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:

@@ -41,7 +41,7 @@ class Localisation(Settings):
 
 class Automaton(Settings):
     rules: Literal[2, 4, 8] = Field(2, title="Rules", description="For each type of cell")
-    evaluations: int = Field(30_000, ge=100, le=10**7, title="Evaluations", description="For each system")
+    evaluations: int = Field(60_000, ge=1_000, le=10**7, title="Evaluations", description="For each system")
 
     @field_validator("rules", mode="before")
     @classmethod
@@ -71,7 +71,7 @@ class Study:
 STUDIES = {
     study.name: study
     for study in (
-        Study("preferences", "Film preferences", "The GA learns 20 weights from a user's ratings.", Preferences),
+        Study("preferences", "Film preferences", "The GA learns a user's taste in films.", Preferences),
         Study("localisation", "Robot localisation", "Annealing finds a robot from one laser scan.", Localisation),
         Study("automaton", "Fuzzy automaton", "Differential evolution tunes cells to imitate chemistry.", Automaton),
         Study("distribution", "Distribution", "A gradient network and the GA seek the cheapest flow.", Distribution),

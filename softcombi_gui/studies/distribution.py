@@ -94,7 +94,8 @@ def misplaced(network: Network, flows: Floats) -> float:
 
 def _flows(exact: Floats, flows: dict[str, Floats]) -> Picture:
     ends = [0, exact.max()]
-    points = (Series(name, "points", exact.ravel(), flow.ravel()) for name, flow in flows.items())
+    # Each method's points are smaller than the last's, so that those that agree stay in view.
+    points = (Series(name, "points", exact.ravel(), flows[name].ravel(), 15 - 5 * n) for n, name in enumerate(flows))
     return Picture("The flow on each link", "Linear program", "Found", (*points, Series("", "dashed", ends, ends)))
 
 

@@ -18,6 +18,7 @@ class Series:
     kind: Literal["line", "dashed", "points", "bars"]
     x: ArrayLike
     y: ArrayLike
+    size: int = 7  # of points
 
 
 @dataclass(frozen=True, eq=False)

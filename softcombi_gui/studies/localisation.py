@@ -81,8 +81,8 @@ def _picture(trial: Trial) -> Picture:
     x, y, heading = trial.found
     beams, ahead = np.radians(heading) + BEAMS, np.radians(heading)
     series = (
-        Series("Scan, from the pose found", "points", x + trial.scan * np.cos(beams), y + trial.scan * np.sin(beams)),
+        Series("Scan, as placed", "points", x + trial.scan * np.cos(beams), y + trial.scan * np.sin(beams), 6),
         Series("Pose found", "line", [x, x + 5 * np.cos(ahead)], [y, y + 5 * np.sin(ahead)]),
-        Series("True place", "points", trial.pose[:1], trial.pose[1:2]),
+        Series("True place", "points", trial.pose[:1], trial.pose[1:2], 11),
     )
     return Picture("The last trial", "x (cells)", "y (cells)", series, ground=trial.walls.astype(float))

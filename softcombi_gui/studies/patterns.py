@@ -21,8 +21,8 @@ def reaction_diffusion(rng: np.random.Generator) -> Floats:
         for _ in range(parts):
             reaction = 0.25 * activator * (1 - 4 * activator**2 / 3) - 0.3 * inhibitor
             activator, inhibitor = (
-                activator + (_ACTIVITY * reaction + 0.002 * _laplacian(activator)) / parts,
-                inhibitor + (_ACTIVITY * 0.35 * activator + 0.004 * _laplacian(inhibitor)) / parts,
+                activator + (_ACTIVITY * reaction + 0.005 * _laplacian(activator)) / parts,
+                inhibitor + (_ACTIVITY * 0.35 * activator + 0.01 * _laplacian(inhibitor)) / parts,
             )
     return np.array(frames)
 

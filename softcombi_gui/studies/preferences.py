@@ -47,9 +47,8 @@ def run(settings: Preferences) -> Job[Findings]:
     shown = {source: learnt[source] for source in sources}
     if planted is not None:
         shown = {"Planted": planted[settings.user - 1]} | shown
-        remarks.append(
-            f"No weight is more than {np.abs(shown['Planted'] - shown['Own ratings']).max():.1f} in 100 from the planted one."
-        )
+        off = np.abs(shown["Planted"] - shown["Own ratings"])
+        remarks.append(f"Its weights miss the planted ones by {off.mean():.1f} points, {off.max():.1f} at most.")
     headline = (
         f"On the user's last {len(test)} ratings the MAE is {rows[0][1]:.3f}, against {rows[2][1]:.3f} for the mean."
     )

@@ -48,7 +48,7 @@ class RehearsalDialog(QDialog):
         choices = card(
             *(label("Virtual lab", "strong"), self.lab, self.table_button),
             *(label("Strategies", "strong"), row(*self.strategies.values(), STRETCH), self.form),
-            *(STRETCH, self._stage, self._bar),
+            *(STRETCH, self.view.footnote, self._stage, self._bar),
         )
         choices.setFixedWidth(290)
         actions = button("Close", self.reject), self.stop_button, self.play_button

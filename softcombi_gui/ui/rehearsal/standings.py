@@ -22,11 +22,10 @@ class StandingsView(QWidget):
         super().__init__()
         tip = "The median campaign, without the lab's noise. A band runs from the unluckiest campaign to the luckiest."
         self.plot, self.table = Plot("Best found so far", "Experiments", tip=tip), FrameView()
-        self.plot.legend.setColumnCount(4)
         self.plot.count_along()
-        self.footnote = label(role="small", wrap=True)
+        self.footnote = label(role="small", wrap=True)  # for the dialog to place
         self._drawn: Standings | None = None
-        self.setLayout(column((self.plot, 1), self.table, self.footnote))
+        self.setLayout(column((self.plot, 1), self.table))
         self.clear()
 
     def clear(self) -> None:
@@ -45,7 +44,9 @@ class StandingsView(QWidget):
             colour, x = theme.GREY if plan.strategy == "random" else next(colours), curve["Experiments"]
             if len(standings.runs) <= MOST_BANDS:
                 self.plot.band(x, curve["Unluckiest"].bfill(), curve["Luckiest"].bfill(), colour)
-            self.plot.line(x, curve["Median"], str(plan), colour, dashed=plan.strategy != "guided")
+            self.plot.line(
+                x, curve["Median"], str(plan).removesuffix(" at a time"), colour, dashed=plan.strategy != "guided"
+            )
             self.plot.points(x, curve["Median"], colour=colour, size=6)
         self.plot.set_data(standings.curves)
         self.footnote.setText(standings.scale)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Progress
 from softcombi_gui.studies.catalogue import STUDIES, Study
+from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.forms import Form
 from softcombi_gui.ui.live import SearchPlots
 from softcombi_gui.ui.notices import Notices
@@ -15,7 +16,7 @@ from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.studies.picture import PicturePlot
 from softcombi_gui.ui.tables import FrameView
 from softcombi_gui.ui.tasks import Task
-from softcombi_gui.ui.widgets import STRETCH, button, card, column, holding, label, page, row
+from softcombi_gui.ui.widgets import STRETCH, Empty, button, card, column, holding, label, page, row
 
 if TYPE_CHECKING:
     from softcombi_gui.studies.findings import Findings
@@ -29,7 +30,6 @@ class StudiesPage(QWidget):
         self._session = session
         self._task: Task | None = None
         self._stage = ""
-        self._found: dict[str, Findings] = {}
         self.tabs, self.forms = QTabBar(expanding=False), QStackedWidget()
         self.tabs.setDrawBase(False)
         for study in STUDIES.values():
@@ -42,9 +42,11 @@ class StudiesPage(QWidget):
         # Of the search's plots only its fitness is shown.
         self.search.setParent(self)
         self.search.hide()
-        settings = card(self.summary, self.forms, STRETCH)
+        self.empty = Empty("shape-outline", "Not run yet", "Press Run. It takes a few seconds, on made-up data.")
+        self.data_button = button("Use MovieLens 100k…", self.choose_data, "folder-open-outline", "link")
+        settings = card(self.summary, self.forms, self.data_button, STRETCH, margin=12)
         settings.setFixedWidth(300)
-        upper = holding(row(settings, (self.search.fitness, 1)))
+        upper = holding(row(settings, (self.search.fitness, 1), (self.empty, 1)))
         body = row((column((upper, 4), (self.figures, 3)), 4), (self.picture, 3))
         actions = self.stop_button, self.run_button
         self.setLayout(page("Case studies", _PURPOSE, self.tabs, self.notices, (body, 1), actions=actions))
@@ -59,8 +61,11 @@ class StudiesPage(QWidget):
     def form(self) -> Any:
         return self.forms.currentWidget()
 
+    def choose_data(self) -> None:
+        if path := dialogs.open_path(self, "Choose u.data", "MovieLens ratings (u.data)"):
+            self.form.editors["data"].setText(str(path.parent))
+
     def run(self) -> None:
-        self._found.pop(self.study.name, None)
         self._turn()
         try:
             work = partial(self.study.running, self.form.value().model_dump())
@@ -69,6 +74,8 @@ class StudiesPage(QWidget):
             return
         self._task = self._session.run(work, self._conclude, self._watch, self.notices.failure)
         self._task.ended.connect(self._show_state)
+        self.empty.hide()
+        self.search.fitness.show()
         self._show_state()
 
     def stop(self) -> None:
@@ -83,7 +90,11 @@ class StudiesPage(QWidget):
         self.search.clear()
         self.search.fitness.set_title("Search")
         self.search.fitness.set_labels("Search generation", "")
-        self._show(self._found.get(self.study.name))
+        self.data_button.setVisible("data" in self.form.editors)
+        self.notices.clear()
+        for result in (self.search.fitness, self.figures, self.picture):
+            result.hide()
+        self.empty.show()
         self._show_state()
 
     def _show_state(self) -> None:
@@ -99,13 +110,8 @@ class StudiesPage(QWidget):
         self.search.watch(progress)
 
     def _conclude(self, findings: "Findings") -> None:
-        self._found[self.study.name] = findings
-        self._show(findings)
-
-    def _show(self, findings: "Findings | None") -> None:
-        self.notices.clear()
-        self.figures.setVisible(findings is not None)
-        self.picture.draw(findings.picture if findings else None)
-        if findings:
-            self.notices.info("findings", " ".join([findings.headline, *findings.remarks]))
-            self.figures.set_frame(findings.figures)
+        self.notices.info("findings", " ".join([findings.headline, *findings.remarks]))
+        self.figures.set_frame(findings.figures)
+        self.picture.draw(findings.picture)
+        self.figures.show()
+        self.picture.show()

@@ -19,12 +19,9 @@ class PicturePlot(Plot):
         super().__init__()
         self.legend.setColumnCount(2)
 
-    def draw(self, picture: "Picture | None") -> None:
+    def draw(self, picture: "Picture") -> None:
         self.clear()
-        self.view.setVisible(picture is not None)
-        self.set_title(picture.title if picture else "The result appears here once the study has run")
-        if picture is None:
-            return
+        self.set_title(picture.title)
         self.set_labels(picture.x, picture.y)
         self.set_categories("left", picture.categories or None)
         self.item.invertY(bool(picture.categories))
@@ -40,7 +37,7 @@ class PicturePlot(Plot):
                 self.bars([], [], series.name, colour, x=None, x0=0, width=series.y, y=places, height=thick)
                 self.set_data({"": picture.categories} | {each.name: each.y for each in picture.series})
             elif series.kind == "points":
-                self.points(series.x, series.y, series.name, colour, size=7)
+                self.points(series.x, series.y, series.name, colour, size=series.size)
             else:
                 dashed = series.kind == "dashed"
                 self.line(series.x, series.y, series.name, theme.GREY if dashed else colour, dashed)

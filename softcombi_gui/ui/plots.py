@@ -21,6 +21,7 @@ from softcombi_gui.ui.widgets import column, label, row, tool_button, tooltip
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 TITLE_HEIGHT = 30
+PNG_SCALE = 3
 
 
 class Plot(QFrame):
@@ -130,6 +131,7 @@ class Plot(QFrame):
         return self.add(pg.PlotCurveItem(*outline(x, low, high), **fill))
 
     def add(self, series: Any, name: str = "") -> Any:
+        _thicken(series, self.devicePixelRatioF())
         self.item.addItem(series)
         self._series.append((name, series))
         if name:
@@ -153,11 +155,11 @@ class Plot(QFrame):
             drawing.setSize(size)
             drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
             drawing.setResolution(self.logicalDpiX())
-            self._render(drawing)
+            self._render(drawing, 1)
         else:
-            image = QImage(size * 3, QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(3)
-            self._render(image)
+            image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(PNG_SCALE)
+            self._render(image, PNG_SCALE)
             image.save(picture, "PNG")  # type: ignore[call-overload]
         try:
             path.write_bytes(picture.data().data())
@@ -165,12 +167,13 @@ class Plot(QFrame):
             cause = f"It cannot be written ({error.strerror})."
             raise SoftCombiError(cause, "Choose another folder.", str(path)) from None
 
-    def _render(self, device: QPaintDevice) -> None:
+    def _render(self, device: QPaintDevice, scale: int) -> None:
         width, height = self.view.width(), self.view.height()
         # Markers are otherwise stamped from a bitmap made for the screen.
         exported = [each for each in self.view.scene().items() if hasattr(each, "setExportMode")]
         for each in exported:
             each.setExportMode(True, {"antialias": True})
+            _thicken(each, scale / self.devicePixelRatioF())
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(0, 0, width, height + TITLE_HEIGHT, QColor(theme.colours().surface))
@@ -181,6 +184,7 @@ class Plot(QFrame):
             self.view.scene().render(painter, QRectF(0, TITLE_HEIGHT, width, height), source)
         for each in exported:
             each.setExportMode(False)
+            _thicken(each, self.devicePixelRatioF() / scale)
 
     def _ask_to_save(self, kind: str, ending: str) -> None:
         if path := dialogs.save_path(self, "Save the plot", (self.title.text() or "Plot") + ending, kind):
@@ -196,6 +200,12 @@ class Plot(QFrame):
         for _, words in self.legend.items:
             words.setText(words.text)
         self.set_labels(*self._labels)
+
+
+def _thicken(series: Any, factor: float) -> None:
+    """pyqtgraph counts a curve's width in the device's own pixels, which leaves a hairline on a dense screen."""
+    if isinstance(series, pg.PlotCurveItem) and (pen := series.opts["pen"]):
+        pen.setWidthF(pen.widthF() * factor)
 
 
 def _whole_spacing(low: float, high: float, pixels: float) -> int:

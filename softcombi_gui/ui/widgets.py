@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -37,6 +38,15 @@ def label(text: str = "", role: TextRole = "", wrap: bool = False, tip: str = ""
     return made
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, not a dialog's default one."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str,
     on_click: Callable[[], object] | None = None,
@@ -44,7 +54,7 @@ def button(
     role: ButtonRole = "",
     tip: str = "",
 ) -> QPushButton:
-    made = QPushButton(text)
+    made = _Button(text)
     set_role(made, role, icon)
     made.setToolTip(tooltip(tip))
     made.setAutoDefault(False)

@@ -1,6 +1,9 @@
 import threading
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import Campaign
 from softcombi_gui.jobs import Progress
@@ -137,6 +140,18 @@ def test_a_reference_and_the_best_so_far_are_run_again(user, panel):
     proposed = panel.conductor.review.draft.history.recipes.tolist()
     assert len(proposed) == 12 and history.recipes[worst].tolist() in proposed
     assert sum(recipe in history.recipes.tolist() for recipe in proposed) == 2
+
+
+def test_a_generation_is_proposed_and_run_by_keyboard_alone(user, panel):
+    user.window.activateWindow()
+    user.waitUntil(lambda: QApplication.activeWindow() is user.window)
+    for _ in range(20):
+        if not panel.start.hasFocus():
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    for _ in ("Propose", "Accept and run"):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+        user.settle()
+    assert user.session.campaign.status().measured == 12
 
 
 def test_rehearsal_is_a_click_away(user, panel):

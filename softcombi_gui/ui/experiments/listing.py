@@ -105,4 +105,4 @@ def _useful_decimals(values: Floats) -> int | None:
     if not len(sizes) or np.quantile(sizes, 0.05) < np.median(sizes) / 100:
         return None
     places = 3 - int(np.floor(np.log10(np.median(sizes))))
-    return max(places, 0) if -6 < places < 9 else None
+    return max(places, 0) if -6 < places < 7 else None

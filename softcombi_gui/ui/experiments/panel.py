@@ -1,5 +1,6 @@
 """The panel: the table with its filters, and the ways in and out of it."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from softcombi_gui.ui.widgets import STRETCH, Empty, button, column, holding, la
 from softcombi_gui.wording import counted, listed
 
 HINT_DELAY_MS = 700
+TYPING_SECONDS = 3
 
 
 class ExperimentsPanel(QWidget):
@@ -30,7 +32,8 @@ class ExperimentsPanel(QWidget):
         super().__init__()
         self._session = session
         self._listing: Listing | None = None
-        self._typed = self._syncing = False
+        self._syncing = False
+        self._typing_until = 0.0
         self.notices, self.filters, self.table = Notices(), Filters(), ExperimentTable()
         self.marks = MarkMenu(session, self.notices, self)
         self.selected = button(
@@ -107,6 +110,7 @@ class ExperimentsPanel(QWidget):
     def _forget(self) -> None:
         self._listing = None
         self.table.experiments.clear()
+        self.table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.notices.clear()
         self.filters.reset()
 
@@ -120,16 +124,14 @@ class ExperimentsPanel(QWidget):
         before, self._listing = self._listing, listing
         self.filters.offer(listing)
         # While results are being typed, no row moves away from under the cursor.
-        if not ((self._typed or self.table.editing) and self.table.experiments.update(listing)):
+        typing = self.table.editing or time.monotonic() < self._typing_until
+        if not (typing and self.table.experiments.update(listing)):
             self._narrow()
+        if not before or len(before.history) < len(listing.history):
+            self.table.fit_columns()
             awaiting = np.flatnonzero(listing.history.states[self.table.table.rows] == "pending")
-            if (
-                len(awaiting)
-                and not self._session.selection
-                and (not before or len(before.history) < len(listing.history))
-            ):
+            if len(awaiting) and not self._session.selection:
                 self.table.scrollTo(self.table.table.index(int(awaiting[0]), 0), self.table.ScrollHint.PositionAtTop)
-        self._typed = self._typed and not self._session.idle
         self._hint_timer.start()
 
     def _narrow(self) -> None:
@@ -146,7 +148,7 @@ class ExperimentsPanel(QWidget):
         self.count.setText(total if rows.all() else f"{rows.sum():,} of {total}")
 
     def _enter(self, cells: Cells) -> None:
-        self._typed = True
+        self._typing_until = time.monotonic() + TYPING_SECONDS
         self.notices.clear("failure")
         model, rows = self.table.experiments, dict[int, dict[str, str]]()
         for (at, column_at), text in cells.items():

@@ -35,6 +35,9 @@ _TIPS = {
     "covariate": "Recorded, not chosen. Its effect is kept apart from the recipe's.",
     "factor": "As made. Correct it here if the sample came out a little off plan.",
 }
+# What a column must be wide enough for, though it may be empty as yet.
+_ROOM = {"state": "withdrawn" + " " * 8, "note": "A note of some length", "covariate": "2000-00-00"}
+_ROOM |= dict.fromkeys(("response", "objective"), "0.000e-00")
 Cells = dict[tuple[int, int], str]  # text by row and column on screen
 
 
@@ -154,8 +157,8 @@ class ExperimentTable(FrameView):
         super().fit_columns()
         self.horizontalHeader().setStretchLastSection(False)
         for place, column in enumerate(self.experiments.shown):
-            if sample := {"state": "withdrawn" + " " * 8, "note": "A note of some length"}.get(column.kind):
-                self.setColumnWidth(place, self.fontMetrics().horizontalAdvance(sample) + 18)
+            room = self.fontMetrics().horizontalAdvance(_ROOM.get(column.kind, "")) + 18
+            self.setColumnWidth(place, max(self.columnWidth(place), room))
 
     def paste(self) -> None:
         block = list(csv.reader(io.StringIO(QGuiApplication.clipboard().text().rstrip("\r\n")), "excel-tab"))

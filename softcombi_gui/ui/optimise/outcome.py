@@ -64,7 +64,7 @@ class Outcome(QSplitter):
             self.table.table.decimals = review.decimals
             self.table.set_frame(review.table)
             # Long recipes give way, so that the reasons stay in sight.
-            if review.decimals:
+            if review.draft.history.predictions:
                 recipes = self.table.table.headers.index("Recipe")
                 self.table.setColumnWidth(recipes, min(self.table.columnWidth(recipes), self.width() // 3))
         self._listed = review or (self._listed if keep_table else None)

@@ -34,17 +34,20 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
     for name in (name for name in shown if name in rows.predictions):
         value, low, high = rows.predictions[name]
         header = with_unit(f"Predicted {name}", design.unit_of(name))
-        places = decimals[header] = _decimals(high - low)
+        places = _decimals(high - low)
+        if places is not None:
+            decimals[header] = places
+        form = ".3g" if places is None else f".{places}f"
         columns[header] = value
         columns["90% interval" if len(shown) == 1 else f"90% interval of {name}"] = [
-            "" if np.isnan(start) else f"{start:.{places}f} to {end:.{places}f}"
-            for start, end in zip(low, high, strict=True)
+            "" if np.isnan(start) else f"{start:{form}} to {end:{form}}" for start, end in zip(low, high, strict=True)
         ]
     columns["Why this recipe"] = campaign.reasons(rows)
     return Review(draft, pd.DataFrame(columns), decimals)
 
 
-def _decimals(widths: Floats) -> int:
-    """Enough to show two digits of a typical interval's width."""
+def _decimals(widths: Floats) -> int | None:
+    """Enough to show two digits of a typical interval's width, unless powers of ten read better."""
     known = widths[np.isfinite(widths) & (widths > 0)]
-    return int(np.clip(1 - np.floor(np.log10(np.median(known))), 0, 12)) if len(known) else 3
+    places = 1 - int(np.floor(np.log10(np.median(known)))) if len(known) else None
+    return max(places, 0) if places is not None and -7 < places < 7 else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from softcombi_gui.experiments.history import History
 from softcombi_gui.strategies.generation import SETTINGS
@@ -56,7 +56,6 @@ class Settings(QWidget):
         self.samples = QSpinBox(minimum=-1, maximum=MOST_RECIPES, value=-1)
         self.samples.setSpecialValueText("Any number")
         self.reference = QLineEdit(placeholderText="None", clearButtonEnabled=True)
-        self.reference.setCompleter(QCompleter([], self))
         self.repeat_best, self.shuffle = QCheckBox("Repeat the best so far"), QCheckBox("Shuffle the run order")
         self.forms: dict[str, StrategyForms] = {}
         self._about = label(role="small", wrap=True)

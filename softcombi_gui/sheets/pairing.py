@@ -2,17 +2,20 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
+from itertools import islice, product
+from typing import TypeAlias
 
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Texts
+from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.sheets.entries import NEW, Entries
-from softcombi_gui.sheets.numbers import alike
 from softcombi_gui.sheets.plausibility import Superseded, cell_text, response_cell
 
 DROPPED = -2
 LOOKED_AT = 50  # of the experiments with one recipe, for one that a row completes
+Suits: TypeAlias = Callable[[int, int], bool]  # of a row and an experiment
 
 
 def _keys(values: Floats) -> list[bytes]:
@@ -22,7 +25,7 @@ def _keys(values: Floats) -> list[bytes]:
 
 
 def _outcome_keys(responses: Floats, below: Flags, states: Texts) -> list[bytes]:
-    return _keys(np.column_stack([responses, below, (states == "failed") & np.isnan(responses).all(axis=1)]))
+    return _keys(np.column_stack([responses, below, states == "failed"]))
 
 
 def without_copies(worksheets: list[Entries]) -> tuple[Entries, bool]:
@@ -63,13 +66,14 @@ class _Pairing:
     def __init__(self, history: History, entries: Entries, superseded: Superseded) -> None:
         self.history, self.entries, self.superseded = history, entries, superseded
         self.targets = np.full(len(entries), NEW)
-        self.recipes = _keys(entries.recipes)
+        self.recipes, self.made = _keys(entries.recipes), _keys(history.recipes)
         self.outcomes = _outcome_keys(entries.responses, entries.below_detection, entries.states)
         self.stored = _outcome_keys(history.responses, history.below_detection, history.states)
         self.has_outcome = entries.has_outcome
+        self.fullness = (~np.isnan(entries.responses)).sum(axis=1) + self.has_outcome
         self.taken = set(entries.experiments.tolist())
         self.by_recipe: dict[bytes, list[int]] = defaultdict(list)
-        for row, keys in enumerate(zip(_keys(history.recipes), _keys(history.planned), strict=True)):
+        for row, keys in enumerate(zip(self.made, _keys(history.planned), strict=True)):
             for recipe in set(keys):
                 self.by_recipe[recipe].append(row)
         groups: dict[int | bytes, list[int]] = defaultdict(list)
@@ -80,7 +84,7 @@ class _Pairing:
                 self._replicates(key, rows)
         for key, rows in groups.items():
             if isinstance(key, bytes) and key in self.by_recipe:
-                self._assign(rows, self._free([key]), self._completes)
+                self._assign(rows, self._free([key]), self._is_home)
 
     def _free(self, keys: list[bytes]) -> list[int]:
         return sorted({row for key in keys for row in self.by_recipe.get(key, ()) if row not in self.taken})
@@ -94,49 +98,54 @@ class _Pairing:
             stored = _keys(np.stack([self.history.recipes[experiment], self.history.planned[experiment]]))
             repeats = self._free([*stored, *{self.recipes[row] for row in told}])
             family = [row for row in repeats if self.history.generations[row] == self.history.generations[experiment]]
-            self._assign(
-                told,
-                [experiment, *family],
-                lambda row, other: self.history.states[other] != "withdrawn" or other == experiment,
-            )
+            standing = [row for row in family if self.history.states[row] != "withdrawn"]
+            self._assign(told, [experiment, *standing], lambda row, other: True)
 
-    def _assign(self, rows: list[int], experiments: list[int], suits: Callable[[int, int], bool]) -> None:
-        """First to experiments with the very same outcome, and then to others that suit."""
-        same: dict[bytes, deque[int]] = defaultdict(deque)
-        for experiment in experiments:
-            same[self.stored[experiment]].append(experiment)
+    def _assign(self, rows: list[int], experiments: list[int], suits: Suits) -> None:
+        """First to experiments with the very same outcome, then to those that agree, and then to others that suit."""
         left = dict.fromkeys(experiments)
-        for row in rows:
-            if equal := same.get(self.outcomes[row]):
-                self.targets[row] = found = equal.popleft()
-                del left[found]
-        for row in sorted(rows, key=lambda row: not self.has_outcome[row]):
+        for as_made in (True, False):
+            same: dict[bytes, deque[int]] = defaultdict(deque)
+            for experiment in left:
+                same[self.stored[experiment] + self.made[experiment] * as_made].append(experiment)
+            for row in rows:
+                if self.targets[row] == NEW and (equal := same.get(self.outcomes[row] + self.recipes[row] * as_made)):
+                    self.targets[row] = found = equal.popleft()
+                    del left[found]
+        open_rows = sorted((row for row in rows if self.targets[row] == NEW), key=lambda row: -self.fullness[row])
+        for test, row in product((self._agrees, suits), open_rows):
             if self.targets[row] == NEW:
-                suited = (other for other, _ in zip(left, range(LOOKED_AT), strict=False) if suits(row, other))
-                self.targets[row] = found = next(suited, NEW)
+                self.targets[row] = found = next((one for one in islice(left, LOOKED_AT) if test(row, one)), NEW)
                 left.pop(found, None)
         self.taken.update(self.targets[rows].tolist())
 
-    def _completes(self, row: int, experiment: int) -> bool:
-        """Whether a row with no id only adds to an experiment, or is an earlier form of it."""
-        history, entries = self.history, self.entries
-        state, name = history.states[experiment], history.ids[experiment]
-        if not self.has_outcome[row] or state == "pending":
-            return True
-        values, stored = entries.responses[row], history.responses[experiment]
-        if np.isnan(values).all():
-            if (name, "state", "failed") not in self.superseded:
-                return False
-            entries.states[row] = ""
-            return True
-        clashes = np.flatnonzero(~np.isnan(values) & ~np.isnan(stored) & ~alike(values, stored))
-        texts = (
-            (column, cell_text(response_cell(values[column], entries.below_detection[row, column])))
-            for column in clashes
-        )
-        if state != "measured" or any(
-            (name, history.design.response_names[column], text) not in self.superseded for column, text in texts
-        ):
+    def _values(self, row: int, experiment: int) -> list[tuple[int, Cell, Cell]]:
+        """Each response that both have: its column, the row's value and the stored one."""
+        sides = (self.entries, row), (self.history, experiment)
+        ours, theirs = (map(response_cell, side.responses[at].tolist(), side.below_detection[at]) for side, at in sides)
+        return [(column, *both) for column, both in enumerate(zip(ours, theirs, strict=True)) if None not in both]
+
+    def _agrees(self, row: int, experiment: int) -> bool:
+        """Whether they have results in common, or have both failed, and differ in none."""
+        values, failed = self._values(row, experiment), self.entries.states[row] == "failed"
+        if failed != (self.history.states[experiment] == "failed"):
             return False
-        values[clashes] = np.nan  # the correction stands
+        return bool(values or failed) and all(ours == theirs for _, ours, theirs in values)
+
+    def _is_home(self, row: int, experiment: int) -> bool:
+        """Whether a row with no id is of this experiment: one of them awaits results, or it was corrected since."""
+        entries, name = self.entries, self.history.ids[experiment]
+        if not self.has_outcome[row] or self.history.states[experiment] == "pending":
+            return True
+        names = self.history.design.response_names
+        clashes = {names[at]: (at, ours) for at, ours, theirs in self._values(row, experiment) if ours != theirs}
+        outdated = {response: cell_text(ours) for response, (_, ours) in clashes.items()}
+        if entries.states[row] == "failed" != self.history.states[experiment]:
+            outdated["state"] = "failed"
+        elif self._values(row, experiment) and self.history.states[experiment] == "failed" != entries.states[row]:
+            outdated["state"] = "measured"
+        if not outdated or any((name, *cell) not in self.superseded for cell in outdated.items()):
+            return False
+        entries.states[row] = ""  # the corrections stand
+        entries.responses[row, [at for at, _ in clashes.values()]] = np.nan
         return True

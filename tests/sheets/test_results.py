@@ -237,3 +237,14 @@ def test_a_sheet_from_before_a_renaming_still_loads(campaign, tmp_path):
     campaign.revise(from_xml(XML.replace("Yield", "Conversion")), renames={"Yield": "Conversion"})
     campaign.load(saved(tmp_path, "id,Yield (%)\nG1-02,5\n"))
     assert campaign.experiments()["Conversion"][1] == 5
+
+
+def test_earlier_data_marked_as_failed_since_is_not_added_again(load, campaign, planned):
+    campaign.fail(load(EARLIER).index[3])
+    assert not planned(EARLIER).settled()
+
+
+def test_a_failure_with_no_id_does_not_condemn_an_earlier_result(load):
+    load(f"{RECIPE_HEADER},Yield\n7,0,93,250,,NA,5\n")
+    table = load(f"{RECIPE_HEADER},Yield,Rate\n7,0,93,250,,NA,failed,2\n")
+    assert table["state"].tolist()[3:] == ["measured", "failed"]

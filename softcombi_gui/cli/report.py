@@ -19,5 +19,5 @@ def report(
     opened = open_campaign(campaign, name)
     run(reporting(opened, out))
     outlook = next(iter(run(opened.insight().outlooks()).values()))
-    say(f"{outlook.verdict.capitalize()}. {outlook.advice}")
+    say(outlook)
     say(f"Wrote {out}.")

@@ -137,7 +137,7 @@ class Insight:
         design, found = self.history.design, {}
         for name in [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]:
             found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
-        return dict(sorted(found.items(), key=lambda item: ["go on", "nearly done", "stop"].index(item[1].verdict)))
+        return dict(sorted(found.items(), key=lambda item: ["go on", "explore", "stop"].index(item[1].verdict)))
 
     def doubting(self) -> Job[pd.DataFrame]:
         def job() -> Job[pd.DataFrame]:

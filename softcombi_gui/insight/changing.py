@@ -48,7 +48,7 @@ def may_lack(space: Space, column: int) -> bool:
 def levels(space: Space, column: int, count: int, tried: Floats | None = None) -> Floats:
     """About `count` of a factor's steps, evenly spread, or all of a choice's options; "absent" comes first.
 
-    With `tried`, only what those values cover.
+    With `tried`, only what those values cover, or for a component its usual amounts.
     """
     factor = space.factors[column]
     low, high, lacking = space.low[column], space.high[column], may_lack(space, column)
@@ -57,7 +57,11 @@ def levels(space: Space, column: int, count: int, tried: Floats | None = None) -
         if not len(present):
             return np.empty(0)
         lacking &= len(present) < len(tried)
-        low, high = np.clip([present.min(), present.max()], low, high)
+        ends = [present.min(), present.max()]
+        if space.mixed[column]:
+            # Enough of anything ruins a mixture, which would make the most inert component seem the most important.
+            ends = [np.quantile(present, 0.05), max(np.quantile(tried, 0.9), np.quantile(present, 0.25))]
+        low, high = np.clip(ends, low, high)
     if factor["is_choice"]:
         values = np.arange(high + 1) if tried is None else np.unique(present[present <= high])
     else:

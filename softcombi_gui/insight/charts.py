@@ -144,7 +144,7 @@ class Chart:
     marks: Sequence[Mark]
     data: pd.DataFrame  # the numbers behind it
     square: bool = False  # a unit of x is as long as a unit of y
-    wide: bool = False  # it needs twice the usual width
+    wide: bool = False  # it needs more than the usual width
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +152,7 @@ class Table:
     title: str
     frame: pd.DataFrame
     caption: str = ""
+    ranked: bool = False  # its first rows say most of it
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,8 +18,8 @@ CLEAR, SLIGHT = 0.08, 0.15  # effects, as shares of the span of the results
 def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
     """A row for each factor, and for each group that takes one member; the most important first.
 
-    `importance` is the change from the worst setting to the best, within the range that was tried, averaged over
-    recipes like those that were made.
+    `importance` is the change from the worst setting to the best, within the usual range of the experiments,
+    averaged over recipes like those that were made.
     """
     evidence, rng = forecast.evidence, forecast.rng()
     space, backgrounds = evidence.space, _backgrounds(forecast)

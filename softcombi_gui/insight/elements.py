@@ -16,7 +16,7 @@ MOST_UNTRIED_PAIRS = 10
 
 
 def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
-    """A row for each element and option, the most favoured first. The index is its place in `ingredients_of`.
+    """A row for each element and option, the commonest in the best first. The index is its place in `ingredients_of`.
 
     Amounts are the quartiles over the recipes that hold the element.
     """
@@ -37,7 +37,7 @@ def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
             row |= {f"{part} in {group}": amount for part, amount in zip(QUARTILES, amounts, strict=True)}
         rows.append(row | {"unit": evidence.design.unit_of(name) if option is None else "", "part of": holder})
     table = pd.DataFrame(rows)
-    return table.iloc[np.lexsort((-table["% of best"], table["% of all"] - table["% of best"]))]
+    return table.iloc[np.lexsort((table["% of all"], -table["% of best"]))]
 
 
 def _worded(findings: Findings, index: int, lead: float, mixed: bool) -> str:
@@ -86,17 +86,17 @@ def untried(evidence: Evidence) -> pd.DataFrame:
         for index in np.argsort(counts, kind="stable")
         if counts[index] < min(FEWEST, max(len(run), 1)) and allowed[:, index].any()
     ]
-    for index, (name, column, option) in enumerate(ingredients):
-        if option is None and counts[index] >= FEWEST and allowed[:, index].any():
-            rows += [
-                ("range", f"{name} {text} {evidence.design.unit_of(name)}".strip(), 0)
-                for text in _gaps(evidence, column, run[held[:, index], column], legal[allowed[:, index], column])
-            ]
-    # Pairs of ingredients that both turn up among the best are the ones that would be a pity to miss.
+    # Of pairs and ranges, only those of ingredients that turn up among the best would be a pity to miss.
     promise = evidence.held[evidence.best].sum(axis=0) * (counts >= FEWEST)
     missing = np.triu((held.T * 1.0 @ held == 0) & (allowed.T * 1.0 @ allowed > 0)) * np.outer(promise, promise)
     for place in np.argsort(-missing, axis=None, kind="stable")[: min(np.count_nonzero(missing), MOST_UNTRIED_PAIRS)]:
         rows.append(("pair", " with ".join(ingredients[index].name for index in divmod(place, len(missing))), 0))
+    for index, (name, column, option) in enumerate(ingredients):
+        if option is None and promise[index] > len(evidence.best) / 4 and allowed[:, index].any():
+            rows += [
+                ("range", f"{name} {text} {evidence.design.unit_of(name)}".strip(), 0)
+                for text in _gaps(evidence, column, run[held[:, index], column], legal[allowed[:, index], column])
+            ]
     return pd.DataFrame(rows, columns=["kind", "what", "experiments"])
 
 

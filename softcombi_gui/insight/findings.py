@@ -19,6 +19,7 @@ from softcombi_gui.insight.signal import FEWEST_RECIPES, chance_of_noise
 
 NOISE_LEVEL = 0.02  # how often pure noise passes for a pattern
 LEVEL = 0.03  # and how often one kind of finding holds a false one, where there is a pattern
+AGREEMENT = 0.02  # the level at which the ranks must bear out a pair
 FEWEST = 3  # recipes with an ingredient or a pair, and without
 MOST_FACTORS, MOST_PAIRS, PAIRS_TESTED = 15, 6, 15
 
@@ -155,5 +156,5 @@ class _Screen:
         plain, ranked = apart.slope(both, self.gains), apart.slope(both, self.ranks)
         if plain is NO_SLOPE:
             return Pair(first, second, plain, 0)
-        chance = max(plain.chance, ranked.chance) if plain.value * ranked.value > 0 else 1.0
-        return Pair(first, second, plain._replace(chance=chance), 0)
+        agreed = plain.value * ranked.value > 0 and ranked.chance < AGREEMENT
+        return Pair(first, second, plain._replace(chance=plain.chance if agreed else 1.0), 0)

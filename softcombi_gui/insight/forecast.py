@@ -43,6 +43,12 @@ class Forecast:
         aim = self.evidence.aim
         return aim.from_model(self.surrogate.draws(recipes, count, rng, aim.outcome))
 
+    @property
+    def ceiling(self) -> float:
+        """The greatest gain that there could be."""
+        aim = self.evidence.aim
+        return float(aim.gain(self._possible(np.array([-np.inf, np.inf, float(aim.objective.value or 0)]))).max())
+
     def _possible(self, values: Floats) -> Floats:
         """Within what the design says that the response can physically be."""
         aim = self.evidence.aim

@@ -1,11 +1,6 @@
-"""Whether another generation is worth its cost.
-
-The model alone is too easily sure that nothing is left: it cannot expect a peak that it has no hint of. So advice
-to stop also needs the campaign's own record to agree.
-"""
+"""What another generation is likely to gain."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,20 +9,14 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.best import peaks
 from softcombi_gui.insight.changing import legal_sample
-from softcombi_gui.insight.elements import untried
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.stopping import LEADERS, WORTHWHILE, Verdict, judge
 from softcombi_gui.jobs import Job
 from softcombi_gui.search.moves import all_recipes, fresh, mutate
 
-Verdict: TypeAlias = Literal["go on", "nearly done", "stop"]
-
-WORTHWHILE = 0.05  # a gain that matters, as a share of the span of the results
-CANDIDATES, LEADERS, DRAWS = 300, 20, 300
-SMALL_CHANCE, FAIR_CHANCE = 0.05, 0.3
-RECENT, STALLED = 1 / 3, 0.02  # the last third of the results must have gained less than this share of the span
-RESULTS_PER_FACTOR = 8
+CANDIDATES, DRAWS = 300, 300
 
 
 @dataclass(frozen=True)
@@ -40,7 +29,10 @@ class Outlook:
     expected: float = np.nan  # its gain over the best recipe so far
     low: float = np.nan
     high: float = np.nan
-    chance: float = np.nan  # that a gain that matters is still to be had anywhere
+    chance: float = np.nan  # that a gain that matters is still to be had anywhere, as the model sees it
+
+    def __str__(self) -> str:
+        return f"{self.verdict.capitalize()}. {self.advice}"
 
 
 def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, size: int) -> Job[Outlook]:
@@ -63,7 +55,8 @@ def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, s
     batch = _best_batch(gains, size)
     chance = float((gains.max(axis=1, initial=0) > WORTHWHILE * evidence.span).mean())
     low, high = np.quantile(batch, [0.05, 0.95])
-    verdict, why = _judge(evidence, forecast, findings, chance)
+    share_untried = 1.0 if left is None else len(left) / (len(left) + len(evidence))
+    verdict, why = judge(forecast, findings, chance, share_untried)
     promise = (
         f"Another {size} experiments should improve {aim.name} by about {aim.text(batch.mean(), 2)}"
         f" (90% interval: {aim.text(low, 2)} to {aim.text(high, 2)})."
@@ -101,43 +94,6 @@ def _best_batch(gains: Floats, size: int) -> Floats:
         pick = np.maximum(choosing, reached[:, None]).sum(axis=0).argmax()
         reached, judged = np.maximum(reached, choosing[:, pick]), np.maximum(judged, judging[:, pick])
     return judged
-
-
-def _judge(evidence: Evidence, forecast: Forecast, findings: Findings, chance: float) -> tuple[Verdict, str]:
-    enough = len(evidence) >= max(RESULTS_PER_FACTOR * evidence.space.width, 30)
-    if not findings.is_pattern:
-        if enough:
-            return "go on", "The results cannot be told from noise. Repeat a few recipes to see whether they agree."
-        return "go on", "It is too early to say what is left to gain: the results cannot yet be told from noise."
-    if chance > FAIR_CHANCE:
-        return "go on", "A clearly better recipe may well be waiting."
-    if (recent := _recent_gain(evidence, forecast)) > STALLED * evidence.span:
-        if np.isinf(recent):
-            return "go on", "The limits have been met only lately."
-        return "go on", f"The latest third of the experiments still gained {evidence.aim.text(recent, 2)}."
-    unseen = untried(evidence).query("kind in ('element', 'option') and experiments == 0")["what"]
-    if len(unseen):
-        return "go on", f"Not everything has had a test: {', '.join(unseen[:3])}{', …' if len(unseen) > 3 else ''}."
-    if not enough:
-        return "go on", f"{len(evidence)} recipes are too few to rule out a better one in a design of this size."
-    if chance > SMALL_CHANCE:
-        return "nearly done", "The results have levelled off, but a clearly better recipe is not yet ruled out."
-    return "stop", "The results have levelled off, and no much better recipe is in sight. Confirm the best by a repeat."
-
-
-def _recent_gain(evidence: Evidence, forecast: Forecast) -> float:
-    """How far the best has come lately, by the model's estimates, which noise does not inflate."""
-    history = evidence.history
-    rows = evidence.rows[np.argsort(history.generations[evidence.rows], kind="stable")]
-    cut = round(len(rows) * (1 - RECENT))
-    if (generation := history.generations[rows[cut]]) != history.generations[rows[0]]:
-        cut = int((history.generations[rows] < generation).sum())
-    bests = []
-    for part in (rows[:cut], rows):
-        useful = part[history.meets_limits[part]]
-        top = useful[np.argsort(-evidence.aim.gain(evidence.values[useful]), kind="stable")[:LEADERS]]
-        bests.append(evidence.aim.gain(forecast.belief(history.recipes[top])[0]).max(initial=-np.inf))
-    return float(bests[1] - bests[0]) if np.isfinite(bests[0]) else np.inf
 
 
 def usual_size(history: History) -> int:

@@ -22,7 +22,7 @@ from tests.insight.planted import KINDS, MARKUP, OXIDES, history_of, sloping
 def report_of(history):
     report = drain(compile_report(Insight(history), "Title", {}, View("Method", [])))
     for chart in (chart for view in report.views for chart in view.charts):
-        drawing = str(chart_svg(chart))
+        drawing = str(chart_svg(chart, 470))
         numbers = [
             value
             for node in lxml.etree.fromstring(drawing).iter()

@@ -1,6 +1,6 @@
 """A report as HTML."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,12 +17,23 @@ from softcombi_gui.insight.report.svg import chart_svg
 
 def screen_html(report: Report) -> str:
     """A page for a browser, with its plots inside it."""
-    return _templates().get_template("screen.html").render(report=report, drawn=chart_svg, most_rows=500)
+    return _templates().get_template("screen.html").render(report=report, drawn=chart_svg)
 
 
-def paper_html(report: Report, drawn: Callable[[Chart], str]) -> str:
-    """The same in the little HTML that Qt can print. `drawn` gives the markup that stands for a chart."""
-    return _templates().get_template("paper.html").render(report=report, drawn=drawn, most_rows=30)
+def paper_html(report: Report, drawn: Callable[[Chart, int], str]) -> str:
+    """The same in the little HTML that Qt can print. `drawn` gives the markup that stands for a chart so wide."""
+    return _templates().get_template("paper.html").render(report=report, drawn=drawn)
+
+
+def laid_out(charts: Sequence[Chart]) -> list[tuple[Chart, int]]:
+    """A width for each plot, such that they fill their rows."""
+    if len(charts) == 2 and charts[0].wide != charts[1].wide:
+        widths = [580 if chart.wide else 360 for chart in charts]
+    elif len(charts) > 3:
+        widths = [960] + [306] * (len(charts) - 1)
+    else:
+        widths = [960 if chart.wide or place == 2 else 470 for place, chart in enumerate(charts)]
+    return list(zip(charts, widths, strict=True))
 
 
 def write_report(path: Path, content: bytes) -> None:
@@ -39,7 +50,7 @@ def _templates() -> Environment:
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.filters["cell"] = _cell
+    templates.filters |= {"cell": _cell, "laid_out": laid_out}
     return templates
 
 

@@ -27,16 +27,18 @@ from softcombi_gui.insight.charts import (
 )
 
 INK, MUTED, RULE = "#1B2430", "#5D6979", "#D8DEE7"
-NARROW, WIDE, LETTER = 470, 970, 6.9  # widths in pixels
+LETTER = 6.9  # its usual width in pixels
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def chart_svg(chart: Chart) -> Markup:
-    return _Drawing(chart).whole()
+def chart_svg(chart: Chart, width: int) -> Markup:
+    return _Drawing(chart, width).whole()
 
 
 def _tag(name: str, text: str = "", **attributes: object) -> Markup:
     """Everything is escaped here, and only here."""
+    if attributes.get("d") == "":
+        return Markup()
     pairs = (
         Markup(' {}="{}"').format(
             key.rstrip("_").replace("_", "-"), f"{value:.2f}" if isinstance(value, float) else value
@@ -64,9 +66,9 @@ def _ticks(axis: Axis, count: int) -> Ticks:
 
 
 class _Drawing:
-    def __init__(self, chart: Chart) -> None:
-        self.chart, self.width = chart, WIDE if chart.wide else NARROW
-        self.across, self.up = _ticks(chart.x, 9 if chart.wide else 5), _ticks(chart.y, 5)
+    def __init__(self, chart: Chart, width: int) -> None:
+        self.chart, self.width = chart, width
+        self.across, self.up = _ticks(chart.x, width // 95), _ticks(chart.y, 5)
         self.keyed = [mark for mark in chart.marks if is_keyed(mark)]
         names = max((len(text) for _, text in self.up), default=0)
         self.left, self.right = min(12 + LETTER * names + 22 * bool(chart.y.label), self.width / 2), self.width - 14
@@ -76,7 +78,7 @@ class _Drawing:
         elif any(isinstance(mark, Picture) for mark in chart.marks):
             tall = 300
         else:
-            tall = max(230, 22 * len(self.up))
+            tall = max(170 if width < 350 else 230, 20 * len(self.up))
         self.bottom = self.top + tall
         self.height = round(self.bottom + 8 + 18 * bool(self.across) + 20 * bool(chart.x.label) + 24 * bool(self.keyed))
 
@@ -104,8 +106,13 @@ class _Drawing:
             _tag("path", d="".join(rules), stroke=RULE, fill="none", class_="rule"),
             *(_text(float(self.x(at)), self.bottom + 15, text) for at, text in self.across),
             *(_text(self.left - 8, float(self.y(at)), text, 1) for at, text in self.up),
-            _text((self.left + self.right) / 2, self.bottom + 35, shortened(chart.x.label, 56)),
-            _text(0, 0, shortened(chart.y.label, 38), transform=f"translate(10 {middle:.0f}) rotate(-90)"),
+            _text((self.left + self.right) / 2, self.bottom + 35, shortened(chart.x.label, self.width // 8)),
+            _text(
+                0,
+                0,
+                shortened(chart.y.label, int(self.bottom / 6)),
+                transform=f"translate(10 {middle:.0f}) rotate(-90)",
+            ),
         ]
 
     def _mark(self, mark: Mark) -> Markup:

@@ -28,7 +28,11 @@ def best_view(analysis: Analysis) -> Job[View]:
         text += f"; its true {aim.name} is likely {aim.text(first['low'])} to {aim.text(first['high'])}"
     findings = [f"{text}." if first.get("meets limits", True) else f"{text}. It misses a limit, as all do so far."]
     caption = "Ranked by the cautious end of each interval, so a result counts for more when others bear it out."
-    tables = [Table("Ranking", ranking.head(MOST_ROWS), caption if forecast else "Ranked by the mean measurement.")]
+    tables = [
+        Table(
+            "Ranking", ranking.head(MOST_ROWS), caption if forecast else "Ranked by the mean measurement.", ranked=True
+        )
+    ]
     if forecast and analysis.findings.is_pattern:
         recipe = yield from analysis.favourite(forecast)
         favourite = described(forecast, recipe[None])

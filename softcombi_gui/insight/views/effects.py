@@ -48,7 +48,7 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
             charts.append(_options(analysis, lever.label, curve, scale))
         else:
             charts.append(_curve(analysis, lever.column, curve, scale, reference))
-    caption = "The change from a factor's worst setting to its best, within the range tried."
+    caption = "The change from a factor's worst setting to its best, within its usual range."
     return View(TITLE, noise_warning(analysis) or [_summary(table)], charts, [Table("Importance", table, caption)])
 
 
@@ -77,7 +77,7 @@ def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
         0,
         1.04 * table["high"].to_numpy().max(initial=0) or 1,
     )
-    caption = "The change from a factor's worst setting to its best, within the range tried, with its 90% interval."
+    caption = "The change from a factor's worst setting to its best, within its usual range, with its 90% interval."
     return Chart("Importance", caption, x, Axis.listing(list(table["factor"]), 20), marks, table)
 
 

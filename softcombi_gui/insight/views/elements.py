@@ -28,11 +28,7 @@ def elements_view(analysis: Analysis) -> View:
     weighed = table[table["median in best"].notna()]
     charts = [
         *([_frequencies(_notable(varied), len(evidence.best))] if len(varied) else []),
-        *(
-            [_amounts(analysis, _notable(weighed.sort_values("% of best", ascending=False, kind="stable")))]
-            if len(weighed)
-            else []
-        ),
+        *([_amounts(analysis, _notable(weighed))] if len(weighed) else []),
         *([_synergies(analysis, _notable(together))] if len(together) else []),
     ]
     tables = [

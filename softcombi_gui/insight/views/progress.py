@@ -21,7 +21,11 @@ def progress_view(analysis: Analysis) -> View:
     foreseen = results[results["predicted"].notna()]
     charts = [_by_generation(results, aim), *([_parity(foreseen, aim)] if len(foreseen) else [])]
     tables = [
-        Table("Generations", generations(evidence).dropna(axis=1, how="all"), "Generation 0 is earlier data."),
+        Table(
+            "Generations",
+            generations(evidence).dropna(axis=1, how="all"),
+            "Within interval is the percentage of the predictions that held. Generation 0 is earlier data.",
+        ),
         Table("Results", results.dropna(axis=1, how="all")),
     ]
     return View(TITLE, [_standing(results, aim), *_foresight(foreseen)], charts, tables)

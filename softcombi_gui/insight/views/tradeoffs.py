@@ -29,7 +29,7 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
     strands = _parallel(analysis, aims)
     if len(aims) < 2 or not len(table):
         text = "With one result to judge by there is nothing to trade. Each line below is an experiment."
-        return View(TITLE, [text], [strands], [Table("Experiments", table.drop(columns="on front"))])
+        return View(TITLE, [text], [strands], [Table("Experiments", table.drop(columns="on front"), ranked=True)])
     front = table[table["on front"]]
     names = listed([aim.name for aim in aims])
     text = f"The Pareto front of {names} has {counted(len(front), 'experiment')}, which no other beats on every count."
@@ -40,7 +40,12 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
     )
     named = {aim.name: aim for aim in aims}
     first, second = [named[name] for name in pair] or aims[:2]
-    return View(TITLE, findings, [_front(analysis, table, first, second), strands], [Table("Experiments", table)])
+    return View(
+        TITLE,
+        findings,
+        [_front(analysis, table, first, second), strands],
+        [Table("Experiments", table, "The front comes first.", ranked=True)],
+    )
 
 
 def _front(analysis: Analysis, table: pd.DataFrame, first: Aim, second: Aim) -> Chart:

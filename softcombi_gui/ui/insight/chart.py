@@ -43,7 +43,7 @@ class ChartPlot(Plot):
         self.history: History | None = None
         self._spots, self._rows = np.empty((0, 2)), np.empty(0, np.int64)  # all that can be selected
         self._chosen: Flags | None = None
-        self._highlights: list[Any] = []
+        self.highlights: list[Any] = []
         self.box = self.item.getViewBox()
         self.box.setDefaultPadding(0)
         self.box.mouseDragEvent = self._drag
@@ -68,20 +68,20 @@ class ChartPlot(Plot):
     def highlight(self, chosen: Flags | None) -> None:
         """Ring the experiments that these flags, one for each in the history, pick."""
         self._chosen = chosen
-        while self._highlights:
-            self.item.removeItem(self._highlights.pop())
+        while self.highlights:
+            self.item.removeItem(self.highlights.pop())
         if self.chart is None or chosen is None or not chosen[self._rows].any():
             return
         pen = pg.mkPen(SELECTED, width=2)
         if strands := next((mark for mark in self.chart.marks if isinstance(mark, Strands)), None):
             y = strands.y[chosen[strands.rows]][:MOST_STRANDS]
-            self._highlights = [
+            self.highlights = [
                 self._curve(Line.through(np.arange(y.shape[1]), y, "ink"), pg.mkPen(SELECTED) if len(y) > 12 else pen)
             ]
         else:
             spots = self._spots[chosen[self._rows] & np.isfinite(self._spots).all(axis=1)][:MOST_RINGS]
-            self._highlights = [pg.ScatterPlotItem(*spots.T, size=12, pen=pen, brush=None)]
-        self.item.addItem(self._highlights[0], ignoreBounds=True)
+            self.highlights = [pg.ScatterPlotItem(*spots.T, size=12, pen=pen, brush=None)]
+        self.item.addItem(self.highlights[0], ignoreBounds=True)
 
     def pick_within(self, area: QRectF, adding: bool = False) -> None:
         x, y = self._spots.T
@@ -92,7 +92,7 @@ class ChartPlot(Plot):
         if (chart := self.chart) is None:
             return
         self.clear()
-        self._highlights = []
+        self.highlights = []
         self.set_labels(chart.x.label, chart.y.label)
         self.set_data(chart.data)
         self.box.setAspectLocked(chart.square)

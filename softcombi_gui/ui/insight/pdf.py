@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from softcombi_gui.campaign.insight import compiling
 from softcombi_gui.insight.charts import Chart
-from softcombi_gui.insight.report.pages import paper_html, write_report
+from softcombi_gui.insight.report.pages import laid_out, paper_html, write_report
 from softcombi_gui.insight.report.svg import chart_svg
 from softcombi_gui.jobs import Job, Progress
 
@@ -18,19 +18,19 @@ if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
 
 PAGE_WIDTH, FOOT, TITLE = 860, 30, 24  # in the units of the report's style sheet
-SHRINK, SHARPNESS = 0.88, 3
+SHRINK, SHARPNESS = 0.875, 3
 
 
 def printing(campaign: "Campaign", path: Path) -> Job[None]:
     report = yield from compiling(campaign)
     document, places = QTextDocument(), {}
-    for number, chart in enumerate(chart for view in report.views for chart in view.charts):
+    for number, (chart, width) in enumerate(each for view in report.views for each in laid_out(view.charts)):
         yield Progress("Drawing the plots")
-        picture = _picture(chart)
+        picture = _picture(chart, width)
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"plot:{number}"), picture)
         size = picture.size() * (SHRINK / SHARPNESS)
         places[chart] = Markup(f'<img src="plot:{number}" width="{size.width()}" height="{size.height()}">')
-    document.setHtml(paper_html(report, places.__getitem__))
+    document.setHtml(paper_html(report, lambda chart, _: places[chart]))
     pdf = QBuffer()
     pdf.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(pdf)
@@ -62,10 +62,10 @@ def _paint_page(painter: QPainter, document: QTextDocument, page: int, height: f
     painter.drawText(QRectF(0, height, PAGE_WIDTH, FOOT), corner, f"{page + 1} of {document.pageCount()}")
 
 
-def _picture(chart: Chart) -> QImage:
-    drawing = QSvgRenderer(chart_svg(chart).encode("utf-8"))
-    width, height = drawing.viewBoxF().width(), drawing.viewBoxF().height()
-    picture = QImage(round(width * SHARPNESS), round((height + TITLE) * SHARPNESS), QImage.Format.Format_RGB32)
+def _picture(chart: Chart, width: int) -> QImage:
+    drawing = QSvgRenderer(chart_svg(chart, width).encode("utf-8"))
+    height = drawing.viewBoxF().height()
+    picture = QImage(width * SHARPNESS, round((height + TITLE) * SHARPNESS), QImage.Format.Format_RGB32)
     picture.fill(Qt.GlobalColor.white)
     with QPainter(picture) as painter:
         painter.scale(SHARPNESS, SHARPNESS)

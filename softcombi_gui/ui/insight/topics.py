@@ -60,7 +60,7 @@ class ProgressPage(ViewPage):
     def _advise(self, outlooks: dict[str, Outlook]) -> None:
         outlook = next(iter(outlooks.values()))
         level = self.notices.success if outlook.verdict == "stop" else self.notices.info
-        level("advice", f"{outlook.verdict.capitalize()}. {outlook.advice}")
+        level("advice", str(outlook))
         self.size_box.blockSignals(True)
         self.size_box.setValue(outlook.size)
         self.size_box.blockSignals(False)

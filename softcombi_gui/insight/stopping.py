@@ -1,0 +1,108 @@
+"""The verdict on whether to stop.
+
+The model alone is too easily sure that nothing is left, since it cannot expect a peak of which it has no hint. So the
+results must also have levelled off, and the search must have been wide enough to have met another such peak.
+"""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from softcombi_gui.arrays import Ints
+from softcombi_gui.insight.changing import legal_sample
+from softcombi_gui.insight.elements import untried
+from softcombi_gui.insight.findings import Findings
+from softcombi_gui.insight.forecast import Z_90, Forecast
+from softcombi_gui.insight.ingredients import distances, positions
+
+Verdict: TypeAlias = Literal["go on", "explore", "stop"]
+
+# As shares of the span of the results:
+WORTHWHILE = 0.05  # a gain that matters
+STALLED = 0.02  # a gain that does not
+FOOTHILLS = 0.5  # how far below the best a result still leads to it
+SPIKE = 0.12  # a surprise that hints at narrow peaks
+
+SMALL_CHANCE = 0.05
+LEADERS, MOST_SPREAD = 20, 1500
+RESULTS_PER_FACTOR, FEWEST_RESULTS = 8, 30
+
+
+def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: float) -> tuple[Verdict, str]:
+    """The verdict and its reason, given the model's `chance` that a worthwhile gain is left."""
+    evidence = forecast.evidence
+    enough = len(evidence) >= max(RESULTS_PER_FACTOR * evidence.space.width, FEWEST_RESULTS) or share_untried < 0.5
+    if not findings.is_pattern:
+        if enough:
+            return "go on", "The results cannot be told from noise. Repeat a few recipes to see whether they agree."
+        return "go on", "It is too early to say what is left to gain: the results cannot yet be told from noise."
+    best = _best_of(forecast, evidence.rows)
+    if forecast.ceiling - best < STALLED * evidence.span:
+        return "stop", "The best recipe is about as good as the objective allows. Confirm it by a repeat."
+    if chance > SMALL_CHANCE:
+        return "go on", f"A clearly better recipe {'may well be waiting' if chance > 0.3 else 'is not yet ruled out'}."
+    if (recent := best - _best_of(forecast, _before_lately(forecast))) > STALLED * evidence.span:
+        if np.isinf(recent):
+            return "go on", "The limits have been met only lately."
+        return "go on", f"The latest experiments still gained {evidence.aim.text(recent, 2)}."
+    if not enough:
+        return "go on", f"{len(evidence)} recipes are too few to rule out a better one in a design of this size."
+    if doubt := _doubt(forecast, best, share_untried):
+        return "explore", f"The results have levelled off, but {doubt}. Only unlike recipes can gain much now."
+    return "stop", "The results have levelled off after a wide search. Confirm the best recipe by a repeat."
+
+
+def _best_of(forecast: Forecast, rows: Ints) -> float:
+    """The gain of the best of these experiments, by the model's estimates, which noise does not inflate."""
+    evidence = forecast.evidence
+    useful = rows[evidence.history.meets_limits[rows]]
+    top = useful[np.argsort(-evidence.aim.gain(evidence.values[useful]), kind="stable")[:LEADERS]]
+    return float(evidence.aim.gain(forecast.belief(evidence.history.recipes[top])[0]).max(initial=-np.inf))
+
+
+def _before_lately(forecast: Forecast) -> Ints:
+    """The results before the latest third and the latest two generations; the first third if that leaves none."""
+    rows, generations = forecast.evidence.rows, forecast.evidence.history.generations
+    rows = rows[np.argsort(generations[rows], kind="stable")]
+    cut = 2 * len(rows) // 3
+    lately = min(generations[rows[cut]], np.unique(generations[rows])[-2:][0])
+    earlier = rows[generations[rows] < lately]
+    return np.asarray(earlier if len(earlier) else rows[: len(rows) // 3])
+
+
+def _doubt(forecast: Forecast, best: float, share_untried: float) -> str:
+    """Why a better peak could have been missed; empty if there is no reason to think so."""
+    evidence = forecast.evidence
+    unseen = untried(evidence).query("kind in ('element', 'option') and experiments == 0")["what"]
+    if len(unseen):
+        return f"{unseen.iloc[0]} has never been tried"
+    legal = legal_sample(evidence.space)
+    good = (evidence.aim.gain(forecast.belief(legal)[0]) > best - FOOTHILLS * evidence.span).mean()
+    if share_untried * (1 - good) ** _separate_tries(forecast) > SMALL_CHANCE:
+        share = f"about {good:.0%}" if good >= 0.01 else "under 1%"
+        return f"the good region is so small ({share} of the design) that another like it could have been missed"
+    if share_untried > 0.5 and _has_spikes(forecast):
+        return "some good results are far from what their neighbours suggest, so narrow peaks may be hiding"
+    return ""
+
+
+def _separate_tries(forecast: Forecast) -> float:
+    """How many different places have been tried: near-copies count as one."""
+    evidence = forecast.evidence
+    tried = positions(evidence.space, evidence.recipes[:: -(-len(evidence) // MOST_SPREAD)])
+    random = positions(evidence.space, legal_sample(evidence.space)[:200])
+    near = distances(tried, tried) <= np.median(distances(random, random)) / 4 + 1e-6
+    return float((1 / near.sum(axis=1)).sum())
+
+
+def _has_spikes(forecast: Forecast) -> bool:
+    evidence = forecast.evidence
+    expected = forecast.surrogate.left_out().get(evidence.aim.name)
+    if expected is None:
+        return False
+    rows = evidence.rows[
+        evidence.aim.gain(evidence.values[evidence.rows]) > evidence.gains.max() - FOOTHILLS * evidence.span
+    ]
+    misses = np.abs(evidence.values - expected.value)[rows]
+    deviations = (expected.high - expected.low)[rows] / (2 * Z_90)
+    return bool((misses > np.maximum(SPIKE * evidence.span, 2.5 * deviations)).any())

@@ -34,7 +34,7 @@ class Preview:
     @classmethod
     def of(cls, planner: Planner, options: ImportOptions) -> "Preview":
         plan = planner(options)
-        return cls(plan, plan.change_frame(), plan.summary)
+        return cls(plan, plan.change_frame().rename(columns=str.capitalize), plan.summary)
 
 
 class ImportDialog(asking.Question):
@@ -54,6 +54,7 @@ class ImportDialog(asking.Question):
         self.asked, self.summary = label(role="strong"), label(role="strong", wrap=True)
         self.remarks = label(role="muted", wrap=True)
         self._asking = holding(column(row(self.asked, STRETCH, self.accept_all), self.questions, gap=6))
+        self._right = column(self._asking, self.summary, (self.changes, 2), self.remarks, gap=6)
         self._arrange()
         self.worksheet.activated.connect(lambda: self._read_only(self.worksheet.currentData()))
         self.header_row.valueChanged.connect(lambda number: self._start_over(header_row=number))
@@ -74,10 +75,9 @@ class ImportDialog(asking.Question):
         which = holding(row(label("Worksheet"), (self.worksheet, 1)))
         place = holding(row((which, 100), label("Header row"), self.header_row, STRETCH))
         left = holding(column(place, label("Columns", "strong"), (self.mapping, 1), gap=6))
-        right = holding(column((self._asking, 3), self.summary, (self.changes, 2), self.remarks, gap=6))
         halves = QSplitter(childrenCollapsible=False, handleWidth=14)
         halves.addWidget(left)
-        halves.addWidget(right)
+        halves.addWidget(holding(self._right))
         halves.setSizes([400, 680])
         self.body.addWidget(halves, 1)
         which.setVisible(several)
@@ -137,6 +137,7 @@ class ImportDialog(asking.Question):
         self.asked.setText(counted(len(plan.questions), "question") if plan.questions else "All answered")
         self.accept_all.setVisible(self._options.accept or sum(question.is_doubt for question in plan.questions) > 1)
         self._asking.setVisible(bool(self.questions.rows) or self._options.accept)
+        self._right.setStretch(0, min(3, len(self.questions.rows)))
         self.summary.setText(preview.summary if plan.changes or not plan.questions else "Changes")
         self.changes.set_frame(preview.changes)
         self.remarks.setText("\n".join(plan.remarks[:6]))

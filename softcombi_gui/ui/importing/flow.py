@@ -23,6 +23,7 @@ def load_results(session: Session, parent: QWidget, path: Path) -> None:
         return planner, Preview.of(planner, ImportOptions())
 
     def show(found: tuple[Planner, Preview]) -> None:
+        session.say("")
         if session.campaign is campaign:
             ImportDialog(session, parent, f"Load {path.name}", *found).open()
 

@@ -81,6 +81,7 @@ class _Chooser(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QComboBox(parent, maxVisibleItems=20)
         editor.addItems([NOT_READ, *self._table.targets])
+        editor.view().setMinimumWidth(min(400, editor.view().sizeHintForColumn(0) + 30))
         editor.activated.connect(self._commit)
         return editor
 

@@ -79,6 +79,7 @@ class QuestionList(QScrollArea):
         content.setProperty("role", "scrolled")
         self.setWidget(content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumHeight(6 * self.fontMetrics().height())
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_questions(self, questions: list[Question], answered: Collection[str]) -> None:

@@ -1,7 +1,8 @@
-"""The model search against GridSearchCV over MLPRegressor, and its time with default settings.
+"""The model search against GridSearchCV over MLPRegressor, and what models cost on small and large data.
 
     python benchmarks/model_search.py versus [--seeds 3]
     python benchmarks/model_search.py defaults
+    python benchmarks/model_search.py large
 
 Both sides of `versus` train sample by sample, for the same epochs, on the same grid and splits, and on one core.
 """
@@ -10,6 +11,7 @@ import argparse
 import os
 import time
 import warnings
+from typing import TypeVar
 
 import numpy as np
 from sklearn.compose import TransformedTargetRegressor
@@ -20,15 +22,19 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
-from softcombi_gui.jobs import drain
+from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.contest import Race, search_models
 from softcombi_gui.models.dataset import Dataset, campaign_data
 from softcombi_gui.models.estimators import learner_for
 from softcombi_gui.models.folds import splits
 from softcombi_gui.models.grid import SearchSettings, candidates
+from softcombi_gui.models.spec import KIND_TITLES, ModelSpec
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import sample
+from softcombi_gui.strategies.generation import propose_generation
+from softcombi_gui.strategies.request import Request
 
+T = TypeVar("T")
 GRID = SearchSettings(
     widths=(4, 10),
     most_layers=1,
@@ -82,13 +88,35 @@ def versus(seed: int) -> tuple[float, ...]:
     return our_time, time.process_time() - start, error(ours, unseen), error(theirs, unseen)
 
 
+def timed(job: Job[T]) -> tuple[T, float, float]:
+    """Its result, its seconds, and the longest that it went on with no chance to cancel."""
+    times = [time.perf_counter()]
+    result = drain(job, lambda _: times.append(time.perf_counter()))
+    times.append(time.perf_counter())
+    return result, times[-1] - times[0], float(np.diff(times).max())
+
+
+def large() -> None:
+    lab, rng = lab_for("gold"), np.random.default_rng(0)
+    recipes = sample(compile_design(lab.design), 10_000, rng)
+    history = History.of(lab.design, recipes, lab.measure(recipes, rng))
+    print("| On 10,000 results | Seconds | Longest step, ms |")
+    for kind, title in KIND_TITLES.items():
+        spec = ModelSpec(kind=kind)
+        drain(propose_generation(history.rows(slice(800)), Request(size=2), spec, 0, {}))  # loads the compiled code
+        _, seconds, step = timed(propose_generation(history, Request(size=48), spec, 0, {}))
+        print(f"| A proposal of 48: {title} | {seconds:.1f} | {1000 * step:.0f} |")
+    _, seconds, step = timed(search_models(campaign_data(history), SearchSettings()))
+    print(f"| The model search | {seconds:.1f} | {1000 * step:.0f} |")
+
+
 def defaults() -> None:
     drain(search_models(measured("odhp", 10, 0), SearchSettings(most_units=2)))
     print("| Example | Inputs | Outputs | Candidates | Seconds | Winner's own error | Estimate | On new recipes |")
     for example in ("odhp", "isomerisation", "odhe", "gold"):
-        data, start = measured(example, 100, 0), time.perf_counter()
-        found = drain(search_models(data, SearchSettings()))
-        seconds, board = time.perf_counter() - start, found.leaderboard
+        data = measured(example, 100, 0)
+        found, seconds, _ = timed(search_models(data, SearchSettings()))
+        board = found.leaderboard
         true = error(learner_for(found.best).fit(data.inputs, data.targets), measured(example, 2000, 1))
         errors = " | ".join(f"{value:.3f}" for value in (board.standings[0].error, found.estimate.error, true))
         print(f"| `{example}` | {board.inputs} | {board.outputs} | {len(board.standings)} | {seconds:.1f} | {errors} |")
@@ -96,11 +124,11 @@ def defaults() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", choices=["versus", "defaults"])
+    parser.add_argument("part", choices=["versus", "defaults", "large"])
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    if options.part == "defaults":
-        defaults()
+    if options.part != "versus":
+        {"defaults": defaults, "large": large}[options.part]()
         return
     os.environ["NUMBA_NUM_THREADS"] = "1"
     results = np.array([versus(seed) for seed in range(options.seeds)])

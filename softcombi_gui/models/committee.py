@@ -84,7 +84,10 @@ class Committee(Learner):
         self.errors_ = np.nanmean((left_out - targets[:, 0]) ** 2, axis=1)
         chosen = self._choose(candidates)
 
-        jobs = [train(candidates[i], known, known[:0], int(rng.integers(2**31))) for i in chosen.repeat(self.copies)]
+        jobs = [
+            train(candidates[i], known, known[:0], int(rng.integers(2**31)))
+            for i in chosen.repeat(self.copies).tolist()
+        ]
         self.members_ = [fit for fit, _ in (yield from side_by_side(jobs, lambda done: report(count + done)))]
         self.partial_ = [fit for fit, _ in tried[chosen[0] * len(folds) :][: len(folds)]]
         self.left_out_ = left_out[chosen].mean(axis=0)

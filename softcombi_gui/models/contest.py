@@ -117,13 +117,15 @@ class Race:
     def _trial(self, index: int, split: Split) -> Job[None]:
         spec = self.specs[index]
         error = yield from self._error(spec.model_copy(update={"epochs": -(-spec.epochs // TRIAL_SHARE)}), split, 0)
-        self.standings[index] = Standing(spec, error, 0, "running" if error < np.inf else "diverged")
+        self._post(index, error, 0)
 
     def _test(self, index: int, number: int, split: Split) -> Job[None]:
         self.errors[index][number] = yield from self._error(self.specs[index], split, number)
         error = float(np.mean(list(self.errors[index].values())))
-        state = "running" if error < np.inf else "diverged"
-        self.standings[index] = Standing(self.specs[index], error, number + 1, state)
+        self._post(index, error, number + 1)
+
+    def _post(self, index: int, error: float, splits: int) -> None:
+        self.standings[index] = Standing(self.specs[index], error, splits, "running" if error < np.inf else "diverged")
 
     def _error(self, spec: ModelSpec, split: Split, number: int) -> Job[float]:
         answers = yield from _answers(spec, self.data, split, self.seed + number)

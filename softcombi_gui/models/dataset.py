@@ -50,8 +50,8 @@ class Dataset:
             count = count or int(known.sum(axis=0).max(initial=0))
             cause = f"Testing a model takes results of at least {FEWEST} different experiments, and there are {count}."
             raise TooFewResults(cause, "Load more results first.")
-        groups = group_numbers(inputs, None if samples is None else [samples[row] for row in rows])
-        names = [output_names[output] for output in outputs]
+        groups = group_numbers(inputs, None if samples is None else [samples[row] for row in rows.tolist()])
+        names = [output_names[output] for output in outputs.tolist()]
         return cls(input_names, names, inputs, np.where(known, targets, np.nan)[np.ix_(rows, outputs)], groups, rows)
 
     def __len__(self) -> int:

@@ -18,43 +18,54 @@ class SearchSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     most_units: Units | None = Field(
-        None,
+        default=None,
         title="Widest layer",
         description="The most units in a hidden layer; twice the inputs unless set",
         json_schema_extra={"unset": "Twice the inputs"},
     )
     widths: tuple[Units, ...] = Field(
-        (), title="Exact widths", description="Try these widths and every pair of them, in place of a spread of widths"
+        default=(),
+        title="Exact widths",
+        description="Try these widths and every pair of them, in place of a spread of widths",
     )
-    most_layers: int = Field(2, ge=1, le=2, title="Most hidden layers", description="Try one hidden layer, or two too")
+    most_layers: int = Field(
+        default=2, ge=1, le=2, title="Most hidden layers", description="Try one hidden layer, or two too"
+    )
     activations: tuple[Activation, ...] = Field(
-        ("tanh", "logistic"), min_length=1, title="Activations", description="One or both of tanh and logistic"
+        default=("tanh", "logistic"), min_length=1, title="Activations", description="One or both of tanh and logistic"
     )
     trainers: tuple[Trainer, ...] = Field(
-        tuple(TRAINER_TITLES),
+        default=tuple(TRAINER_TITLES),
         title="Trainers",
         description="Any of backpropagation, momentum, adam and l-bfgs",
     )
     rates: tuple[Annotated[float, Field(gt=0, le=2)], ...] = Field(
-        (0.01, 0.05), min_length=1, title="Learning rates", description="For backpropagation; Adam takes the smallest"
+        default=(0.01, 0.05),
+        min_length=1,
+        title="Learning rates",
+        description="For backpropagation; Adam takes the smallest",
     )
     momenta: tuple[Annotated[float, Field(ge=0, lt=1)], ...] = Field(
-        (0.5, 0.8), min_length=1, title="Momenta", description="For backpropagation with momentum"
+        default=(0.5, 0.8), min_length=1, title="Momenta", description="For backpropagation with momentum"
     )
     penalties: tuple[Annotated[float, Field(ge=0, le=1000)], ...] = Field(
-        (0.005, 0.1, 1.5), min_length=1, title="Weight penalties", description="For Adam and L-BFGS"
+        default=(0.005, 0.1, 1.5), min_length=1, title="Weight penalties", description="For Adam and L-BFGS"
     )
     epochs: int | None = Field(
-        None,
+        default=None,
         ge=1,
         le=100_000,
         title="Epochs",
         description="Passes over the training data; 300 unless set, and fewer above 100 rows",
         json_schema_extra={"unset": "Automatic"},
     )
-    splits: int = Field(5, ge=1, le=100, title="80/20 splits", description="How many splits a finalist is tested on")
-    rivals: bool = Field(True, title="Rivals", description="Also try models that are not perceptrons")
-    stop_early: bool = Field(True, title="Stop hopeless ones early", description="Drop the worst after each split")
+    splits: int = Field(
+        default=5, ge=1, le=100, title="80/20 splits", description="How many splits a finalist is tested on"
+    )
+    rivals: bool = Field(default=True, title="Rivals", description="Also try models that are not perceptrons")
+    stop_early: bool = Field(
+        default=True, title="Stop hopeless ones early", description="Drop the worst after each split"
+    )
 
 
 def candidates(settings: SearchSettings, inputs: int, rows: int) -> list[ModelSpec]:

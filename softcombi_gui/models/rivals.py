@@ -14,7 +14,7 @@ from softcombi_gui.models.folds import at_most
 from softcombi_gui.models.gaussian import GaussianProcess
 from softcombi_gui.models.learner import TRAINING, Learner, input_scaling, output_scaling, squared_distances
 
-MOST_VECTORS = 1_200  # rows for one support-vector fit, which cannot be interrupted
+MOST_VECTORS = 700  # rows for one support-vector fit, which cannot be interrupted
 MOST_CENTRES = 200
 TREES, MOST_TREE_ROWS = 32, 3_000
 

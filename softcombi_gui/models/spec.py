@@ -72,34 +72,46 @@ class ModelSpec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     kind: Kind = Field(
-        "automatic",
+        default="automatic",
         title="Model",
         description="Automatic suits nearly every campaign",
         json_schema_extra=labels(KIND_TITLES),
     )
     layers: Layers = Field(
-        (8,), title="Hidden layers", description="The units in each of one or two hidden layers, such as 8 or 6 4"
+        default=(8,),
+        title="Hidden layers",
+        description="The units in each of one or two hidden layers, such as 8 or 6 4",
     )
-    activation: Activation = Field("tanh", title="Activation", description="How a hidden unit responds to its input")
+    activation: Activation = Field(
+        default="tanh", title="Activation", description="How a hidden unit responds to its input"
+    )
     trainer: Trainer = Field(
-        "l-bfgs",
+        default="l-bfgs",
         title="Trainer",
         description="How the weights are adjusted",
         json_schema_extra=labels(TRAINER_TITLES | {"momentum": "With momentum"}),
     )
-    rate: float = Field(0.02, gt=0, le=2, title="Learning rate", description="The size of each adjustment")
+    rate: float = Field(default=0.02, gt=0, le=2, title="Learning rate", description="The size of each adjustment")
     momentum: float = Field(
-        0.8, ge=0, lt=1, title="Momentum", description="The share of each adjustment that is carried into the next"
+        default=0.8,
+        ge=0,
+        lt=1,
+        title="Momentum",
+        description="The share of each adjustment that is carried into the next",
     )
-    epochs: int = Field(300, ge=1, le=100_000, title="Epochs", description="Passes over the training data")
+    epochs: int = Field(default=300, ge=1, le=100_000, title="Epochs", description="Passes over the training data")
     penalty: float = Field(
-        0.1, ge=0, le=1000, title="Weight penalty", description="More gives a smoother model that follows noise less"
+        default=0.1,
+        ge=0,
+        le=1000,
+        title="Weight penalty",
+        description="More gives a smoother model that follows noise less",
     )
     width: float = Field(
-        1.0, gt=0, le=100, title="Kernel width", description="How far the influence of one experiment reaches"
+        default=1.0, gt=0, le=100, title="Kernel width", description="How far the influence of one experiment reaches"
     )
-    start: Network | None = Field(None, description="A related reaction's network, which training starts from")
-    origin: str = Field("", description="The library model that `start` came from")
+    start: Network | None = Field(default=None, description="A related reaction's network, which training starts from")
+    origin: str = Field(default="", description="The library model that `start` came from")
 
     @property
     def title(self) -> str:

@@ -161,4 +161,4 @@ def _rebuilt(
     network: Network, layers: Sequence[Floats], centres: Sequence[float], spreads: Sequence[float], **names: Any
 ) -> Network:
     weights = np.concatenate([layer.ravel() for layer in layers]).tolist()
-    return Network(**dict(network) | names | {"weights": weights, "centres": centres, "spreads": spreads})
+    return Network.model_validate(dict(network) | names | {"weights": weights, "centres": centres, "spreads": spreads})

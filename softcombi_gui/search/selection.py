@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.cores import row_blocks
 
 Rule: TypeAlias = Literal["roulette", "universal", "ranking", "rank-space", "tournament"]
 
@@ -95,10 +96,16 @@ def _rank_space(
 ) -> Ints:
     """Winston's method: a ranking by the sum of two ranks, in fitness and in distance from those already chosen."""
     left, winners = np.arange(len(fitness)), np.empty(count, np.int64)
-    apart = cdist(points, taken).min(axis=1, initial=np.inf)
-    for turn in range(count):
+    apart = _nearest(points, taken)
+    # Of thousands, several are drawn between one ranking and the next.
+    for lot in row_blocks(count, count * len(fitness) // 100_000 + 1):
         merit = _ranks(fitness[left]) + _ranks(apart[left])
-        place = _spins(rank_chances(merit, pressure), 1, rng)[0]
-        winners[turn], left = left[place], np.delete(left, place)
-        apart = np.minimum(apart, cdist(points, points[winners[turn], None])[:, 0])
+        places = _spins(rank_chances(merit, pressure), lot.stop - lot.start, rng)
+        winners[lot], left = left[places], np.delete(left, places)
+        apart = np.minimum(apart, _nearest(points, points[winners[lot]]))
     return winners
+
+
+def _nearest(points: Floats, others: Floats) -> Floats:
+    """The squared distance from each point to the nearest of the others, of which a hundred stand for more."""
+    return np.asarray(cdist(points, others[:: len(others) // 100 + 1], "sqeuclidean").min(axis=1, initial=np.inf))

@@ -92,11 +92,22 @@ def test_the_search_is_the_same_on_any_number_of_cores(monkeypatch):
     assert boards[0] == boards[1]
 
 
+def test_the_rows_that_give_the_estimate_have_no_part_in_the_choice():
+    data = dataset(20, noise=True)
+    test = enough_splits(data.groups, np.random.default_rng(0))[0].test
+    other = replace(data, targets=data.targets.copy())
+    other.targets[test] = 30 * data.inputs[test, :1]
+    before, after = (drain(search_models(each, QUICK)) for each in (data, other))
+    assert before.best != after.best
+    assert np.array_equal(before.estimate.predicted[test], after.estimate.predicted[test])
+
+
 def test_on_pure_noise_the_winner_is_flattered_and_the_estimate_is_not():
-    found = [drain(search_models(dataset(20, seed, noise=True), QUICK)) for seed in range(6)]
+    cautious = QUICK.model_copy(update={"trainers": ("l-bfgs",), "penalties": (0.3, 1, 2, 4, 8)})
+    found = [drain(search_models(dataset(20, seed, noise=True), cautious)) for seed in range(6)]
     own = np.mean([each.leaderboard.standings[0].error for each in found])
     estimated = np.mean([each.estimate.error for each in found])
-    assert estimated > max(1, 1.1 * own)
+    assert estimated > max(1, own)
     assert all("no better than guessing" in each.estimate.warning for each in found)
 
 

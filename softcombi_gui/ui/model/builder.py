@@ -48,7 +48,8 @@ class Builder(Tab):
         self.use = button("Use for proposals", self._use, "check", tip="Let this model choose the coming generations.")
         self.tested = label(role="muted", wrap=True)
         self.errors = ShortTable()
-        self.empty = Empty("chart-scatter-plot", "")
+        self.propose = button("Propose experiments", lambda: session.show_panel("Optimise"), "flask-outline")
+        self.empty = Empty("chart-scatter-plot", "", "", self.propose)
         self.results = QStackedWidget()
         self.results.addWidget(self.empty)
         self.lay_out([self.form, self.about], [self.use, self.train], self.tested, self.errors, (self.results, 1))
@@ -75,6 +76,7 @@ class Builder(Tab):
             self.form.show_row(name, name == "kind" or name in outline.adjustable)
         self.about.setText(f"{outline.title}, retrained on your results." if outline.start else ABOUT[outline.kind])
         count = int(history.usable.sum()) if history else 0
+        self.propose.setVisible(count < FEWEST)
         self.form.setEnabled(self.task is None)
         self.train.setEnabled(count >= FEWEST and self.task is None)
         self.use.setEnabled(campaign is not None and self.task is None)
@@ -83,7 +85,10 @@ class Builder(Tab):
         elif count >= FEWEST:
             self.empty.say("See how well a model predicts", f"Train and test it on your {count:,} results.")
         else:
-            self.empty.say("Too few results to test a model", f"That takes {FEWEST}, and there are {count}.")
+            self.empty.say(
+                "Too few results to test a model",
+                f"It takes {FEWEST} results, and so far the campaign has {count or 'none'}.",
+            )
         if self._trained is not None and history is not None and not _same_results(self._trained, history):
             self.notices.info("stale", "The results have changed since this test. Train again to bring it up to date.")
 

@@ -122,7 +122,7 @@ class Plot(QFrame):
     def intervals(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = theme.PREDICTED) -> Any:
         """A vertical stroke from each low to each high."""
         ends = np.column_stack([low, high]).astype(float).ravel()
-        pen = pg.mkPen(faded(colour, 0.6), width=2)
+        pen = pg.mkPen(faded(colour, 0.6), width=1.2)
         return self.add(pg.PlotCurveItem(np.repeat(np.asarray(x, float), 2), ends, pen=pen, connect="pairs"))
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = theme.PREDICTED) -> pg.PlotCurveItem:

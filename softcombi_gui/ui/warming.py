@@ -5,7 +5,7 @@ from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.ui.pages import PAGES, PANELS
 from softcombi_gui.ui.session import Session
 
@@ -63,9 +63,13 @@ class WarmUp(QObject):
 
 
 def _practise() -> Job[None]:
-    """Two small generations of an example call the kernels that a first campaign needs."""
+    """Two small generations of an example, and a tiny network, call the kernels that a first campaign needs."""
+    from softcombi_gui.models.perceptron import Perceptron
     from softcombi_gui.rehearsal.labs import lab_for
     from softcombi_gui.rehearsal.play import play
     from softcombi_gui.strategies.request import Request
 
     yield from play(lab_for("gold"), Request(size=8), generations=2, seed=0)
+    for trainer in ("l-bfgs", "momentum", "adam"):
+        yield Progress("Warming up")
+        Perceptron(trainer=trainer, epochs=1).fit([[0], [1]], [0, 1])

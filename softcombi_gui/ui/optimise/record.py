@@ -11,7 +11,7 @@ from softcombi_gui.design.objectives import gain
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.ui import theme
-from softcombi_gui.ui.plots import Plot
+from softcombi_gui.ui.plots import Plot, faded
 
 MOST_DOTS = 1_500
 BREADTH = 0.6  # of a generation's cloud of dots
@@ -48,7 +48,7 @@ class RecordPlot(Plot):
         if proposed and name in proposed.predictions:
             x, (value, low, high) = _fanned(proposed.generations), proposed.predictions[name]
             self.intervals(x, low, high)
-            ring = {"brush": pg.mkBrush(None), "pen": pg.mkPen(theme.PREDICTED, width=1.6)}
+            ring = {"brush": faded(theme.PREDICTED, 0.25), "pen": pg.mkPen(theme.PREDICTED, width=1.6)}
             self.points(x, value, "Predicted", size=7, **ring)
             data |= {"proposed id": proposed.ids, f"predicted {name}": value, "low": low, "high": high}
         first = int(generations.min(initial=1))

@@ -45,7 +45,8 @@ class Simulation:
         """Measure a generation and add it to the history. A short one means that the design is used up."""
         if len(proposal.recipes) < min(self.request.size, self.left):
             self.experiments = len(self.history) + len(proposal.recipes)
-        self.history = self.history.followed_by(proposal.recipes, self.measure(proposal.recipes, self._rng(1)))
+        responses = self.measure(proposal.recipes, self._rng(1))
+        self.history = self.history.followed_by(proposal.recipes, responses, proposal.predictions)
         self.memory = proposal.memory
 
     def playing(self) -> Job[History]:

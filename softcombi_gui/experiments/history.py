@@ -87,10 +87,22 @@ class History:
             predictions={name: Prediction(*(part[which] for part in made)) for name, made in self.predictions.items()},
         )
 
-    def followed_by(self, recipes: Recipes, responses: Floats | None) -> "History":
+    def followed_by(
+        self, recipes: Recipes, responses: Floats | None, predictions: Mapping[str, Prediction] | None = None
+    ) -> "History":
         """A history made by `of`, with one more generation."""
         later = History.of(self.design, recipes, responses, self.last_generation + 1)
-        return replace(later, **{name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS})
+        before, now = self.predictions, predictions or {}
+        blanks = np.full((3, len(self)), np.nan), np.full((3, len(later)), np.nan)
+        joined = {
+            name: Prediction(*np.hstack([before.get(name, blanks[0]), now.get(name, blanks[1])]))
+            for name in {**before, **now}
+        }
+        return replace(
+            later,
+            predictions=joined,
+            **{name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS},
+        )
 
     @property
     def last_generation(self) -> int:

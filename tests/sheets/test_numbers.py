@@ -107,3 +107,7 @@ def test_any_float_is_read_back(value, mark):
 def test_any_text_gives_a_number_or_a_reason(text):
     written = parse(text)
     assert not (written.fault and written.value == written.value)
+
+
+def test_a_short_utf_8_file_is_not_taken_for_windows_text(tmp_path):
+    assert changed(plan(saved(tmp_path, "id;note\nG1-01;Cu₂\n"))) == {("G1-01", "note"): "Cu₂"}

@@ -18,7 +18,7 @@ HERE, WORK, DIST = ROOT / "packaging", ROOT / "build", ROOT / "dist"
 def main() -> None:
     # An environment of its own, so that nothing else that is installed is swept into the application.
     python = create(WORK / "environment")
-    install(python, f"{ROOT}[postgresql,standalone]")
+    install(python, "--no-compile", f"{ROOT}[postgresql,standalone]")
     run(
         program(WORK / "environment", "pyinstaller"),
         *("--noconfirm", "--clean", "--log-level=WARN", "--workpath", WORK, "--distpath", DIST),

@@ -55,6 +55,7 @@ class TextField(QLineEdit):
 
     def display(self, text: str) -> None:
         self.setText(text)
+        self.setCursorPosition(0)  # a long text shows its start
 
     def _follow(self, item: Item) -> None:
         self.bound.refresh(item)

@@ -1,6 +1,7 @@
 """Working the design editor as a user does: by its buttons, cells, keys and dialogs."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QToolButton, QWidget
 
@@ -15,7 +16,8 @@ NAME, MIN, MAX, STEP, UNIT, MEMBERS, REACH = range(7)
 def type_into(widget, text):
     """QTest.keyClicks knows only ASCII."""
     for letter in text:
-        QTest.sendKeyEvent(QTest.KeyAction.Click, widget, Key.Key_unknown, letter, Qt.KeyboardModifier.NoModifier)
+        press = QKeyEvent(QEvent.Type.KeyPress, Key.Key_unknown, Qt.KeyboardModifier.NoModifier, letter)
+        QApplication.sendEvent(widget, press)
 
 
 def fill(field, text):

@@ -14,6 +14,7 @@ from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.charts import Table, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.sheets.files import replace_file
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -47,7 +48,7 @@ def compiling(campaign: "Campaign") -> "Job[Report]":
 
 def reporting(campaign: "Campaign", out: Path) -> Job[None]:
     """Write the report as HTML."""
-    from softcombi_gui.insight.report.pages import screen_html, write_report
+    from softcombi_gui.insight.report.pages import screen_html
 
     # The ending also keeps a slip of the hand from replacing a campaign or a sheet.
     if out.suffix.lower() not in (".html", ".htm"):
@@ -57,7 +58,7 @@ def reporting(campaign: "Campaign", out: Path) -> Job[None]:
         raise SoftCombiError("Its folder does not exist.", "Create it, or choose another.", str(out))
     report = yield from compiling(campaign)
     yield Progress("Writing the report")
-    write_report(out, screen_html(report).encode("utf-8"))
+    replace_file(out, screen_html(report).encode("utf-8"))
 
 
 def _method(campaign: "Campaign") -> View:

@@ -18,6 +18,7 @@ from softcombi_gui.search.steps import Population
 
 MOST_RANKED = 1000  # the model is asked about so many of the best measured
 SCREENED, SEARCHERS = 800, 32
+SEARCH = Evolution.model_validate({"generations": 40, "mutation_probability": 0.6})
 
 
 def ranking(evidence: Evidence, forecast: Forecast | None) -> pd.DataFrame:
@@ -61,7 +62,7 @@ def peaks(forecast: Forecast, optimism: float = 0.0) -> Job[Population]:
     score, far = partial(forecast.worth, optimism=optimism), legal_sample(evidence.space)[:SCREENED]
     near = legalised(evidence.space, evidence.recipes[evidence.order[:SEARCHERS]], rng)
     start = np.vstack([near, far[np.argsort(-score(far), kind="stable")[:SEARCHERS]]])
-    search = evolve(evidence.space, score, start, rng, Evolution(generations=40, mutation_probability=0.6))
+    search = evolve(evidence.space, score, start, rng, SEARCH)
     return (yield from retold(search, lambda step: Progress("Searching the model", step.done, step.total)))
 
 
@@ -69,7 +70,7 @@ def described(forecast: Forecast, recipes: Floats) -> pd.DataFrame:
     """Recipes, tried or not, with what a measurement of each outcome is expected to show."""
     history = forecast.evidence.history
     table = recipe_frame(history.design, recipes)
-    columns = {"recipe": [recipe_text(history.design, recipe) for recipe in recipes]}
+    columns: dict[str, object] = {"recipe": [recipe_text(history.design, recipe) for recipe in recipes]}
     for name, prediction in forecast.surrogate.predict(recipes).items():
         columns |= {f"{word} {name}": part for word, part in zip(("predicted", "low", "high"), prediction, strict=True)}
     ids = dict(zip(recipe_keys(history.planned[::-1]), history.ids[::-1], strict=True))

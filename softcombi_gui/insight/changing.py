@@ -29,7 +29,8 @@ def changed(
     for column, values in settings.items():
         wishes[:, column] = values
     found = repair(space, wishes, recipes, rng, hold=columns)
-    reached = np.isclose(found[:, columns], wishes[:, columns], rtol=1e-12, atol=0, equal_nan=True).all(axis=1)
+    same = np.isclose(found[:, columns], wishes[:, columns], rtol=1e-12, atol=0, equal_nan=True)
+    reached = np.asarray(same.all(axis=1))
     return np.where(reached[:, None], found, recipes), reached
 
 

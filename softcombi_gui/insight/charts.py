@@ -51,7 +51,12 @@ class Points:
     rows: Ints | None = None  # the experiment that each stands for, which selecting it selects
     size: float = 7
     hollow: bool = False
-    colour: str = ""  # a shade of a map, in place of the role's; such points get a rim
+    colour: str = ""  # a shade of a map, as #RRGGBB in place of the role's
+
+    @property
+    def rim(self) -> str:
+        """Light around a dark shade, and dark around a light one."""
+        return "#FFFFFF" if int(self.colour[3:5], 16) < 110 else "#1B2430"
 
     def distinct(self) -> Floats:
         """(points, 2): those to draw. Of many thousands, one for each spot that the eye can tell apart."""

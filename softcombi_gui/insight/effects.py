@@ -12,6 +12,7 @@ from softcombi_gui.insight.levers import Dial, Slot, levers_of
 from softcombi_gui.jobs import Job, Progress
 
 BACKGROUNDS, MOST_POINTS, DRAWS = 40, 180, 200
+MOST_PATHS = 2400  # over all factors, so that a design with hundreds stays quick
 CLEAR, SLIGHT = 0.08, 0.15  # effects, as shares of the span of the results
 
 
@@ -27,23 +28,23 @@ def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
     paired = [index for pair in findings.pairs if pair.sign for index in pair[:2]]
     chosen = {ingredients[index].column for index in [*findings.presence, *paired]}
     proven = {*findings.factors, *chosen, *(ingredients[index].column for index in findings.amount)}
-    rows = []
+    backgrounds, rows = backgrounds[: max(MOST_PATHS // len(levers), 5)], []
     for done, lever in enumerate(levers.values()):
         yield Progress("Weighing the factors", done, len(levers))
         swing, low, high = _swing(forecast, backgrounds, lever, rng)
-        # An inert component of a mixture has an effect too, by crowding out the others, so there the model is no proof.
-        like_for_like = isinstance(lever, Slot) or not space.mixed[lever.column]
         if np.isnan(swing):
             finding = "not varied"
+        elif isinstance(lever, Dial) and lever.rivals and swing < CLEAR * evidence.span:
+            finding = ""  # it is seldom there, and its group's row tells whether it should be
         elif (chosen if isinstance(lever, Slot) else proven) & set(lever.columns):
             finding = "matters"
         elif not findings.is_pattern:
             finding = ""
-        elif like_for_like and low > max(0.6 * swing, CLEAR * evidence.span):
+        elif not _is_amount(lever) and low > max(0.6 * swing, CLEAR * evidence.span):
+            # Not for an amount: there an inert component has an effect too, by crowding out the others.
             finding = "matters"
         else:
-            rivalled = isinstance(lever, Dial) and lever.rivals
-            finding = "little effect" if high < SLIGHT * evidence.span and not rivalled else ""
+            finding = "little effect" if high < SLIGHT * evidence.span else ""
         rows.append((lever.name, finding, swing, low, high))
     table = pd.DataFrame(rows, columns=["factor", "finding", "importance", "low", "high"])
     return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
@@ -56,13 +57,21 @@ def _backgrounds(forecast: Forecast) -> Recipes:
     return legalised(evidence.space, evidence.recipes[rng.permutation(evidence.order[places])], rng)
 
 
+def _is_amount(lever: Dial | Slot) -> bool:
+    return isinstance(lever, Dial) and bool(lever.space.mixed[lever.column])
+
+
 def _some(backgrounds: Recipes, settings: Floats) -> Recipes:
     return backgrounds[: max(MOST_POINTS // len(settings), 3)]
 
 
 def _swing(forecast: Forecast, backgrounds: Recipes, lever: Dial | Slot, rng: np.random.Generator) -> Floats:
     """The importance and its interval. A lever counts for nothing in the recipes to which it does not apply."""
-    settings, applies = lever.settings(6, forecast.evidence.recipes), lever.applies(backgrounds)
+    # Late generations crowd around the best recipe, and would make the usual amounts seem a narrow range.
+    tried = forecast.evidence.spread_out if _is_amount(lever) else forecast.evidence.recipes
+    settings, applies = lever.settings(6, tried), lever.applies(backgrounds)
+    if len(settings) < 2:
+        settings = lever.settings(6, forecast.evidence.recipes)
     if len(settings) < 2:
         return np.full(3, np.nan)
     if not applies.any():

@@ -5,6 +5,7 @@ import pandas as pd
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
+from softcombi_gui.insight.aims import rounded
 from softcombi_gui.insight.changing import legal_sample, levels
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import FEWEST, Findings
@@ -100,6 +101,11 @@ def untried(evidence: Evidence) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["kind", "what", "experiments"])
 
 
+def amount_text(amount: float) -> str:
+    """An amount in a sentence, where three digits say enough."""
+    return number_text(float(rounded(amount)))
+
+
 def _gaps(evidence: Evidence, column: int, run: Floats, legal: Floats) -> list[str]:
     """The wide stretches of a factor's range that hold legal values and no experiment."""
     tried, steps = np.unique(run), levels(evidence.space, column, 21)
@@ -108,6 +114,6 @@ def _gaps(evidence: Evidence, column: int, run: Floats, legal: Floats) -> list[s
     found = []
     for gap in np.flatnonzero(np.diff(edges) > WIDEST_GAP * (edges[-1] - edges[0])):
         if len(values := steps[np.searchsorted(tried, steps) == gap]):
-            low, high = number_text(values[0]), number_text(values[-1])
+            low, high = (amount_text(value) for value in values[[0, -1]])
             found.append(f"at {low}" if low == high else f"from {low} to {high}")
     return found

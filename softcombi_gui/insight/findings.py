@@ -3,23 +3,27 @@
 Nothing is reported unless the results as a whole differ from noise, and each kind of finding then has to pass a
 level that is divided by the number of candidates. Factors are taken strongest first, and each is tested with the
 stronger ones allowed for, so that an element is not credited for the company that it kept in later generations.
+Covariates and drift come before them all.
 """
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.insight.evidence import Evidence, alike
 from softcombi_gui.insight.ingredients import holding, ingredients_of
 from softcombi_gui.insight.regression import NO_SLOPE, Explained, Slope, factor_terms, normal_scores
 from softcombi_gui.insight.signal import FEWEST_RECIPES, chance_of_noise
+from softcombi_gui.models.nuisances import nuisance_blocks
 
 NOISE_LEVEL = 0.02  # how often pure noise passes for a pattern
 LEVEL = 0.03  # and how often one kind of finding holds a false one, where there is a pattern
 AGREEMENT = 0.02  # the level at which the ranks must bear out a pair
+BIAS_LEVEL = 0.02  # and that at which a covariate or drift is allowed for
 FEWEST = 3  # recipes with an ingredient or a pair, and without
 MOST_FACTORS, MOST_PAIRS, PAIRS_TESTED = 15, 6, 15
 
@@ -51,26 +55,37 @@ def find(evidence: Evidence) -> Findings:
     findings = Findings(chance_of_noise(space, recipes, gains))
     if len(evidence) < FEWEST_RECIPES:
         return findings
-    columns = made = space.design.sample_columns
+    biases = [_means(block[evidence.rows], evidence.groups) for block in nuisance_blocks(evidence.history)]
+    columns, made = list(range(space.width)), space.design.sample_columns
     samples, firsts = alike(recipes[:, made])
     if made and len(firsts) < len(recipes):
         # Tests of one sample share its luck in the making, so what it is made of has one vote per sample.
-        tested = [column for column in range(space.width) if column not in made]
-        screen = _Screen(space, recipes, gains, findings, list(range(space.width)))
+        tested = [column for column in columns if column not in made]
+        screen = _Screen(space, recipes, gains, biases, findings, columns)
         screen.judge(tested)
         conditions = Explained.mean(len(gains)).plus(np.hstack([screen.terms[column] for column in tested]))
-        gains = np.bincount(samples, conditions.rest(gains)) / np.bincount(samples)
-        recipes = recipes[firsts]
-    else:
-        columns = list(range(space.width))
-    screen = _Screen(space, recipes, gains, findings, columns)
+        recipes, columns = recipes[firsts], made
+        gains, biases = _means(conditions.rest(gains), samples)[:, 0], [_means(bias, samples) for bias in biases]
+    screen = _Screen(space, recipes, gains, biases, findings, columns)
     screen.judge(columns)
     screen.pair(columns)
     return findings
 
 
+def _means(values: Floats, groups: Ints) -> Floats:
+    return np.asarray(pd.DataFrame(values).groupby(groups).mean())
+
+
 class _Screen:
-    def __init__(self, space: Space, recipes: Recipes, gains: Floats, findings: Findings, columns: list[int]) -> None:
+    def __init__(
+        self,
+        space: Space,
+        recipes: Recipes,
+        gains: Floats,
+        biases: list[Floats],
+        findings: Findings,
+        columns: list[int],
+    ) -> None:
         self.gains, self.ranks, self.findings = gains - gains.mean(), normal_scores(gains), findings
         # Ranks alone would blow up the noise among the near-equal results of a late generation.
         tamed = np.clip(gains, *np.quantile(gains, [0.03, 0.97]))
@@ -79,6 +94,9 @@ class _Screen:
         self.terms, self.held = factor_terms(space, recipes), holding(space, recipes)
         self.ingredients = ingredients_of(space)
         self.explained = Explained.mean(len(gains))
+        for bias in biases:
+            if self.explained.chance_of(bias, self.scores) < BIAS_LEVEL:
+                self.explained = self.explained.plus(bias)
         self.before: dict[int, Explained] = {}  # for each factor that matters, what the stronger ones explain
         left = list(columns)
         while left and len(self.before) < MOST_FACTORS:
@@ -97,10 +115,12 @@ class _Screen:
             if column not in columns or held.sum() < FEWEST:
                 continue
             explained = self.before.get(column, self.explained)
-            if (~held).sum() >= FEWEST and (sign := self._sign(explained, held * 1.0, np.ones_like(held), level)):
+            if (~held).sum() >= FEWEST and (
+                sign := self._sign(explained, held.astype(float), np.ones_like(held), level)
+            ):
                 self.findings.presence[index] = sign
             if option is None and held.sum() >= 2 * FEWEST:
-                given = explained.plus(held[:, None] * 1.0)
+                given = explained.plus(held[:, None].astype(float))
                 if self._has_optimum(given, self.terms[column][:, 1], held, level):
                     self.findings.amount[index] = 0
                 elif sign := self._sign(given, self.terms[column][:, 1], held, level):
@@ -152,7 +172,7 @@ class _Screen:
 
     def _synergy(self, first: int, second: int) -> Pair:
         """Two good elements seem to cooperate on one scale and to compete on another: both scales must agree."""
-        apart, both = self._apart(first, second), (self.held[:, first] & self.held[:, second]) * 1.0
+        apart, both = self._apart(first, second), (self.held[:, first] & self.held[:, second]).astype(float)
         plain, ranked = apart.slope(both, self.gains), apart.slope(both, self.ranks)
         if plain is NO_SLOPE:
             return Pair(first, second, plain, 0)

@@ -72,7 +72,7 @@ class Slot:
         return [self.space.design.factors[column].name for column in self.columns]
 
     def settings(self, count: int, tried: Recipes | None = None) -> Floats:
-        places = np.arange(len(self.columns)) * 1.0
+        places = np.arange(len(self.columns), dtype=float)
         return places if tried is None else places[self.space.present(tried)[:, self.columns].any(axis=0)]
 
     def applies(self, recipes: Recipes) -> Flags:

@@ -49,7 +49,8 @@ def _doubtful(history: History, rows: Ints, values: Floats, expected: Prediction
     surprises /= max(np.quantile(surprises, 0.8) / 1.282, 1e-6)
     # Real errors have heavier tails than a normal curve, and their scale is only estimated.
     bar = stdtrit(min(len(rows) // 2, 20), 1 - LEVEL / 2 / len(rows))
-    large = np.abs(misses) > SMALLEST_MISS * np.ptp(np.quantile(values, [0.05, 0.95]))
+    usual_miss, usual_range = np.quantile(np.abs(misses), 0.8), np.ptp(np.quantile(values, [0.05, 0.95]))
+    large = np.abs(misses) > max(2.5 * usual_miss, SMALLEST_MISS * usual_range)
     suspects = np.flatnonzero((surprises > bar) & large)
     suspects = suspects[np.argsort(-surprises[suspects], kind="stable")][: 4 * MOST_HINTS]
     if not len(suspects):
@@ -68,7 +69,7 @@ def _doubtful(history: History, rows: Ints, values: Floats, expected: Prediction
 
 
 def _hint(name: str, value: float, expected: float, low: float, high: float) -> str:
-    text = f"{name} is {rounded(value)}, where the other results suggest {rounded(low)} to {rounded(high)}."
+    text = f"{name} is {rounded(value)}, but the others suggest {rounded(low)} to {rounded(high)}."
     if any(abs(value * shift - expected) < 0.3 * abs(expected) for shift in (0.001, 0.01, 0.1, 10, 100, 1000)):
         return f"{text} Check the decimal point and the unit."
-    return f"{text} It may be a slip or a discovery: repeat it before you trust or exclude it."
+    return f"{text} A slip or a discovery? Repeat it to find out."

@@ -64,6 +64,8 @@ def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, s
         else f"The model expects next to no gain in {aim.name} from another {size} experiments."
     )
     advice = f"{why} {promise}" if findings.is_pattern else why
+    if pending := (history.states == "pending").sum():
+        advice += f" Results are still to come for {pending:,}."
     return Outlook(verdict, advice, size, batch.mean(), low, high, chance)
 
 

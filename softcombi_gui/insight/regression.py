@@ -63,7 +63,7 @@ class Explained:
         size = term @ term
         if size < 1e-7 or spare < FEWEST_SPARE or rest @ rest <= 1e-12 * np.var(values) * len(values):
             return NO_SLOPE
-        value = term @ rest / size
+        value = float(term @ rest / size)
         squares = (rest - value * term) ** 2
         free = np.maximum(1 - (self.basis**2).sum(axis=1) - term**2 / size, 0.05)
         error = np.sqrt(max(squares.sum() / spare / size, term**2 @ (squares / free) / size**2, 1e-300))

@@ -13,7 +13,6 @@ from softcombi_gui.insight.changing import legal_sample
 from softcombi_gui.insight.elements import untried
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Z_90, Forecast
-from softcombi_gui.insight.ingredients import distances, positions
 
 Verdict: TypeAlias = Literal["go on", "explore", "stop"]
 
@@ -24,7 +23,7 @@ FOOTHILLS = 0.5  # how far below the best a result still leads to it
 SPIKE = 0.12  # a surprise that hints at narrow peaks
 
 SMALL_CHANCE = 0.05
-LEADERS, MOST_SPREAD = 20, 1500
+LEADERS = 20
 RESULTS_PER_FACTOR, FEWEST_RESULTS = 8, 30
 
 
@@ -34,8 +33,8 @@ def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: 
     enough = len(evidence) >= max(RESULTS_PER_FACTOR * evidence.space.width, FEWEST_RESULTS) or share_untried < 0.5
     if not findings.is_pattern:
         if enough:
-            return "go on", "The results cannot be told from noise. Repeat a few recipes to see whether they agree."
-        return "go on", "It is too early to say what is left to gain: the results cannot yet be told from noise."
+            return "go on", "No pattern stands out from noise. Repeat a few recipes to see whether they agree."
+        return "go on", "It is too early to say what is left to gain: no pattern stands out from noise yet."
     best = _best_of(forecast, evidence.rows)
     if forecast.ceiling - best < STALLED * evidence.span:
         return "stop", "The best recipe is about as good as the objective allows. Confirm it by a repeat."
@@ -48,7 +47,8 @@ def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: 
     if not enough:
         return "go on", f"{len(evidence)} recipes are too few to rule out a better one in a design of this size."
     if doubt := _doubt(forecast, best, share_untried):
-        return "explore", f"The results have levelled off, but {doubt}. Only unlike recipes can gain much now."
+        remedy = "If the best is not good enough, try recipes unlike it."
+        return "explore", f"The results have levelled off, but {doubt}. {remedy}"
     return "stop", "The results have levelled off after a wide search. Confirm the best recipe by a repeat."
 
 
@@ -78,21 +78,12 @@ def _doubt(forecast: Forecast, best: float, share_untried: float) -> str:
         return f"{unseen.iloc[0]} has never been tried"
     legal = legal_sample(evidence.space)
     good = (evidence.aim.gain(forecast.belief(legal)[0]) > best - FOOTHILLS * evidence.span).mean()
-    if share_untried * (1 - good) ** _separate_tries(forecast) > SMALL_CHANCE:
+    if share_untried * (1 - good) ** len(evidence.spread_out) > SMALL_CHANCE:
         share = f"about {good:.0%}" if good >= 0.01 else "under 1%"
         return f"the good region is so small ({share} of the design) that another like it could have been missed"
     if share_untried > 0.5 and _has_spikes(forecast):
         return "some good results are far from what their neighbours suggest, so narrow peaks may be hiding"
     return ""
-
-
-def _separate_tries(forecast: Forecast) -> float:
-    """How many different places have been tried: near-copies count as one."""
-    evidence = forecast.evidence
-    tried = positions(evidence.space, evidence.recipes[:: -(-len(evidence) // MOST_SPREAD)])
-    random = positions(evidence.space, legal_sample(evidence.space)[:200])
-    near = distances(tried, tried) <= np.median(distances(random, random)) / 4 + 1e-6
-    return float((1 / near.sum(axis=1)).sum())
 
 
 def _has_spikes(forecast: Forecast) -> bool:

@@ -76,6 +76,15 @@ def test_an_element_is_not_credited_for_the_company_it_kept():
     assert claims(insight) == {"La": "helps"}
 
 
+def test_an_element_is_not_credited_for_the_channel_that_it_ran_in():
+    history = history_of(OXIDES, lambda table: 5 * (table["La"] > 0), 150)
+    left = (history.recipes[:, OXIDES.columns["Ca"]] > 0) ^ (np.arange(150) % 8 == 0)
+    biased = replace(history, responses=history.responses + 5 * left[:, None])
+    assert claims(Insight(biased))["Ca"] == "helps"
+    recorded = replace(biased, covariates={"Channel": np.where(left, "left", "right").astype(object)})
+    assert claims(Insight(recorded)) == {"La": "helps"}
+
+
 def test_a_sample_tested_many_times_has_one_vote():
     design = design_of(MIXTURE, REACTOR.replace('name="Reactor"', 'name="Reactor" stage="test"'), YIELD)
     false = 0

@@ -91,6 +91,7 @@ def test_points_select_their_rows_and_rows_their_points(qtbot, session, look, ox
     qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=on_screen(points.x[top[0]], points.y[top[0]]))
     assert session.selection == {session.history.ids[points.rows[top[0]]]}
 
+    qtbot.wait(50)  # the table opens, and the plot makes room
     gap = 2 + np.argmin(np.diff(points.y[top[2:12]]))
     start, end = on_screen(-0.45, points.y[top[gap : gap + 2]].mean()), on_screen(0.45, plot.chart.y.high)
     qtbot.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)

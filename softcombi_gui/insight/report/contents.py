@@ -39,18 +39,21 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
     outlooks = yield from insight.outlooks()
     best, elements = (yield from best_view(main)), elements_view(main)
     effects = yield from effects_view(main)
-    views = [progress_view(main), best, elements, effects]
+    progress = progress_view(main)
+    # The list of all results is long, so it goes to the end.
+    views = [replace(progress, tables=progress.tables[:1]), best, elements, effects]
     views.append((yield from maps_view(main, *(yield from usual_factors(main)))))
     views.append(trade_offs_view(main))
     for name in design.objective_names if len(design.objectives) > 1 else []:
         yield Progress(f"Analysing {name}")
         for view in (progress_view(insight.analysis(name)), (yield from effects_view(insight.analysis(name)))):
-            views.append(replace(view, title=f"{view.title}: {name}"))
+            views.append(replace(view, title=f"{view.title}: {name}", tables=view.tables[:1]))
     views += [(yield from outliers_view(insight)), reasons_view(insight)]
     shown = [view for view in views if view.charts or view.tables]
     headlines = list(dict.fromkeys(view.findings[0] for view in (best, elements, effects) if view in shown))
     outlook = next(iter(outlooks.values()))
-    return Report(title, facts, outlook, headlines, [*shown, _design(insight), method], to_xml(design))
+    results = [View("All results", [], [], progress.tables[1:])] if progress.tables else []
+    return Report(title, facts, outlook, headlines, [*shown, _design(insight), method, *results], to_xml(design))
 
 
 def _design(insight: Insight) -> View:

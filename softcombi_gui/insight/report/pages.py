@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from softcombi_gui.bundled import bundled
-from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.charts import Chart
 from softcombi_gui.insight.report.contents import Report
 from softcombi_gui.insight.report.svg import chart_svg
@@ -34,14 +32,6 @@ def laid_out(charts: Sequence[Chart]) -> list[tuple[Chart, int]]:
     else:
         widths = [960 if chart.wide or place == 2 else 470 for place, chart in enumerate(charts)]
     return list(zip(charts, widths, strict=True))
-
-
-def write_report(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        remedy = "Close it if it is open, or choose another folder."
-        raise SoftCombiError(f"It cannot be written ({error.strerror}).", remedy, str(path)) from None
 
 
 @cache

@@ -27,7 +27,7 @@ from softcombi_gui.insight.charts import (
 )
 
 INK, MUTED, RULE = "#1B2430", "#5D6979", "#D8DEE7"
-LETTER = 6.9  # its usual width in pixels
+LETTER = 7.4  # its usual width in pixels
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -35,7 +35,7 @@ def chart_svg(chart: Chart, width: int) -> Markup:
     return _Drawing(chart, width).whole()
 
 
-def _tag(name: str, text: str = "", **attributes: object) -> Markup:
+def _tag(name: str, text: str = "", /, **attributes: object) -> Markup:
     """Everything is escaped here, and only here."""
     if attributes.get("d") == "":
         return Markup()
@@ -147,7 +147,7 @@ class _Drawing:
     def _dots(mark: Points, spots: Floats) -> Markup:
         circles = Markup("".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{mark.size / 2:g}"/>' for x, y in spots))
         if mark.colour:
-            return _tag("g", circles, fill=mark.colour, stroke=INK, stroke_width=0.8)
+            return _tag("g", circles, fill=mark.colour, stroke=mark.rim, stroke_width=0.8)
         if mark.hollow:
             return _tag("g", circles, fill="none", stroke=COLOURS[mark.role])
         return _tag("g", circles, fill=COLOURS[mark.role], fill_opacity=0.8)

@@ -8,7 +8,7 @@ from softcombi_gui.insight.best import described
 from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, Table, View
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
-from softcombi_gui.insight.views.common import NO_RESULTS, counted, noise_warning, whiskers
+from softcombi_gui.insight.views.common import NO_RESULTS, counted, downwards, noise_warning, odds, whiskers
 from softcombi_gui.jobs import Job
 
 TITLE = "Best catalysts"
@@ -37,8 +37,9 @@ def best_view(analysis: Analysis) -> Job[View]:
         recipe = yield from analysis.favourite(forecast)
         favourite = described(forecast, recipe[None])
         findings.append(_favourite(analysis, forecast, favourite, recipe[None]))
-        shown = ["recipe", *favourite.columns[len(recipe) + 2 :]]
-        tables.append(Table("The model's best recipe", favourite[shown], "The intervals are for one measurement."))
+        parts = [(name, *(part[0] for part in made)) for name, made in forecast.surrogate.predict(recipe[None]).items()]
+        outcomes = pd.DataFrame(parts, columns=["outcome", "predicted", "low", "high"])
+        tables.append(Table("The model's best recipe", outcomes, f"For one measurement of {favourite['recipe'][0]}."))
     return View(TITLE, findings + noise_warning(analysis), [_ladder(analysis, _unlike(analysis, ranking))], tables)
 
 
@@ -49,22 +50,23 @@ def _favourite(analysis: Analysis, forecast: Forecast, favourite: pd.DataFrame, 
         f"The model expects most of {row['recipe']} ({row['id'] or 'not yet tried'}): {value}, likely {low} to {high}"
     )
     if analysis.evidence.design.limits:
-        text += f", with a {forecast.chance_of_limits(recipes)[0]:.0%} chance of meeting the limits"
+        text += f". Its chance of meeting the limits is {odds(forecast.chance_of_limits(recipes)[0])}"
     return f"{text}."
 
 
 def _unlike(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
     """The top of the ranking without its near-copies, so that the real alternatives show."""
     places = positions(analysis.evidence.space, analysis.evidence.recipes[ranking.index])
-    left, kept = np.ones(len(places), bool), []
+    left = np.ones(len(places), bool)
+    kept: list[int] = []
     while left.any() and len(kept) < MOST_LEADERS:
-        kept.append(left.argmax())
+        kept.append(int(left.argmax()))
         left &= distances(places[kept[-1:]], places)[0] > NEAR_COPY
     return ranking.iloc[kept]
 
 
 def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
-    evidence, y = analysis.evidence, -np.arange(len(top)) * 1.0
+    evidence, y = analysis.evidence, downwards(len(top))
     runs = [evidence.rows_of(place) for place in top.index]
     rows = np.concatenate(runs)
     marks: list[Mark] = []

@@ -20,11 +20,21 @@ MOST_BARS = 12
 def noise_warning(analysis: Analysis) -> list[str]:
     if analysis.findings.is_pattern:
         return []
-    return [f"So far the differences in {analysis.aim.name} could all be noise, so read nothing into these plots."]
+    return [f"No pattern in {analysis.aim.name} stands out from noise yet, so take these plots as guesses."]
+
+
+def odds(chance: float) -> str:
+    """A model is never certain."""
+    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def downwards(count: int) -> Floats:
+    """The places of the names on a listing axis."""
+    return -np.arange(count, dtype=float)
 
 
 def whiskers(y: Floats, low: Floats, high: Floats, role: Role, label: str = "", width: float = 2) -> Line:
@@ -41,7 +51,10 @@ def factor_ticks(space: Space, column: int, longest: int = 20) -> Ticks:
     """The marks of such an axis."""
     factor = space.design.factors[column]
     if isinstance(factor, Choice):
-        values, names = np.arange(len(factor.options)) * 1.0, [shortened(n, longest) for n in factor.option_names]
+        values, names = (
+            np.arange(len(factor.options), dtype=float),
+            [shortened(n, longest) for n in factor.option_names],
+        )
     else:
         values = levels(space, column, 5)
         values = values[~np.isnan(values)]

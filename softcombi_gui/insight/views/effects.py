@@ -1,18 +1,21 @@
 """What matters: the importance of each factor, and its effect curve."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Band, Bars, Chart, Line, Mark, Points, Table, View, listed
+from softcombi_gui.insight.charts import Axis, Band, Bars, Chart, Line, Mark, Points, Table, View, listed, round_ticks
 from softcombi_gui.insight.effects import effect
 from softcombi_gui.insight.ingredients import along
 from softcombi_gui.insight.levers import Dial, Slot, levers_of
 from softcombi_gui.insight.views.common import (
     MOST_BARS,
     NO_MODEL,
+    downwards,
     factor_label,
     factor_ticks,
     noise_warning,
@@ -47,7 +50,7 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
         if isinstance(lever, Slot) or lever.options:
             charts.append(_options(analysis, lever.label, curve, scale))
         else:
-            charts.append(_curve(analysis, lever.column, curve, scale, reference))
+            charts.append(_curve(analysis, lever, curve, scale, reference))
     caption = "The change from a factor's worst setting to its best, within its usual range."
     return View(TITLE, noise_warning(analysis) or [_summary(table)], charts, [Table("Importance", table, caption)])
 
@@ -65,7 +68,7 @@ def _summary(table: pd.DataFrame) -> str:
 
 
 def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    y, size = -np.arange(len(table)) * 1.0, table["importance"].to_numpy()
+    y, size = downwards(len(table)), table["importance"].to_numpy()
     clear = (table["finding"] == "matters").to_numpy()
     marks: list[Mark] = [
         Bars(y[clear], 0 * y[clear], size[clear], "predicted", "Clear effect"),
@@ -81,14 +84,14 @@ def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
     return Chart("Importance", caption, x, Axis.listing(list(table["factor"]), 20), marks, table)
 
 
-def _curve(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis, reference: Floats) -> Chart:
-    evidence, space = analysis.evidence, analysis.evidence.space
+def _curve(analysis: Analysis, dial: Dial, curve: pd.DataFrame, scale: Axis, reference: Floats) -> Chart:
+    evidence, space, column = analysis.evidence, dial.space, dial.column
     present, absent = curve[curve["value"].notna()], curve[curve["value"].isna()]
     x = along(space, column, present["value"].to_numpy())
     value, low, high, average = (present[name].to_numpy() for name in ("predicted", "low", "high", "average"))
     tried = along(space, column, evidence.history.recipes[evidence.rows, column])
     own = along(space, column, reference[[column]])
-    own = own[~np.isnan(own) & bool(len(x))]
+    own = own[~np.isnan(own) & dial.applies(reference[None]) & bool(len(x))]
     marks: list[Mark] = [
         Band(x, low, high, "predicted"),
         Line(x, average, "faint", width=1.5, dashed=True),
@@ -107,11 +110,12 @@ def _curve(analysis: Analysis, column: int, curve: pd.DataFrame, scale: Axis, re
 def _options(analysis: Analysis, name: str, curve: pd.DataFrame, scale: Axis) -> Chart:
     ranked = curve.iloc[np.argsort(-analysis.aim.gain(curve["predicted"].to_numpy()), kind="stable")]
     shown = ranked.head(MOST_OPTIONS)
-    y = -np.arange(len(shown)) * 1.0
+    y = downwards(len(shown))
     marks: list[Mark] = [
         Points(shown["average"].to_numpy(), y, "faint", size=6, hollow=True),
         whiskers(y, shown["low"].to_numpy(), shown["high"].to_numpy(), "predicted"),
         Points(shown["predicted"].to_numpy(), y, "predicted"),
     ]
     title = name if len(shown) == len(curve) else f"{name}: best {len(shown)} of {len(curve)}"
-    return Chart(title, CAPTION, scale, Axis.listing(list(shown["value"].fillna("none")), 18), marks, ranked)
+    x = replace(scale, ticks=round_ticks(scale.low, scale.high, 3))
+    return Chart(title, CAPTION, x, Axis.listing(list(shown["value"].fillna("none")), 18), marks, ranked)

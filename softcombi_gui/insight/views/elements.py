@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.design.notation import number_text
 from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.charts import Axis, Bars, Chart, Line, Mark, Points, Role, Table, View, listed, shortened
-from softcombi_gui.insight.elements import elements, pairs, untried
+from softcombi_gui.insight.elements import amount_text, elements, pairs, untried
 from softcombi_gui.insight.ingredients import along
-from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, counted, noise_warning, whiskers
+from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, counted, downwards, noise_warning, whiskers
 
 TITLE = "Elements"
 TYPICAL = 70  # an ingredient is typical of the best when this percentage of them holds it
@@ -75,7 +74,7 @@ def _findings(analysis: Analysis, table: pd.DataFrame, together: pd.DataFrame) -
 def _usual_amount(row: pd.Series) -> str:
     if np.isnan(row["median in best"]):
         return str(row["element"])
-    ends = dict.fromkeys(number_text(float(f"{row[f'{end} in best']:.3g}")) for end in ("low", "high"))
+    ends = dict.fromkeys(amount_text(row[f"{end} in best"]) for end in ("low", "high"))
     return f"{row['element']} {'–'.join(ends)} {row['unit']}".strip()
 
 
@@ -86,18 +85,19 @@ def _marked(names: pd.Series, findings: pd.Series, longest: int) -> Axis:
 
 
 def _frequencies(table: pd.DataFrame, best: int) -> Chart:
-    y, zero = -np.arange(len(table)) * 1.0, np.zeros(len(table))
+    y, zero = downwards(len(table)), np.zeros(len(table))
     marks = [
         Bars(y + 0.19, zero, table["% of best"].to_numpy(), "measured", f"Best {best}", 0.38),
         Bars(y - 0.19, zero, table["% of all"].to_numpy(), "faint", "All", 0.38),
     ]
     caption = "The share of recipes that hold each. ▲ helps and ▼ hurts, by more than luck would explain."
-    axes = Axis("% of recipes", -3, 107), _marked(table["element"], table["finding"], 26)
+    most = table[["% of best", "% of all"]].to_numpy().max()
+    axes = Axis("% of recipes", -0.03 * most, 1.07 * most), _marked(table["element"], table["finding"], 26)
     return Chart("How often each occurs", caption, *axes, marks, table)
 
 
 def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    evidence, y = analysis.evidence, -np.arange(len(table)) * 1.0
+    evidence, y = analysis.evidence, downwards(len(table))
     space, columns = evidence.space, [evidence.design.columns[name] for name in table["element"]]
     marks: list[Mark] = []
     groups: list[tuple[str, Role, float]] = [("best", "measured", 0.17), ("all", "faint", -0.17)]
@@ -106,7 +106,7 @@ def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
         low, median, high = np.array([along(space, c, row) for c, row in zip(columns, amounts, strict=True)]).T
         marks += [whiskers(y + offset, low, high, role, width=3), Points(median, y + offset, role, group.capitalize())]
     names = [
-        f"{shortened(row.element, 16)}  {number_text(float(f'{median:.3g}'))} {row.unit}".strip()
+        f"{shortened(row.element, 16)}  {amount_text(median)} {row.unit}".strip()
         for row, median in zip(table.itertuples(), table["median in best"], strict=True)
     ]
     caption = (
@@ -117,7 +117,7 @@ def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
 
 
 def _synergies(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    y, synergy = -np.arange(len(table)) * 1.0, table["synergy"].to_numpy()
+    y, synergy = downwards(len(table)), table["synergy"].to_numpy()
     kinds: list[tuple[str, Role, str]] = [
         ("go well together", "good", "Good"),
         ("go badly together", "bad", "Bad"),

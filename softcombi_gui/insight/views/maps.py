@@ -121,15 +121,15 @@ def _triangle(evidence: Evidence, plane: Plane) -> Chart:
 
 
 def _rulers(names: list[str], least: Floats, free: float) -> list[Mark]:
-    marks: list[Mark] = [Line(*CORNERS[[0, 1, 2, 0]].T, "faint", width=1.5)]
+    marks: list[Mark] = [Line(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1], "faint", width=1.5)]
     beside = [((0.025, 0.01), 0), ((-0.025, 0.01), 1), ((0, -0.04), 0.5)]
     for turn, (name, (shift, across)) in enumerate(zip(names, beside, strict=True)):
         own, ahead, behind = np.roll(CORNERS, -turn, axis=0)
         marks.append(Text(own[0], own[1] + (0.055 if own[1] else -0.06), name, strong=True))
         for value, text in round_ticks(least[turn] + 0.1 * free, least[turn] + 0.9 * free, 4):
             share = (value - least[turn]) / free
-            ends = share * own + (1 - share) * np.array([behind, ahead])
-            marks += [Line(*ends.T, "faint", width=1, opacity=0.45), Text(*(ends[0] + shift), text, across)]
+            x, y = (share * own + (1 - share) * np.array([behind, ahead])).T
+            marks += [Line(x, y, "faint", width=1, opacity=0.45), Text(x[0] + shift[0], y[0] + shift[1], text, across)]
     return marks
 
 
@@ -158,7 +158,7 @@ def _square(evidence: Evidence, plane: Plane) -> Chart:
     legal = np.where(legal > 0.5, legal, np.nan)
     recipes = evidence.history.recipes[evidence.rows]
     places = np.column_stack([along(space, column, recipes[:, column]) for column in plane.columns])
-    shown = (np.abs(places - 0.5) <= 0.53).all(axis=1)
+    shown = np.abs(places - 0.5).max(axis=1) <= 0.53
     marks: list[Mark] = [
         scale.picture(values / legal, support / legal, -ends[0], -ends[1], 1 + 2 * ends[0], 1 + 2 * ends[1]),
         *_results(evidence, plane, scale, places, shown),

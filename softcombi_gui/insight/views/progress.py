@@ -10,6 +10,7 @@ from softcombi_gui.insight.progress import generations, progress
 from softcombi_gui.insight.views.common import NO_RESULTS, counted
 
 TITLE = "Progress"
+OVERALL = "The overall score runs from 0, the worst measured on every objective at once, to 100, the best."
 MOST_WHISKERS = 120
 
 
@@ -28,7 +29,8 @@ def progress_view(analysis: Analysis) -> View:
         ),
         Table("Results", results.dropna(axis=1, how="all")),
     ]
-    return View(TITLE, [_standing(results, aim), *_foresight(foreseen)], charts, tables)
+    findings = [_standing(results, aim), *_foresight(foreseen), *([OVERALL] if aim.outcome is None else [])]
+    return View(TITLE, findings, charts, tables)
 
 
 def _standing(results: pd.DataFrame, aim: Aim) -> str:
@@ -68,9 +70,9 @@ def _by_generation(results: pd.DataFrame, aim: Aim) -> Chart:
     target = [] if aim.objective.goal != "target" else [float(aim.objective.value or 0)]
     ends = np.array([numbers[0] - 0.5, numbers[-1] + 0.5])
     marks += [Line(ends, np.full(2, value), "ink", "Target", 1, dashed=True) for value in target]
-    ticks = [(at, text if at else "Earlier") for at, text in round_ticks(*ends, 10) if at % 1 == 0]
+    ticks = [(at, text if at else "Earlier") for at, text in round_ticks(ends[0], ends[1], 10) if at % 1 == 0]
     caption = f"Every result, in run order within its generation; {aim.direction}."
-    axes = Axis("Generation", *ends, ticks), Axis.around(aim.label, values, target)
+    axes = Axis("Generation", ends[0], ends[1], ticks), Axis.around(aim.label, values, target)
     return Chart("Results by generation", caption, *axes, marks, results, wide=True)
 
 
@@ -85,5 +87,5 @@ def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
         Points(x[~held], y[~held], "measured", "Outside", rows[~held], 6, hollow=True),
     ]
     caption = "Each prediction was made before its experiment was run. A perfect model would keep to the diagonal."
-    axes = (Axis(f"{word} {aim.label}", span.low, span.high) for word in ("Predicted", "Measured"))
-    return Chart("Predicted against measured", caption, *axes, marks, foreseen)
+    across, up = (Axis(f"{word} {aim.label}", span.low, span.high) for word in ("Predicted", "Measured"))
+    return Chart("Predicted against measured", caption, across, up, marks, foreseen)

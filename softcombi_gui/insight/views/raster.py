@@ -11,7 +11,7 @@ from softcombi_gui.insight.aims import Aim, rounded
 from softcombi_gui.insight.charts import Mark, Picture, Points, Text, round_ticks, shades
 
 PIXELS, BANDS = 360, 12
-FAINTEST = 0.18
+FAINTEST, FOG = 0.2, np.array([214, 218, 224])
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,10 @@ class Scale:
         self, values: Floats, support: Floats, left: float, bottom: float, width: float, height: float
     ) -> Picture:
         """Blank where a value is NaN, and faded where it has little support."""
-        opacity = np.where(np.isnan(values), 0, FAINTEST + (1 - FAINTEST) * np.nan_to_num(support))
-        pixels = np.dstack([self.palette[self.bands(values)], (np.round(opacity * 51) * 5).astype(np.uint8)])
+        strength = np.round((FAINTEST + (1 - FAINTEST) * np.nan_to_num(support)) * 40)[..., None] / 40
+        # Fading to one grey, not to the background: on a dark page, faint would look like poor.
+        colours = strength * self.palette[self.bands(values)] + (1 - strength) * FOG
+        pixels = np.dstack([colours, 255 * ~np.isnan(values)]).astype(np.uint8)
         return Picture(pixels, left, bottom, width, height)
 
     def points(self, x: Floats, y: Floats, values: Floats, rows: Ints) -> list[Mark]:

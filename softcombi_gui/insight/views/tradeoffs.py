@@ -96,7 +96,7 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
         values = aim.measured(evidence.history)[rows]
         axes[aim.name] = values, values, *_ends(values, values, rounded)
     y = np.column_stack([_stretched(places) for _, places, _, _ in axes.values()])
-    x, best = np.arange(len(axes)) * 1.0, np.isin(rows, evidence.rows_of(evidence.best[: MOST_STRANDS // 3]))
+    x, best = np.arange(len(axes), dtype=float), np.isin(rows, evidence.rows_of(evidence.best[: MOST_STRANDS // 3]))
     others = y[~best][:: max(1, -(-(~best).sum() // MOST_STRANDS))]
     marks: list[Mark] = [
         Line.through(x, others, "faint", "Others", 1, 0.3),
@@ -109,13 +109,13 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
             for y, text in zip((-0.06, 1.06), axis[2:], strict=True)
         ),
     ]
-    ticks = [(at, shortened(name, 110 // len(axes))) for at, name in zip(x, axes, strict=True)]
+    ticks = [(at, shortened(name, 100 // len(axes))) for at, name in zip(x, axes, strict=True)]
     data = pd.DataFrame({"id": evidence.history.ids[rows]} | {name: axis[0] for name, axis in axes.items()})
     caption = "A line for each experiment, across the factors that matter most and the results."
     return Chart(
         "Parallel coordinates",
         caption,
-        Axis("", -0.45, len(axes) - 0.55, ticks),
+        Axis("", -0.6, len(axes) - 0.55, ticks),
         Axis("", -0.12, 1.12, []),
         marks,
         data,

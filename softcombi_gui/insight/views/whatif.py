@@ -24,5 +24,5 @@ def standing_chart(evidence: Evidence, forecast: Forecast, trial: Trial) -> Char
         Points(places + 1.0, evidence.values[rows], "measured", "Measured", rows, 5),
     ]
     data = pd.DataFrame({"id": evidence.history.ids[rows], "rank": places + 1, "measured": evidence.values[rows]})
-    axes = Axis("Results, best first", *ends, []), Axis.around(aim.label, evidence.values, value)
+    axes = Axis("Results, best first", ends[0], ends[1], []), Axis.around(aim.label, evidence.values, value)
     return Chart("Where it would stand", "The band is the 90% interval of the prediction.", *axes, marks, data)

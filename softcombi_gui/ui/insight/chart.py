@@ -44,6 +44,11 @@ class ChartPlot(Plot):
         self._spots, self._rows = np.empty((0, 2)), np.empty(0, np.int64)  # all that can be selected
         self._chosen: Flags | None = None
         self.highlights: list[Any] = []
+        # Long names leave little width under the plot itself, so the legend may run under them too.
+        self.item.layout.removeItem(self.legend)
+        self.item.layout.addItem(self.legend, 4, 0, 1, 2, Qt.AlignmentFlag.AlignHCenter)
+        self.item.setContentsMargins(0, 4, 14, 0)
+        self.item.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.box = self.item.getViewBox()
         self.box.setDefaultPadding(0)
         self.box.mouseDragEvent = self._drag
@@ -139,7 +144,7 @@ class ChartPlot(Plot):
             return pg.BarGraphItem(pen=pg.mkPen(None), brush=colour, **shape)
         rim, fill_colour = (colour, None) if mark.hollow else (None, faded(colour, 0.8))
         if mark.colour:
-            rim, fill_colour = theme.LIGHT.text, QColor(mark.colour)
+            rim, fill_colour = mark.rim, QColor(mark.colour)
         spots = mark.distinct()
         return pg.ScatterPlotItem(*spots.T, size=mark.size, pen=rim, brush=fill_colour) if len(spots) else None
 

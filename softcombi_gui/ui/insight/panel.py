@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from softcombi_gui.campaign.insight import reporting
 from softcombi_gui.insight.aims import aims_of
@@ -14,6 +14,7 @@ from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.insight import topics
 from softcombi_gui.ui.insight.page import Page
 from softcombi_gui.ui.insight.pdf import printing
+from softcombi_gui.ui.insight.pickers import drop_down
 from softcombi_gui.ui.insight.whatif import WhatIfPage
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.session import Session
@@ -38,7 +39,7 @@ class InsightPanel(QWidget):
         super().__init__()
         self.session, self.notices = session, Notices()
         self.pages: dict[str, Page] = {}  # each is built when it is first looked at
-        self.aim = QComboBox(accessibleName="Quantity to analyse")
+        self.aim = drop_down("Quantity to analyse")
         self.aim.setToolTip(tooltip("The objective or response that the views are about"))
         self.aim.activated.connect(self._renew_pages)
         self.report = button(

@@ -10,9 +10,10 @@ from PySide6.QtSvg import QSvgRenderer
 
 from softcombi_gui.campaign.insight import compiling
 from softcombi_gui.insight.charts import Chart
-from softcombi_gui.insight.report.pages import laid_out, paper_html, write_report
+from softcombi_gui.insight.report.pages import laid_out, paper_html
 from softcombi_gui.insight.report.svg import chart_svg
 from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.sheets.files import replace_file
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -49,7 +50,7 @@ def printing(campaign: "Campaign", path: Path) -> Job[None]:
             if page:
                 writer.newPage()
             _paint_page(painter, document, page, height)
-    write_report(path, bytes(pdf.data().data()))
+    replace_file(path, bytes(pdf.data().data()))
 
 
 def _paint_page(painter: QPainter, document: QTextDocument, page: int, height: float) -> None:

@@ -8,18 +8,24 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from softcombi_gui.ui.widgets import label, row
 
 
+def drop_down(name: str, letters: int = 0) -> QComboBox:
+    """A list that is as wide as its longest entry or, where users' names could be of any length, as so many letters."""
+    box, policy = QComboBox(minimumContentsLength=letters), QComboBox.SizeAdjustPolicy
+    box.setSizeAdjustPolicy(policy.AdjustToMinimumContentsLengthWithIcon if letters else policy.AdjustToContents)
+    box.setAccessibleName(name)
+    return box
+
+
 class Pickers(QWidget):
     changed = Signal()
 
     def __init__(self, title: str, count: int) -> None:
         super().__init__()
         self.chosen: list[str] = []  # by the user; none until they have touched it
-        self.boxes = [QComboBox(accessibleName=f"{title} {place + 1}") for place in range(count)]
+        self.boxes = [drop_down(f"{title} {place + 1}", 33 // count) for place in range(count)]
         self._families: Sequence[Sequence[str]] = []
         self._shown: list[str] = []
         for box in self.boxes:
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setMinimumContentsLength(33 // count)
             box.activated.connect(self._choose)
         self.setLayout(row(label(title, "muted"), *self.boxes, gap=6))
 

@@ -1,8 +1,8 @@
 """A control for each factor of a recipe."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.space import Space
@@ -11,6 +11,7 @@ from softcombi_gui.insight.changing import levels
 from softcombi_gui.insight.charts import shortened
 from softcombi_gui.insight.whatif import STOPS
 from softcombi_gui.ui import theme
+from softcombi_gui.ui.insight.pickers import drop_down
 from softcombi_gui.ui.widgets import STRETCH, column, label, row, tool_button
 
 MOST_AT_ONCE = 24  # a larger design shows only the factors that are present, and those asked for
@@ -32,15 +33,17 @@ class FactorRow(QWidget):
         self.lock.setFixedWidth(28)
         self.is_choice = isinstance(factor, Choice)
         if isinstance(factor, Choice):
-            self.options = QComboBox(accessibleName=factor.name)
-            self.options.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.options = drop_down(factor.name, 10)
             self.options.addItems(["none" if np.isnan(stop) else factor.option_names[int(stop)] for stop in self.stops])
+            self._leave_wheel(self.options)
             self.options.activated.connect(self._stop_at)
             self.setLayout(row(name, (self.options, 1), self.lock, gap=8))
             return
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(self.stops) - 1, accessibleName=factor.name)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(len(self.stops) - 1)
         self.slider.valueChanged.connect(self._stop_at)
-        self.number = QDoubleSpinBox(decimals=space.decimals[place], keyboardTracking=False, accessibleName=factor.name)
+        self.number = QDoubleSpinBox(decimals=space.decimals[place])
+        self.number.setKeyboardTracking(False)
         self.number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.number.setFixedWidth(NUMBER_WIDTH)
@@ -53,6 +56,9 @@ class FactorRow(QWidget):
         unit = label(shortened(space.design.unit_of(factor.name), 8), "muted")
         unit.setFixedWidth(UNIT_WIDTH)
         self.setLayout(row(name, (self.slider, 1), self.number, unit, self.lock, gap=8))
+        self._leave_wheel(self.slider, self.number)
+        for control in (self.slider, self.number):
+            control.setAccessibleName(factor.name)
         self.slider.sliderReleased.connect(lambda: self._stop_at(self.slider.value()))
 
     def show_value(self, value: float) -> None:
@@ -64,6 +70,17 @@ class FactorRow(QWidget):
             self.number.setValue(self.number.minimum() if np.isnan(value) else value)
             if not self.slider.isSliderDown():
                 self.slider.setValue(stop)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Wheel:
+            return False
+        event.ignore()
+        return True
+
+    def _leave_wheel(self, *controls: QWidget) -> None:
+        """The wheel scrolls the list, and does not change whichever factor passes under the mouse."""
+        for control in controls:
+            control.installEventFilter(self)
 
     def _stop_at(self, stop: int) -> None:
         self.moved.emit(self.place, self.stops[stop])
@@ -83,8 +100,8 @@ class Sliders(QWidget):
         self.space = space
         self.rows: dict[int, FactorRow] = {}
         self._recipe = np.zeros(space.width)
-        self.more = QComboBox(placeholderText="Add a factor…", accessibleName="Add a factor")
-        self.more.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.more = drop_down("Add a factor", 10)
+        self.more.setPlaceholderText("Add a factor…")
         self.more.addItems(list(space.design.columns))
         self.more.activated.connect(self._ask_for)
         self._column = column(self.more, STRETCH, gap=2)

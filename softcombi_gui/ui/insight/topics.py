@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.insight.api import Insight
@@ -21,7 +21,7 @@ from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.page import Maker
-from softcombi_gui.ui.insight.pickers import Pickers
+from softcombi_gui.ui.insight.pickers import Pickers, drop_down
 from softcombi_gui.ui.insight.viewing import ViewPage
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import STRETCH, button, label, row, tooltip
@@ -30,10 +30,11 @@ from softcombi_gui.ui.widgets import STRETCH, button, label, row, tooltip
 class ProgressPage(ViewPage):
     """The plots need no model, so they do not wait for the advice."""
 
-    needs_model = False
+    needs_model = tables_open = False
 
     def __init__(self, session: Session) -> None:
-        self.size_box = QSpinBox(minimum=1, maximum=CANDIDATES, keyboardTracking=False)
+        self.size_box = QSpinBox(minimum=1, maximum=CANDIDATES)
+        self.size_box.setKeyboardTracking(False)
         self.size_box.setToolTip(tooltip("The size of the generation whose gain is forecast"))
         self.size_box.setAccessibleName("Size of the next generation")
         super().__init__(session, label("Next generation of", "muted"), self.size_box)
@@ -82,7 +83,7 @@ class EffectsPage(ViewPage):
     tables_open = False
 
     def __init__(self, session: Session) -> None:
-        self.batch = QComboBox(accessibleName="Curves to show")
+        self.batch = drop_down("Curves to show")
         super().__init__(session, self.batch)
         self.batch.activated.connect(self.reload)
 
@@ -97,7 +98,8 @@ class EffectsPage(ViewPage):
         return lambda insight, aim: effects_view(insight.analysis(aim), skip)
 
     def cell(self, place: int, chart: Chart) -> tuple[int, int, int, int]:
-        return (0, 0, 2, 4) if place == 0 else ((place - 1) % 2, (place + 1) // 2, 1, 3)
+        across = len(self.view.charts) // 2 if self.view else 1
+        return (0, 0, 2, 4) if place == 0 else ((place - 1) // across, 1 + (place - 1) % across, 1, 3)
 
 
 class MapsPage(ViewPage):

@@ -13,6 +13,8 @@ from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tables import FrameView
 from softcombi_gui.ui.widgets import GAP, Part, column, holding, label, row, tool_button, tooltip
 
+WIDEST_RECIPE = 620
+
 
 class ViewPage(Page):
     """Shows a `View`: its findings, with any controls beside them, then its plots, then its tables."""
@@ -83,10 +85,11 @@ class ViewPage(Page):
             for shown, table in zip(self.tables, self.view.tables, strict=False)
             if "id" in table.frame
         ]
+        if linked and self.session.selection:
+            self.table_toggle.setChecked(True)
+            self.tabs.setCurrentWidget(linked[0][0])
         for shown, frame in linked:
             shown.select_rows(np.flatnonzero(frame["id"].isin(self.session.selection)))
-        if linked and self.session.selection:
-            self.tabs.setCurrentWidget(linked[0][0])
         self._echoing = False
 
     def _step(self) -> None:
@@ -112,6 +115,10 @@ class ViewPage(Page):
         self.tabs.setTabToolTip(place, tooltip(table.caption))
         self.tabs.setTabVisible(place, True)
         self.tables[place].set_frame(table.frame)
+        if "recipe" in table.frame:
+            longest = max(table.frame["recipe"][:50], key=len, default="")
+            width = min(self.fontMetrics().horizontalAdvance(longest) + 30, WIDEST_RECIPE)
+            self.tables[place].setColumnWidth(list(table.frame).index("recipe"), max(width, 90))
 
     def _rows_chosen(self) -> None:
         place = self.tabs.currentIndex()

@@ -14,7 +14,7 @@ from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.changing import legalised
 from softcombi_gui.insight.charts import Chart
 from softcombi_gui.insight.forecast import Forecast
-from softcombi_gui.insight.views.common import NO_MODEL
+from softcombi_gui.insight.views.common import NO_MODEL, odds
 from softcombi_gui.insight.views.whatif import standing_chart
 from softcombi_gui.insight.whatif import Trial, slid, trial
 from softcombi_gui.jobs import Job
@@ -128,7 +128,7 @@ class WhatIfPage(Page):
             for name, (value, low, high) in shown.predictions.items()
         ]
         if lines and history.design.limits:
-            lines.append(f"Chance of meeting the limits: {shown.chance_of_limits:.0%}")
+            lines.append(f"Chance of meeting the limits: {odds(shown.chance_of_limits)}")
         self.recipe.setText(shown.text)
         self.reason.setText(f"The recipe of {shown.known_as}" if shown.known_as else shown.reason)
         self.prediction.setText("\n".join(["Predicted, with 90% intervals:", *lines]) if lines else NO_MODEL)

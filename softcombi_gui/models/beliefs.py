@@ -8,7 +8,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.covariance import distances, matern
+from softcombi_gui.models.covariance import nearness
 from softcombi_gui.models.process import View
 from softcombi_gui.models.spec import ModelSpec, estimator_for, fitting
 from softcombi_gui.models.warp import Warp
@@ -51,7 +51,7 @@ class EstimatorBelief:
         return View(mean, np.maximum(deviation**2, 1e-12), points / self.reach, np.empty((len(points), 0)))
 
     def covariance(self, left: View, right: View) -> Floats:
-        return matern(distances(left.points, right.points))[0] * np.sqrt(np.outer(left.variance, right.variance))
+        return nearness(left.points, right.points) ** 2 * np.sqrt(np.outer(left.variance, right.variance))
 
 
 def fit_belief(
@@ -62,5 +62,5 @@ def fit_belief(
     estimator, latent = estimator_for(spec, seed, inputs, name), warp.latent(values)
     yield from fitting(estimator, points, latent)
     error = float(np.nanmean((estimator.left_out_ - latent) ** 2))
-    reach = float(np.sqrt(points.var(axis=0).sum())) or 1.0
+    reach = 1.5 * float(np.sqrt(points.var(axis=0).sum())) or 1.0
     return EstimatorBelief(estimator, warp, reach, (estimator.left_out_, np.full(len(latent), error)))

@@ -1,23 +1,28 @@
 """The Gaussian process's idea of which points behave alike.
 
-Columns come in blocks, each with a weight. The covariance is a Matérn 5/2 in the weighted distance over some blocks,
-plus a sum of main effects over others, plus the products of pairs of those effects.
+Columns come in blocks, each with a weight and a role. The covariance is the sum of a broad and a fine kernel, each
+rational-quadratic in its own weighted distance, and of main effects with their products in twos and threes.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Ints
 
+TRIPLES = 0.3  # the weight of products of three effects, against that of two
+
 
 class Role(IntEnum):
-    DISTANCE = 0
-    EFFECT = 1
-    NUISANCE = 2  # an effect on the measurement that is not the recipe's, and is left out of predictions
+    BROAD = 0
+    FINE = 1
+    EFFECT = 2
+    NUISANCE = 3  # an effect on the measurement that is not the recipe's, and is left out of predictions
 
 
 class Family(NamedTuple):
@@ -31,81 +36,80 @@ class Family(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Structure:
-    """Columns are in the order of their roles."""
-
     families: tuple[Family, ...]
     family_of: Ints  # for each block
     block_of: Ints  # for each column
 
     @classmethod
+    def of(cls, families: Sequence[Family], blocks: Sequence[Sequence[int]]) -> "Structure":
+        """The families in the order of their roles, and for each the widths of its blocks."""
+        widths = [width for family in blocks for width in family]
+        family_of = np.repeat(np.arange(len(blocks)), [len(family) for family in blocks])
+        return cls(tuple(families), family_of, np.repeat(np.arange(len(widths)), widths))
+
+    @classmethod
     def plain(cls, columns: int) -> "Structure":
         """A length scale for each column of about [0, 1]."""
-        return cls((Family(Role.DISTANCE, 4 / max(columns, 1), 1.5, 1.5),), np.zeros(columns, int), np.arange(columns))
+        return cls.of([Family(Role.BROAD, 3 / columns, 1.5, 1.5)], [[1] * columns])
 
     @cached_property
     def priors(self) -> Floats:
         """(3, blocks): each block's log weight, doubt and variety."""
-        return (
-            np.array([(np.log(f.weight), f.doubt, f.variety) for f in self.families]).reshape(-1, 3)[self.family_of].T
-        )
+        table = np.reshape([(np.log(family.weight), family.doubt, family.variety) for family in self.families], (-1, 3))
+        return np.asarray(table[self.family_of].T)
 
     @cached_property
-    def parts(self) -> tuple[slice, slice, slice]:
+    def parts(self) -> list[slice]:
         """The columns of each role."""
         roles = np.array([family.role for family in self.families], int)[self.family_of[self.block_of]]
-        first, second = np.searchsorted(roles, [Role.EFFECT, Role.NUISANCE])
-        return slice(0, first), slice(first, second), slice(second, None)
+        return [slice(start, stop) for start, stop in pairwise(np.searchsorted(roles, range(len(Role) + 1)))]
 
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
     structure: Structure
     scales: Floats  # for each column, the root of its weight
-    local: float  # the variance of the Matérn part
-    pairs: float  # the weight of the pairs
-
-    LEVEL = 1.0  # the variance of the unknown mean
+    heights: Floats  # the variances of the broad and the fine kernel
+    pairs: float  # the weight of the products of effects
+    level: float  # the variance of the unknown mean
 
     def between(self, left: Floats, right: Floats) -> Floats:
         """For points that are already multiplied by `scales`."""
-        far, effects, nuisance = self.structure.parts
-        matrix = matern(distances(left[:, far], right[:, far]))[0]
-        matrix *= self.local
-        matrix += self.LEVEL
-        if effects.stop > effects.start:
-            main = left[:, effects] @ right[:, effects].T
-            matrix += main
-            main *= main
-            main *= self.pairs
-            matrix += main
-        if left.shape[1] > nuisance.start:
+        *kernels, effects, nuisance = self.structure.parts
+        main = left[:, effects] @ right[:, effects].T
+        matrix = self._with_products(main)
+        for part, height in zip(kernels, self.heights, strict=True):
+            near = nearness(left[:, part], right[:, part])
+            near *= near
+            near *= height
+            matrix += near
+        if nuisance.stop > nuisance.start:
             matrix += left[:, nuisance] @ right[:, nuisance].T
         return matrix
 
     def variance(self, points: Floats) -> Floats:
-        _, effects, nuisance = self.structure.parts
-        main = squares(points[:, effects])
-        return self.local + self.LEVEL + main + self.pairs * main**2 + squares(points[:, nuisance])
+        *_, effects, nuisance = self.structure.parts
+        return np.asarray(
+            self._with_products(squares(points[:, effects])) + self.heights.sum() + squares(points[:, nuisance])
+        )
+
+    def _with_products(self, main: Floats) -> Floats:
+        total = main * (TRIPLES * self.pairs)
+        total += self.pairs
+        total *= main
+        total += 1
+        total *= main
+        total += self.level
+        return total
 
 
 def squares(rows: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", rows, rows))
 
 
-def distances(left: Floats, right: Floats) -> Floats:
-    """√5 times the distance of each pair."""
-    matrix = left @ (-10 * right.T)
-    matrix += 5 * squares(left)[:, None]
-    matrix += 5 * squares(right)
-    return np.asarray(np.sqrt(np.abs(matrix, out=matrix), out=matrix))
-
-
-def matern(reach: Floats) -> tuple[Floats, Floats]:
-    """The correlation at `distances`, and exp(-distance), which its slope needs."""
-    decay = np.exp(-reach)
-    correlation = reach * (1 / 3)
-    correlation += 1
-    correlation *= reach
-    correlation += 1
-    correlation *= decay
-    return correlation, decay
+def nearness(left: Floats, right: Floats) -> Floats:
+    """1 / (1 + distance²) for each pair. Its square is a rational-quadratic correlation."""
+    matrix = left @ (-2 * right.T)
+    matrix += (1 + squares(left))[:, None]
+    matrix += squares(right)
+    return np.asarray(np.reciprocal(matrix, out=matrix))

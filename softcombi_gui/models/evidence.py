@@ -1,30 +1,21 @@
-"""Choosing a Gaussian process's hyperparameters: the most probable ones, given the data."""
+"""How probable a Gaussian process's hyperparameters are, given the data."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.models.covariance import Covariance, Structure, distances, matern, squares
-from softcombi_gui.models.knobs import K
+from softcombi_gui.models.covariance import TRIPLES, Covariance, Structure, nearness
 from softcombi_gui.models.warp import Warp
 
-# Centre and spread of the priors of: log Matérn variance, log weight of pairs, log noise variance (all on the
-# standardised scale), and the warp's pivot and log width (in standard deviations of the response).
-PRIORS = np.array(
-    [
-        K.get("local", (-0.3, 1.2)),
-        K.get("pairs", (-1.5, 1.2)),
-        K.get("noise", (-4.0, 2.0)),
-        K.get("pivot", (0.0, 1.5)),
-        K.get("width", (1.0, 1.0)),
-    ]
-).T
+# The typical value, and the doubt about its log, of the two kernels' variances, the weight of products and the noise
+# variance. A response has variance 1 here.
+VARIANCES = np.array([(3.0, 1.0), (0.1, 1.2), (1.0, 1.2), (0.01, 2.0)]).T
+# The warp's pivot and width, in standard deviations of the response. It is all but straight unless the data insists.
+PIVOT_DOUBT, WIDTH, NARROWEST = 0.8, 20.0, 0.15
 LEAST_NOISE = 1e-6
-NARROWEST = K.get("narrowest", 0.15)
-STEPS = K.get("steps", 25)
 
 
 class Setting(NamedTuple):
@@ -33,115 +24,87 @@ class Setting(NamedTuple):
     warp: Warp
 
 
-class Evidence:
-    """The negative log posterior of the hyperparameters, each of which is standard normal beforehand."""
+def covariance_at(structure: Structure, theta: Floats | None = None, level: float = 1.0) -> Covariance:
+    """`theta` is as in `Evidence`. Without it, the covariance that is expected before any data."""
+    families, blocks = len(structure.families), len(structure.family_of)
+    theta = np.zeros(families + blocks + 3) if theta is None else theta
+    typical, doubt, variety = structure.priors
+    logs = typical + doubt * theta[structure.family_of] + variety * theta[families : families + blocks]
+    variances = VARIANCES[0, :3] * np.exp(VARIANCES[1, :3] * theta[families + blocks :][:3])
+    return Covariance(structure, np.exp(logs / 2)[structure.block_of], variances[:2], variances[2], level)
 
-    def __init__(self, structure: Structure, points: Floats, values: Floats) -> None:
-        self.structure, self.points, self.values = structure, points, values
-        self.size = len(structure.families) + len(structure.family_of) + PRIORS.shape[1]
-        self._middle, self._spread = float(values.mean()), float(values.std()) or abs(float(values.mean())) / 10 or 1.0
+
+class Evidence:
+    """The negative log posterior of the hyperparameters, each of which is standard normal beforehand.
+
+    They are one for each family, one for each block, four for `VARIANCES`, and the warp's pivot and width.
+    """
+
+    def __init__(self, structure: Structure, points: Floats, values: Floats, expected: float = 0.0) -> None:
+        """Far from all data the response is `expected`, in standard deviations from its mean; at 0 that is learnt."""
+        self.structure, self.points, self.values, self.expected = structure, points, values, expected
+        self.size = len(structure.families) + len(structure.family_of) + 6
+        self._middle = float(values.mean())
+        self._spread = float(values.std()) if np.ptp(values) else abs(self._middle) / 10 or 1.0
 
     def setting(self, theta: Floats) -> Setting:
-        structure, families = self.structure, len(self.structure.families)
-        typical, doubt, variety = structure.priors
-        logs = typical + doubt * theta[structure.family_of] + variety * theta[families:-5]
-        local, pairs, noise = np.exp(PRIORS[0, :3] + PRIORS[1, :3] * theta[-5:-2])
-        covariance = Covariance(structure, np.exp(logs / 2)[structure.block_of], local, pairs)
-        return Setting(covariance, noise + LEAST_NOISE, self._warp(theta[-2:]))
+        noise = LEAST_NOISE + VARIANCES[0, 3] * np.exp(VARIANCES[1, 3] * theta[-3])
+        return Setting(
+            covariance_at(self.structure, theta, 0.01 if self.expected else 1.0), noise, self._warp(theta[-2:])
+        )
 
     def __call__(self, theta: Floats) -> tuple[float, Floats]:
         """The value and its gradient."""
-        structure, (covariance, noise, warp) = self.structure, self.setting(theta)
+        covariance, noise, warp = self.setting(theta)
         points, latent = self.points * covariance.scales, warp.latent(self.values)
-        far, effects, nuisance = (points[:, part] for part in structure.parts)
-        reach = distances(far, far)
-        correlation, decay = matern(reach)
-        main = effects @ effects.T
-        paired = main * main
-        matrix = covariance.local * correlation + main + covariance.pairs * paired + covariance.LEVEL
-        if nuisance.size:
-            matrix += nuisance @ nuisance.T
+        matrix = covariance.between(points, points)
         matrix.flat[:: len(matrix) + 1] += noise
         root, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
         if failed:
             return np.inf, theta
         half_log_determinant = np.log(root.diagonal()).sum()
         unmixing = lapack.dtrtri(root, lower=True, overwrite_c=True)[0]
-        pull = unmixing.T @ unmixing
-        alpha = pull @ latent
-        pull -= np.outer(alpha, alpha)  # twice the slope of the value in each entry of the matrix
-
-        reach += 1
-        reach *= decay
-        reach *= pull
-        main *= 2 * covariance.pairs
-        main += 1
-        main *= pull
-        by_column = np.concatenate(
-            [
-                5 / 6 * covariance.local * (_quadratic(reach, far) - reach.sum(axis=0) @ far**2),
-                _quadratic(main, effects) / 2,
-                _quadratic(pull, nuisance) / 2,
-            ]
-        )
-        by_block = np.bincount(structure.block_of, by_column, len(structure.family_of))
-        _, doubt, variety = structure.priors
-        variances = [
-            covariance.local * np.vdot(pull, correlation),
-            covariance.pairs * np.vdot(pull, paired),
-            (noise - LEAST_NOISE) * pull.trace(),
+        precision = unmixing.T @ unmixing
+        weights, log_slope = precision @ latent, warp.log_slope(self.values)
+        pull = (precision - np.outer(weights, weights)) / 2  # the slope of the value in each entry of the matrix
+        bending = [
+            (weights @ (other.latent(self.values) - latent) - other.log_slope(self.values) + log_slope) / 1e-6
+            for other in map(self._warp, theta[-2:] + 1e-6 * np.eye(2))
         ]
-        log_slope, bending = warp.log_slope(self.values), []
-        for nudge in 1e-6 * np.eye(2):
-            other = self._warp(theta[-2:] + nudge)
-            bending.append(
-                (alpha @ (other.latent(self.values) - latent) - other.log_slope(self.values) + log_slope) / 1e-6
-            )
-        by_family = np.bincount(structure.family_of, by_block * doubt, len(structure.families))
-        gradient = np.concatenate([by_family, by_block * variety, PRIORS[1, :3] * variances / 2, bending])
-        return float(alpha @ latent / 2 + half_log_determinant - log_slope + theta @ theta / 2), gradient + theta
+        gradient = np.append(_slopes(covariance, noise, points, pull), bending)
+        return float(weights @ latent / 2 + half_log_determinant - log_slope + theta @ theta / 2), gradient + theta
 
     def _warp(self, theta: Floats) -> Warp:
-        pivot, log_width = PRIORS[0, 3:] + PRIORS[1, 3:] * theta
-        width = self._spread * (np.exp(log_width) + NARROWEST)
-        return Warp.standardising(self.values, self._middle + self._spread * pivot, width)
+        pivot = self._middle + self._spread * PIVOT_DOUBT * theta[0]
+        warp = Warp.standardising(self.values, pivot, self._spread * (WIDTH * np.exp(theta[1]) + NARROWEST))
+        return replace(warp, centre=warp.centre + self.expected * warp.spread)
+
+
+def _slopes(covariance: Covariance, noise: float, points: Floats, pull: Floats) -> Floats:
+    """The slope of sum(pull × covariance matrix) in each hyperparameter but the warp's."""
+    structure = covariance.structure
+    *kernels, effects, nuisance = (points[:, part] for part in structure.parts)
+    by_column, by_variance = [], []
+    for columns, height in zip(kernels, covariance.heights, strict=True):
+        near = nearness(columns, columns)
+        weighted = near * near * pull
+        by_variance.append(height * weighted.sum())
+        weighted *= near
+        by_column.append(4 * height * (_quadratic(weighted, columns) - weighted.sum(axis=0) @ columns**2))
+    main = effects @ effects.T
+    once = main * pull
+    twice = once * main
+    by_column.append(_quadratic(pull + covariance.pairs * (2 * once + 3 * TRIPLES * twice), effects))
+    by_column.append(_quadratic(pull, nuisance))
+    by_variance += [
+        covariance.pairs * (twice.sum() + TRIPLES * np.vdot(twice, main)),
+        (noise - LEAST_NOISE) * pull.trace(),
+    ]
+    by_block = np.bincount(structure.block_of, np.concatenate(by_column), len(structure.family_of))
+    _, doubt, variety = structure.priors
+    by_family = np.bincount(structure.family_of, by_block * doubt, len(structure.families))
+    return np.concatenate([by_family, by_block * variety, VARIANCES[1] * by_variance])
 
 
 def _quadratic(matrix: Floats, columns: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->j", matrix @ columns, columns))
-
-
-def most_probable(evidence: Evidence) -> Job[Floats]:
-    """L-BFGS from the prior's centre. It is SciPy's method, but a job, and with a cap on each stride."""
-    theta = np.zeros(evidence.size)
-    value, gradient = evidence(theta)
-    memory: list[tuple[Floats, Floats]] = []
-    for step in range(STEPS):
-        direction = _direction(gradient, memory)
-        stride = min(1.0, 1 / (np.abs(direction).max() + 1e-12))
-        for _ in range(8):
-            new_value, new_gradient = evidence(theta + stride * direction)
-            if new_value <= value + 1e-4 * stride * (gradient @ direction):
-                break
-            stride /= 3
-        else:
-            break
-        if (new_gradient - gradient) @ direction > 0:
-            memory.append((stride * direction, new_gradient - gradient))
-        gained, theta, value, gradient = value - new_value, theta + stride * direction, new_value, new_gradient
-        yield Progress("Training the model", step + 1, STEPS)
-        if gained < K.get("tol", 0.02) and step > 2:
-            break
-    return theta
-
-
-def _direction(gradient: Floats, memory: list[tuple[Floats, Floats]]) -> Floats:
-    direction, shares = -gradient, []
-    for moved, turned in reversed(memory):
-        shares.append(moved @ direction / (moved @ turned))
-        direction = direction - shares[-1] * turned
-    if memory:
-        direction = direction * (memory[-1][0] @ memory[-1][1]) / squares(memory[-1][1][None])[0]
-    for (moved, turned), share in zip(memory, reversed(shares), strict=True):
-        direction = direction + moved * (share - turned @ direction / (moved @ turned))
-    return direction

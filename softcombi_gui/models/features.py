@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 
@@ -15,15 +15,14 @@ class Features:
 
     def __init__(self, space: Space) -> None:
         self.space = space
-        self.names: list[str] = []
         self.log = np.asarray(space.factors["is_log"], bool)
         # In a compound, nothing is the natural origin of an amount that may be absent.
-        low = np.where(space.mixed & may_be_absent(space) & ~self.log, 0, space.low)
+        low = np.where(space.mixed & inherited(space, "optional") & ~self.log, 0, space.low)
         self._origin = self._straight(low)
         span = self._straight(space.high) - self._origin
         self._span = np.where(span > 0, span, np.where(self._origin != 0, np.abs(self._origin), 1))
         self.amounts = np.flatnonzero(~space.is_choice)
-        self.flagged = np.flatnonzero(~space.is_choice & ~space.mixed & may_be_absent(space))
+        self.flagged = np.flatnonzero(~space.is_choice & ~space.mixed & inherited(space, "optional"))
         factors = space.design.factors
         self.names = [factors[column].name for column in self.amounts]
         self.names += [f"{factors[column].name} present" for column in self.flagged]
@@ -49,16 +48,16 @@ class Features:
         return np.where(self.log, np.log(np.maximum(values, 1e-300)), values) if self.log.any() else values
 
 
-def may_be_absent(space: Space) -> np.ndarray:
-    """For each factor, whether it or a group that holds it is optional."""
+def inherited(space: Space, flag: str) -> Flags:
+    """For each factor, whether it or a group that holds it has that flag of `layout.MEMBER`."""
     members = space.layout.members
-    optional = np.asarray(members["optional"], bool).copy()
+    found = np.asarray(members[flag], bool).copy()
     for row, parent in enumerate(members["parent"]):
-        optional[row] |= parent >= 0 and optional[parent]
-    return np.asarray(optional[members["column"] >= 0])
+        found[row] |= parent >= 0 and found[parent]
+    return np.asarray(found[members["column"] >= 0])
 
 
-def option_rows(indices: Floats, rows: int) -> np.ndarray:
+def option_rows(indices: Floats, rows: int) -> Ints:
     """Rows of a table with one for each option and a last one for an absent or retired option."""
     return np.asarray(np.fmin(indices, rows - 1), int)
 

@@ -10,11 +10,11 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.cores import in_parallel, row_blocks
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.covariance import Structure, squares
-from softcombi_gui.models.evidence import Evidence, Setting, most_probable
-from softcombi_gui.models.knobs import K
+from softcombi_gui.models.descending import descend
+from softcombi_gui.models.evidence import Evidence, Setting
 from softcombi_gui.models.warp import Warp
 
-MOST_FOR_SETTING = K.get("subset", 256)  # rows that the hyperparameters are chosen on
+MOST_FOR_SETTING = 256  # rows that the hyperparameters are chosen on
 MOST_EXACT = 600  # beyond it, this many rows carry a sparse approximation (FITC) that uses every row
 BLOCK = 256
 
@@ -69,12 +69,17 @@ class Process:
 
 
 def fit_process(
-    structure: Structure, points: Floats, values: Floats, priority: Floats, rng: np.random.Generator
+    structure: Structure,
+    points: Floats,
+    values: Floats,
+    priority: Floats,
+    rng: np.random.Generator,
+    expected: float = 0.0,
 ) -> Job[Process]:
-    """Where not every row can have a say, those of highest `priority` are sure of one."""
+    """Where not every row can have a say, those of highest `priority` are sure of one. For `expected`, see `Evidence`."""
     rows = _some(priority, MOST_FOR_SETTING, rng)
-    evidence = Evidence(structure, points[rows], values[rows])
-    setting = evidence.setting((yield from most_probable(evidence)))
+    evidence = Evidence(structure, points[rows], values[rows], expected)
+    setting = evidence.setting((yield from descend(evidence, evidence.size)))
     points, latent = points * setting.covariance.scales, setting.warp.latent(values)
     if len(points) > MOST_EXACT:
         return (yield from _sparse(setting, points, latent, points[_some(priority, MOST_EXACT, rng)]))

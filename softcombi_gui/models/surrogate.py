@@ -1,7 +1,7 @@
 """A campaign's model: what it expects of any recipe, for every response and objective."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.beliefs import Belief, fit_belief
+from softcombi_gui.models.calibration import widening
 from softcombi_gui.models.coordinates import Coordinates
 from softcombi_gui.models.features import Features
 from softcombi_gui.models.nuisances import nuisance_blocks
@@ -22,6 +23,7 @@ from softcombi_gui.models.process import View, fit_process
 from softcombi_gui.models.spec import ModelSpec
 
 FEWEST_RESULTS = 3
+WARINESS = 2.0  # standard deviations below the mean result
 DRAWS = 200
 BLOCK = 2048
 Moments = Mapping[str, tuple[Floats, Floats]]  # for each response, latent means and variances
@@ -42,13 +44,12 @@ class Surrogate:
     encode: Callable[[Recipes], Floats]
     beliefs: Mapping[str, Belief]  # by response; none for one that has hardly been measured
     failure: Callable[[Recipes], Floats] | None = None  # the chance that a run fails, once one has
-    widening: Mapping[str, float] = field(default_factory=dict)
 
     def predict(self, recipes: Recipes) -> dict[str, Prediction]:
         """What a measurement would show, by outcome."""
         moments = self._moments(recipes)
         noisy = {name: (mean, variance + self.beliefs[name].noise) for name, (mean, variance) in moments.items()}
-        return self._predictions(recipes, noisy)
+        return self._predictions(recipes, noisy, self._widening)
 
     def left_out(self) -> dict[str, Prediction]:
         """As `predict`, for each row of the history as though it had not been measured; NaN where it was not."""
@@ -58,7 +59,7 @@ class Surrogate:
             known = self.history.usable & ~np.isnan(self.history.outcomes[name])
             mean[known], variance[known] = belief.left_out
             moments[name] = mean, variance
-        return self._predictions(self.history.recipes, moments)
+        return self._predictions(self.history.recipes, moments, {})
 
     def belief(self, recipes: Recipes, outcome: str | None = None) -> tuple[Floats, Floats]:
         """The median and standard deviation of the noise-free outcome, or of the fitness for None."""
@@ -112,6 +113,10 @@ class Surrogate:
         return np.broadcast_to(values, shape).copy()
 
     @cached_property
+    def _widening(self) -> dict[str, float]:
+        return {name: widening(self.history, name) for name in self.history.design.outcome_names}
+
+    @cached_property
     def _possible(self) -> dict[str, tuple[float, float]]:
         return {
             response.name: (
@@ -130,12 +135,11 @@ class Surrogate:
         joined = {name: np.hstack([part[name] for part in parts]) for name in self.beliefs}
         return {name: (both[0], both[1]) for name, both in joined.items()}
 
-    def _predictions(self, recipes: Recipes, moments: Moments) -> dict[str, Prediction]:
+    def _predictions(self, recipes: Recipes, moments: Moments, widenings: Mapping[str, float]) -> dict[str, Prediction]:
         design, reach = self.history.design, float(ndtri(0.95))
         names = [name for name in design.outcome_names if name in self.beliefs or name not in design.response_names]
         return {
-            name: Prediction(*self._quantiles(recipes, moments, name, reach * self.widening.get(name, 1)))
-            for name in names
+            name: Prediction(*self._quantiles(recipes, moments, name, reach * widenings.get(name, 1))) for name in names
         }
 
     def _quantiles(self, recipes: Recipes, moments: Moments, name: str | None, reach: float) -> Floats:
@@ -156,8 +160,12 @@ class Surrogate:
         return found
 
 
-def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0) -> Job[Surrogate]:
-    """A model of each response, from all the usable results."""
+def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0, wary: bool = False) -> Job[Surrogate]:
+    """A model of each response, from all the usable results.
+
+    A `wary` one, for choosing recipes, expects little of a mixture that is unlike any tried: most are poor, and there
+    are too many to try them out of hope.
+    """
     if not can_learn(history):
         raise SoftCombiError(f"A model needs at least {FEWEST_RESULTS} results.", "Load more results first.")
     spec, space, rng = spec or ModelSpec(), compile_design(history.design), np.random.default_rng(seed)
@@ -177,12 +185,23 @@ def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0
             if rows.sum() < FEWEST_RESULTS:
                 continue
             if spec.kind == "automatic":
-                job = fit_process(coordinates.structure, points[rows], values[rows], history.fitness[rows], rng)
+                expected = (
+                    -WARINESS * _leaning(values[rows], history.fitness[rows]) if wary and space.mixed.any() else 0
+                )
+                job = fit_process(
+                    coordinates.structure, points[rows], values[rows], history.fitness[rows], rng, expected
+                )
             else:
                 job = fit_belief(spec, seed, features.names, name, points[rows], values[rows])
             beliefs[name] = yield from job
         failure = yield from _fit_failure(history, rng)
     return Surrogate(history, encode, beliefs, failure)
+
+
+def _leaning(values: Floats, fitness: Floats) -> float:
+    """1 where more of a response has gone with more fitness, and -1 where less has."""
+    known = ~np.isnan(fitness)
+    return float(np.sign((values[known] - values[known].mean()) @ fitness[known])) if known.any() else 0.0
 
 
 def _fit_failure(history: History, rng: np.random.Generator) -> Job[Callable[[Recipes], Floats] | None]:
@@ -195,7 +214,7 @@ def _fit_failure(history: History, rng: np.random.Generator) -> Job[Callable[[Re
 
     def chance(recipes: Recipes) -> Floats:
         view = process.view(coordinates(recipes))
-        edge = process.warp.latent(np.array(0.5))
+        edge = process.warp.latent(np.array([0.0, 1.0])).mean()
         return np.asarray(ndtr((view.mean - edge) / np.sqrt(view.variance + process.noise)))
 
     return chance

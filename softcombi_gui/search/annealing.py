@@ -22,17 +22,23 @@ class Annealing(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     cooling: Literal["exponential", "proportional", "logarithmic"] = "exponential"
-    rate: float = Field(0.95, gt=0, lt=1, description="What exponential cooling keeps of the temperature at each step")
-    temperature: float | None = Field(None, gt=0, description="At the start; by default the spread of the first scores")
-    reanneal: int | None = Field(100, ge=1, description="Steps after which the chains are heated again")
-    reach: float = Field(0.5, gt=0, lt=1, description="The longest usual move, as a share of a factor's range")
-    decades: float = Field(2.5, ge=0, description="Moves are drawn from this many powers of ten below `reach`")
-    iterations: int = Field(300, ge=0)
-    evaluations: int | None = Field(None, ge=1)
-    seconds: float | None = Field(None, gt=0)
-    target: float | None = Field(None, description="A score that is good enough")
-    tolerance: float = Field(0, ge=0, description="Stop when the best score gains less than this in `patience` steps")
-    patience: int = Field(100, ge=1)
+    rate: float = Field(
+        default=0.95, gt=0, lt=1, description="What exponential cooling keeps of the temperature at each step"
+    )
+    temperature: float | None = Field(
+        default=None, gt=0, description="At the start; by default the spread of the first scores"
+    )
+    reanneal: int | None = Field(default=100, ge=1, description="Steps after which the chains are heated again")
+    reach: float = Field(default=0.5, gt=0, lt=1, description="The longest usual move, as a share of a factor's range")
+    decades: float = Field(default=2.5, ge=0, description="Moves are drawn from this many powers of ten below `reach`")
+    iterations: int = Field(default=300, ge=0)
+    evaluations: int | None = Field(default=None, ge=1)
+    seconds: float | None = Field(default=None, gt=0)
+    target: float | None = Field(default=None, description="A score that is good enough")
+    tolerance: float = Field(
+        default=0, ge=0, description="Stop when the best score gains less than this in `patience` steps"
+    )
+    patience: int = Field(default=100, ge=1)
 
     def cooled(self, step: int) -> float:
         """The share of the first temperature that is left at a step, counted from 1."""

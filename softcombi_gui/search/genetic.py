@@ -21,21 +21,27 @@ class Breeding(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    mutation_probability: float = Field(0.4, ge=0, le=1)
-    genes: int = Field(1, ge=1, description="Changes in one mutation")
-    reach: float = Field(0.5, gt=0, le=1, description="1 for any new value; else a step of this share of the range")
-    decades: float = Field(0, ge=0, description="Each step's reach is drawn from this many powers of ten below `reach`")
-    selection: float = Field(0.5, ge=0, le=1, description="The chance that a mutation is a change of selection")
+    mutation_probability: float = Field(default=0.4, ge=0, le=1)
+    genes: int = Field(default=1, ge=1, description="Changes in one mutation")
+    reach: float = Field(
+        default=0.5, gt=0, le=1, description="1 for any new value; else a step of this share of the range"
+    )
+    decades: float = Field(
+        default=0, ge=0, description="Each step's reach is drawn from this many powers of ten below `reach`"
+    )
+    selection: float = Field(default=0.5, ge=0, le=1, description="The chance that a mutation is a change of selection")
     crossover: Literal["confidence", "blend"] = "confidence"
-    crossover_probability: float = Field(1, ge=0, le=1)
-    parent_ratio: float = Field(0.1, gt=0, le=1, description="The share of best individuals that guide the crossover")
-    alpha: float = Field(0.5, gt=0, lt=1, description="The confidence interval leaves this much out")
-    blend: float = Field(0.5, ge=0, description="The α of BLX-α: how far past its parents a child may fall")
+    crossover_probability: float = Field(default=1, ge=0, le=1)
+    parent_ratio: float = Field(
+        default=0.1, gt=0, le=1, description="The share of best individuals that guide the crossover"
+    )
+    alpha: float = Field(default=0.5, gt=0, lt=1, description="The confidence interval leaves this much out")
+    blend: float = Field(default=0.5, ge=0, description="The α of BLX-α: how far past its parents a child may fall")
 
 
 class Evolution(Breeding):
-    decades: float = Field(2, ge=0)
-    generations: int = Field(100, ge=0)
+    decades: float = Field(default=2, ge=0)
+    generations: int = Field(default=100, ge=0)
 
 
 def breed(

@@ -9,7 +9,7 @@ import numpy as np
 from softcombi_gui.arrays import Floats, Recipes
 
 Score: TypeAlias = Callable[[Recipes], Floats]  # larger is better
-Searcher: TypeAlias = Literal["GA", "SA", "DE"]
+Searcher: TypeAlias = Literal["GA", "SA", "DE", "Spread"]  # the last builds a first generation
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def _guided(history: History, places: Places, spec: ModelSpec, rng: np.random.Ge
     if not can_learn(history):
         recipes = yield from places.fill(Spreader(places.space, history, size, rng))
         return Proposal(recipes, settings=settings.model_dump())
-    surrogate = yield from fit_surrogate(history, spec, new_seed(rng) % 2**31)
+    surrogate = yield from fit_surrogate(history, spec, new_seed(rng) % 2**31, wary=True)
     recipes = yield from places.fill(Guide(places.space, surrogate, size, settings, rng))
     return Proposal(recipes, surrogate.predict(recipes), settings=settings.model_dump())
 

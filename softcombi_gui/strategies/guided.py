@@ -1,180 +1,145 @@
 """The guided strategy: the GA and the annealer look for the recipes that the model expects most of."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.objectives import gain
 from softcombi_gui.design.space import Space
-from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress, retold
-from softcombi_gui.models.knobs import K
-from softcombi_gui.models.process import View
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.annealing import Annealing, anneal
 from softcombi_gui.search.genetic import Evolution, evolve
-from softcombi_gui.search.moves import all_recipes, fresh, is_legal, mutate, repair, sample, untried
+from softcombi_gui.search.moves import all_recipes, fresh, mutate, repair, sample, untried
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.strategies.acquisition import Acquisition
 from softcombi_gui.strategies.choosers import Tie
+from softcombi_gui.strategies.shortlist import Shortlist
+
+MOST_SCORED_WHOLE = 2500  # a space this small needs next to no search
+DRAWN, NEAR, LEADERS = 700, 700, 12  # first candidates: at random, and around the best results
+SEARCHES = 3  # in one generation, since each choice changes what is worth trying
 
 
 class GuidedSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     searcher: Literal["both", "ga", "sa"] = Field(
-        "both",
+        default="both",
         title="Searcher",
         description="What looks through the model for promising recipes",
         json_schema_extra={"labels": {"both": "Both", "ga": "Genetic algorithm", "sa": "Simulated annealing"}},
     )
     population: int = Field(
-        K.get("pop", 96), ge=8, le=2000, title="Population", description="Recipes that a search improves at once"
+        default=96, ge=8, le=2000, title="Population", description="Recipes that a search improves at once"
     )
     steps: int = Field(
-        K.get("gens", 6),
+        default=6,
         ge=1,
         le=500,
         title="Steps",
         description="Generations of the GA, and moves of the annealer, in each search",
     )
     cooling: Literal["exponential", "proportional", "logarithmic"] = Field(
-        "exponential", title="Cooling", description="How the annealer's temperature falls"
+        default="exponential", title="Cooling", description="How the annealer's temperature falls"
     )
 
 
 class Guide:
+    """Chooses each recipe for what it adds to those before it."""
+
     def __init__(
         self, space: Space, surrogate: Surrogate, size: int, settings: GuidedSettings, rng: np.random.Generator
     ) -> None:
-        self.space, self.surrogate, self.settings, self.rng = space, surrogate, settings, rng
-        self.acquisition = Acquisition(surrogate, rng)
-        self.every, self.noted, self.searched, self.size = math.ceil(size / K.get("searches", 3)), 0, -size, size
-        self.recipes, self.worth, self.odds = np.empty((0, space.width)), np.empty(0), np.empty(0)
-        self.views = self.acquisition.views(self.recipes)
-        self.found = []
-        self.step = {"GA": 0, "SA": 0}
-
-    def _score(self, recipes):
-        views = self.acquisition.views(recipes)
-        odds = (
-            np.log(np.maximum(1 - self.surrogate.failure(recipes), 1e-9)) * 2
-            if self.surrogate.failure
-            else np.zeros(len(recipes))
-        )
-        worth = self.acquisition(recipes, views) + odds
-        self.found.append((recipes.copy(), worth, odds, views))
-        return worth
-
-    def _gather(self, tried):
-        parts = [(self.recipes, self.worth, self.odds, self.views), *self.found]
-        self.found = []
-        recipes, worth, odds = (np.concatenate([p[i] for p in parts]) for i in range(3))
-        rows = np.array(list({k: r for r, k in enumerate(recipe_keys(recipes)) if k not in tried}.values()), int)
-        rows = rows[is_legal(self.space, recipes[rows])]
-        self.recipes, self.worth, self.odds = recipes[rows], worth[rows], odds[rows]
-        self.views = {n: View.joined([p[3][n] for p in parts]).rows(rows) for n in self.views}
-
-    def _refresh(self, rows):
-        self.worth[rows] = (
-            self.acquisition(self.recipes[rows], {n: v.rows(rows) for n, v in self.views.items()}) + self.odds[rows]
-        )
-
-    def _search(self, space, tie, tried, population, steps):
-        rows = np.flatnonzero(np.isfinite(self.worth) & (tie.holds(self.recipes) if tie else True))
-        if not len(rows):
-            return
-        noisy = self.worth[rows] * K.get("greed", 1.0) + self.rng.gumbel(size=len(rows))
-        start = self.recipes[rows[np.argsort(-noisy)[:population]]]
-        if self.settings.searcher != "sa":
-            start = (
-                yield from evolve(
-                    space,
-                    self._score,
-                    start,
-                    self.rng,
-                    Evolution(generations=steps, mutation_probability=K.get("pm", 0.6), decades=K.get("dec", 1.5)),
-                )
-            ).recipes
-        if self.settings.searcher != "ga":
-            yield from anneal(
-                space,
-                self._score,
-                start,
-                self.rng,
-                Annealing(
-                    iterations=steps,
-                    temperature=K.get("temp", 0.3),
-                    rate=0.7,
-                    decades=K.get("dec", 1.5),
-                    cooling=self.settings.cooling,
-                ),
-            )
-        self._gather(tried)
-
-    def _seed(self, tried):
-        history = self.surrogate.history
-        everything = all_recipes(self.space)
-        self.complete = everything is not None and len(everything) <= K.get("listall", 2500)
-        if self.complete:
-            self._score(everything)
-        else:
-            drawn = sample(self.space, K.get("drawn", 700), self.rng)
-            leaders = history.recipes[history.ranking[: K.get("top", 12)]]
-            if len(leaders):
-                leaders = repair(self.space, leaders, drawn[: len(leaders)], self.rng)
-                near = leaders[(self.rng.random(K.get("near", 700)) ** 2 * len(leaders)).astype(int)]
-                half = len(near) // 2
-                drawn = np.vstack(
-                    [
-                        drawn,
-                        mutate(self.space, near[:half], self.rng, reach=0.5, decades=1.5),
-                        mutate(self.space, near[half:], self.rng, genes=3, reach=0.3, decades=1),
-                    ]
-                )
-            self._score(fresh(drawn, set()))
-        self._gather(tried)
+        self.space, self.surrogate, self.size, self.settings, self.rng = space, surrogate, size, settings, rng
+        self._shortlist = Shortlist(space, Acquisition(surrogate, rng))
+        self._noted, self._next_search = 0, 0
+        self._steps: Counter[str] = Counter()
 
     def choose(self, tie: Tie | None, tried: set[bytes]) -> Job[Floats | None]:
-        yield Progress("Choosing the generation", self.noted, self.size)
-        first = self.searched < 0
-        if first:
-            self._seed(tried)
-        if first or (self.noted - self.searched >= self.every and not self.complete):
-            self.searched = self.noted
-            if not first:
-                live = np.flatnonzero(np.isfinite(self.worth))
-                self._refresh(live[np.argsort(-self.worth[live])[:1500]])
-            yield from self._search(
-                self.space, None, tried, self.settings.population, 2 if self.complete else self.settings.steps
-            )
+        shortlist, settings = self._shortlist, self.settings
+        yield Progress("Choosing the generation", self._noted, self.size)
+        if self._noted >= self._next_search:
+            steps, gap = settings.steps, math.ceil(self.size / SEARCHES)
+            if self._next_search:
+                best = np.argsort(-shortlist.worth, kind="stable")[: DRAWN + NEAR]
+                shortlist.look_again(best[np.isfinite(shortlist.worth[best])])
+            elif (everything := all_recipes(self.space)) is not None and len(everything) <= MOST_SCORED_WHOLE:
+                yield from self._offer(everything, None, tried)
+                steps, gap = math.ceil(steps / 3), self.size
+            else:
+                yield from self._offer(self._first_candidates(), None, tried)
+            self._next_search = self._noted + gap
+            yield from self._search(None, tried, settings.population, steps)
         if tie:
-            best = self.recipes[np.argsort(-self.worth)[:50]]
-            self._score(tie.candidates(self.space, self.rng, 100, best))
-            self._gather(tried)
-            yield from self._search(self.space.freezing(tie.columns), tie, tried, 32, 2)
-        stale = np.isfinite(self.worth) & (tie.holds(self.recipes) if tie else True)
-        open_rows, count = np.flatnonzero(stale), 64
-        while len(open_rows):
-            row = open_rows[self.worth[open_rows].argmax()]
-            if not stale[row]:
-                self.worth[row] = -np.inf
-                if recipe_keys(self.recipes[row : row + 1])[0] not in tried:
-                    self.last = row
-                    return self.recipes[row]
-                open_rows = open_rows[open_rows != row]
-                continue
-            rows = np.flatnonzero(stale)
-            if len(rows) > count:
-                rows = rows[np.argpartition(-self.worth[rows], count)[:count]]
-            self._refresh(rows)
-            stale[rows], count = False, count * 2
-        rest = [] if tie else untried(self.space, 1, self.rng, tried)
-        return rest[0] if len(rest) else None
+            best = shortlist.recipes[np.argsort(-shortlist.worth, kind="stable")[:50]]
+            yield from self._offer(tie.candidates(self.space, self.rng, 100, best), tie, tried)
+            yield from self._search(tie, tried, settings.population // 3, math.ceil(settings.steps / 3))
+        recipe = shortlist.take(self._allowed(tie), tried)
+        if recipe is None and not tie:
+            yield from self._offer(untried(self.space, max(self.size - self._noted, 1), self.rng, tried), None, tried)
+            return shortlist.take(self._allowed(None), tried)
+        return recipe
 
     def note(self, recipe: Floats) -> None:
-        self.noted += 1
-        self.acquisition.add(recipe[None], self.acquisition.views(recipe[None]))
+        self._noted += 1
+        self._shortlist.acquisition.add(recipe[None])
+
+    def _allowed(self, tie: Tie | None) -> Flags:
+        return np.isfinite(self._shortlist.worth) & (tie.holds(self._shortlist.recipes) if tie else True)
+
+    def _first_candidates(self) -> Recipes:
+        space, rng, history = self.space, self.rng, self.surrogate.history
+        drawn, leaders = sample(space, DRAWN, rng), history.recipes[self._shortlist.acquisition.leaders(LEADERS)]
+        if not len(leaders):
+            return drawn
+        leaders = repair(space, leaders, drawn[: len(leaders)], rng)
+        near = leaders[(rng.random(NEAR // 2) ** 2 * len(leaders)).astype(int)]
+        steps = mutate(space, near, rng, reach=0.5, decades=1.5), mutate(space, near, rng, 3, reach=0.3, decades=1)
+        return fresh(np.vstack([drawn, *steps]), set())
+
+    def _offer(self, recipes: Recipes, tie: Tie | None, tried: set[bytes]) -> Job[None]:
+        self._shortlist.score(recipes)
+        yield Progress("Choosing the generation", self._noted, self.size)
+        self._shortlist.gather(tried, tie.holds if tie else None)
+
+    def _search(self, tie: Tie | None, tried: set[bytes], population: int, steps: int) -> Job[None]:
+        shortlist, settings, rng = self._shortlist, self.settings, self.rng
+        space, rows = self.space.freezing(tie.columns) if tie else self.space, np.flatnonzero(self._allowed(tie))
+        if not len(rows):
+            return
+        # Drawn in proportion to their worth, so that the search starts on several peaks.
+        start = shortlist.recipes[rows[np.argsort(-shortlist.worth[rows] - rng.gumbel(size=len(rows)))[:population]]]
+        if settings.searcher != "sa":
+            breeding = Evolution(generations=steps, mutation_probability=0.6, decades=1.5)
+            start = (yield from retold(evolve(space, shortlist.score, start, rng, breeding), self._told)).recipes
+        if settings.searcher != "ga":
+            schedule = Annealing(iterations=steps, cooling=settings.cooling, temperature=0.3, rate=0.7, decades=1.5)
+            yield from retold(anneal(space, shortlist.score, start, rng, schedule), self._told)
+        shortlist.gather(tried, tie.holds if tie else None)
+
+    def _told(self, progress: Progress) -> Progress:
+        """A search's step with its recipes' predicted objective, which means more to a chemist than their worth."""
+        step, design, rated = progress.detail, self.space.design, self._shortlist.latest[0]
+        assert isinstance(step, SearchStep)
+        name, means = design.objective_names[0], {response: view.mean for response, view in rated.views.items()}
+        values = self.surrogate.outcome(rated.recipes, means, name)
+        values = values[np.isfinite(values)]
+        if not len(values):
+            return Progress(progress.stage, self._noted, self.size)
+        self._steps[step.searcher] += 1
+        best = values[gain(design.objectives[0], values).argmax()]
+        told = replace(
+            step,
+            step=self._steps[step.searcher],
+            best=best,
+            mean=values.mean(),
+            spread=values.std(),
+            quantity=f"Predicted {name}",
+        )
+        return Progress(progress.stage, self._noted, self.size, told)

@@ -20,11 +20,13 @@ class Request(BaseModel):
 
     size: int = Field(ge=1, le=MOST_RECIPES, description="Experiments in the generation, repeats included")
     strategy: StrategyName = "guided"
-    samples: int | None = Field(None, ge=0, description="The most new catalysts to make; 0 only tests existing ones")
-    reference: str | None = Field(None, description="The id of an experiment to run again as a reference")
-    repeat_best: bool = Field(False, description="Run the best recipe so far again")
-    shuffle: bool = Field(False, description="Randomise the run order within the shared blocks")
-    settings: dict[str, Any] = Field({}, description="The strategy's own settings, by name")
+    samples: int | None = Field(
+        default=None, ge=0, description="The most new catalysts to make; 0 only tests existing ones"
+    )
+    reference: str | None = Field(default=None, description="The id of an experiment to run again as a reference")
+    repeat_best: bool = Field(default=False, description="Run the best recipe so far again")
+    shuffle: bool = Field(default=False, description="Randomise the run order within the shared blocks")
+    settings: dict[str, Any] = Field(default={}, description="The strategy's own settings, by name")
 
 
 @dataclass(frozen=True, eq=False)

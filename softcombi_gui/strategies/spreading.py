@@ -1,4 +1,7 @@
-"""A first generation that stands for the whole space."""
+"""A generation that stands for the whole space, for when there are no results to learn from.
+
+Each recipe is the one that is most like legal recipes at large and least like those chosen so far (kernel herding).
+"""
 
 import numpy as np
 
@@ -7,68 +10,67 @@ from softcombi_gui.design.space import Space
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.coordinates import Coordinates
-from softcombi_gui.models.evidence import Evidence
-from softcombi_gui.models.knobs import K
+from softcombi_gui.models.evidence import covariance_at
+from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, sample, untried
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.strategies.choosers import Tie
 
-POOL = K.get("pool0", 600)
+POOL, CROWD, TIED = 800, 400, 100
 
 
 class Spreader:
     def __init__(self, space: Space, history: History, size: int, rng: np.random.Generator) -> None:
         self.space, self.rng, self.size = space, rng, size
-        self.coordinates = Coordinates(space)
-        evidence = Evidence(self.coordinates.structure, np.zeros((1, 1)), np.zeros(1))
-        self.covariance = evidence.setting(np.zeros(evidence.size)).covariance
-        self.pool = untried(space, POOL + size, rng, history.tried)
-        self.keys = recipe_keys(self.pool)
-        self.points = self._points(self.pool)
-        self.crowd = self._points(sample(space, POOL // 2, rng))
-        self.chosen = self._points(history.recipes[history.states != "withdrawn"][-POOL:])
-        self.cross = self.covariance.between(self.points, self.crowd)
-        self.typical = self.cross.mean(1)
-        self.near = self.covariance.between(self.points, self.chosen).sum(1)
-        self.var = self.covariance.variance(self.points)
-        self.own = self.var.copy()
-        self.loads, self.cl = np.empty((len(self.pool), 0)), np.empty((len(self.crowd), 0))
-
-    def _points(self, recipes: Recipes) -> Floats:
-        return self.coordinates(recipes) * self.covariance.scales
+        self._coordinates = Coordinates(space)
+        self._covariance = covariance_at(self._coordinates.structure)
+        self._crowd = self._points(sample(space, CROWD, rng))
+        self._chosen = self._points(history.recipes[history.states != "withdrawn"][-POOL:])
+        self._pool = fresh(sample(space, POOL + 2 * size, rng), history.tried)
+        self._rows = {key: row for row, key in enumerate(recipe_keys(self._pool))}
+        self._pool_points = self._points(self._pool)
+        self._typical, self._near = self._likeness(self._pool_points)
+        self._cover = np.zeros(CROWD)
+        self._recipes: list[Floats] = []
 
     def choose(self, tie: Tie | None, tried: set[bytes]) -> Job[Floats | None]:
-        yield Progress("Spreading the generation", len(self.chosen), self.size)
-        n = len(self.chosen)
-        mode = K.get("first", "herd")
-        pool, worth = self.pool, self.typical - (self.near + self.own / 2) / (n + 1)
-        if mode == "ivar":
-            worth = (self.cross**2).sum(1) / (self.var + 0.05)
-        if mode == "var":
-            worth = self.var.copy()
-        if mode == "random":
-            worth = self.rng.random(len(pool))
-        worth[[key in tried for key in self.keys]] = -np.inf
-        if tie or not np.isfinite(worth).any():
+        pool, typical, near = self._pool, self._typical, self._near
+        if tie or np.isinf(near).all():
             pool = (
-                fresh(tie.candidates(self.space, self.rng, 100, pool[:0]), tried)
+                fresh(tie.candidates(self.space, self.rng, TIED, pool[:0]), tried)
                 if tie
                 else untried(self.space, 8, self.rng, tried)
             )
-            points = self._points(pool)
-            near = self.covariance.between(points, self.chosen).sum(1) + self.covariance.variance(points) / 2
-            worth = self.covariance.between(points, self.crowd).mean(1) - near / (n + 1)
-        return pool[worth.argmax()] if len(pool) else None
+            typical, near = self._likeness(self._points(pool))
+        if not len(pool):
+            return None
+        recipe: Floats = pool[np.argmax(typical - near / (len(self._chosen) + 1))]
+        yield self._progress(recipe)
+        return recipe
 
     def note(self, recipe: Floats) -> None:
         point = self._points(recipe[None])
-        self.chosen = np.vstack([self.chosen, point])
-        k = self.covariance.between(self.points, point)[:, 0]
-        self.near += k
-        if K.get("first") in ("ivar", "var"):
-            i = self.keys.index(recipe_keys(recipe[None])[0])
-            sd = np.sqrt(self.var[i] + 0.05)
-            load, cl = (k - self.loads @ self.loads[i]) / sd, self.cross[i] / sd
-            self.cross = self.cross - np.outer(load, cl)
-            self.var = self.var - load**2
-            self.loads = np.column_stack([self.loads, load])
+        self._recipes.append(recipe)
+        self._chosen = np.vstack([self._chosen, point])
+        self._near += self._covariance.between(self._pool_points, point)[:, 0]
+        if (row := self._rows.get(recipe_keys(recipe[None])[0])) is not None:
+            self._near[row] = np.inf
+
+    def _points(self, recipes: Recipes) -> Floats:
+        return self._coordinates(recipes) * self._covariance.scales
+
+    def _likeness(self, points: Floats) -> tuple[Floats, Floats]:
+        """Each point's mean likeness to the crowd, and its summed likeness to the chosen and, by half, to itself."""
+        covariance = self._covariance
+        near = covariance.between(points, self._chosen).sum(axis=1) + covariance.variance(points) / 2
+        return covariance.between(points, self._crowd).mean(axis=1), near
+
+    def _progress(self, recipe: Floats) -> Progress:
+        """How well the space is covered: each random recipe's correlation with the chosen one most like it."""
+        covariance, point = self._covariance, self._points(recipe[None])
+        scale = np.sqrt(covariance.variance(self._crowd) * covariance.variance(point))
+        self._cover = np.maximum(self._cover, 100 * covariance.between(self._crowd, point)[:, 0] / scale)
+        figures = describe(self.space.factors, np.array([*self._recipes, recipe]), self._cover)
+        done = len(self._recipes) + 1
+        step = SearchStep("Spread", done, len(self._pool), *figures, quantity="Cover of the space (%)")
+        return Progress("Spreading the generation", done, self.size, step)

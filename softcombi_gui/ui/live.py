@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 FRAME_MS = 40
 MOST_POINTS = 300
-SEARCHERS = {"GA": "Genetic algorithm", "SA": "Annealing", "DE": "Differential evolution"}
-_COLOURS = {"GA": theme.PREDICTED, "SA": theme.SERIES[3], "DE": theme.SERIES[2]}
+SEARCHERS = {"GA": "Genetic algorithm", "SA": "Annealing", "DE": "Differential evolution", "Spread": "Spreading"}
+_COLOURS = {"GA": theme.PREDICTED, "SA": theme.SERIES[3], "DE": theme.SERIES[2], "Spread": theme.SERIES[2]}
 _FIELDS = ("best", "mean", "spread", "diversity", "temperature", "acceptance")
 
 

@@ -76,7 +76,8 @@ def test_a_mistake_is_refused_with_its_cause(body, said):
 def test_an_error_names_the_file_and_every_line(tmp_path):
     path = tmp_path / "two.xml"
     path.write_text(
-        f'<design>\n<compound name="Mix">\n<element name="A" mim="1"/>\n<element/>\n</compound>{YIELD}</design>'
+        f'<design>\n<compound name="Mix">\n<element name="A" mim="1"/>\n<element/>\n</compound>{YIELD}</design>',
+        encoding="utf-8",
     )
     with pytest.raises(DesignError, match=r"two\.xml, line 3, element 'A'") as refusal:
         read_design(path)

@@ -1,3 +1,0 @@
-import json, os
-
-K = json.loads(os.environ.get("KNOBS", "{}"))

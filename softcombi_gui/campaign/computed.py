@@ -98,13 +98,13 @@ class Scorer:
         return np.asarray((scaled[:, sought] / self.direction[sought]).min(axis=1) + 0.01 * scaled.sum(axis=1))
 
     def _shortfall(self, named: Mapping[str, Floats], first: History) -> Floats:
-        total = 0.0
+        misses = []
         for limit in self.design.limits:
             values = named[limit.response]
             low, high = (None if bound is None else float(bound) for bound in (limit.min, limit.max))
             scale = np.ptp(np.nan_to_num(first.outcomes[limit.response])) or 1
-            total = total + np.abs(values - np.clip(values, low, high)) / scale
-        return np.asarray(total)
+            misses.append(np.abs(values - np.clip(values, low, high)) / scale)
+        return np.asarray(sum(misses))
 
     def _keep(self, recipes: Recipes, responses: Floats, scores: Floats, met: Any) -> None:
         best = int(scores.argmax() if met is None else np.lexsort((scores, met & (scores > -np.inf)))[-1])

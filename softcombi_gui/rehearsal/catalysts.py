@@ -22,7 +22,7 @@ def gold(recipes: Columns) -> dict[str, Floats]:
     """CO burns where small gold particles meet a reducible oxide; hydrogen competes for the oxygen."""
     heat, method = recipes["Calcination"], recipes["Method"]
     carrier = sum(recipes[name] for name in _SUPPORTS)
-    supply = sintering = suits = 0.0
+    supply, sintering, suits = np.zeros((3, len(heat)))
     for name, (oxygen, stable, best_method) in _SUPPORTS.items():
         share = recipes[name] / np.maximum(carrier, 1e-9)
         supply += share * oxygen

@@ -78,7 +78,7 @@ def invented_lab(design: Design, seed: int) -> Lab:
     features = Features(space)
     places = features(sample(space, 1_000, rng))
     width, shape = places.shape[1], (len(design.responses), WAVES)
-    importance = rng.lognormal(0, 1, width)
+    importance = np.exp(rng.standard_normal(int(width)))
     pairs = rng.choice(width, (*shape, 2), p=importance / importance.sum())
     turns, phases = rng.normal(0, 3, (*shape, 2)), rng.uniform(0, 2 * np.pi, shape)
     low, high = np.transpose([_usual_range(response) for response in design.responses])

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import mannwhitneyu
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.wording import counted
 
 NEAR = 90  # per cent of the way from a typical recipe to the best known
-_NEEDED, _ROUNDS = f"Experiments to {NEAR}%", f"Generations to {NEAR}%"
+_WAY, _NEEDED, _ROUNDS = "Way to the best (%)", f"Experiments to {NEAR}%", f"Generations to {NEAR}%"
 
 
 class Plan(NamedTuple):
@@ -68,31 +69,37 @@ class Standings:
             reached = curve.loc[way >= NEAR, ["Experiments", "Generation"]].min()
             ends = (float(f"{last[name]:.4g}") for name in ("Median", "Unluckiest"))
             rows.append((str(plan), *ends, round(way[-1], 1), *reached))
-        table = pd.DataFrame(
-            rows, columns=["Plan", "Best found", "If unlucky", "Way to the best (%)", _NEEDED, _ROUNDS]
-        )
+        table = pd.DataFrame(rows, columns=["Plan", "Best found", "If unlucky", _WAY, _NEEDED, _ROUNDS])
         return table.astype({_NEEDED: "Int64", _ROUNDS: "Int64"})
 
     @property
     def advice(self) -> str:
-        table = self.summary.sort_values("Way to the best (%)", ascending=False, kind="stable")
-        leader, near = table.iloc[0], table.dropna(subset=_NEEDED)
+        table = self.summary.sort_values([_NEEDED, _ROUNDS, _WAY], ascending=[True, True, False], kind="stable")
+        leader, quickest = table.iloc[0], table.sort_values(_ROUNDS, kind="stable").iloc[0]
         if np.isnan(leader["Best found"]):
             return "Most campaigns found no recipe that works and meets the limits: try more experiments."
-        if near.empty:
-            way = leader["Way to the best (%)"]
-            return f"{leader['Plan']} gets furthest, {way:.0f}% of the way to the best. {NEAR}% needs more experiments."
-        thrifty, quick = (
-            near.sort_values(by, kind="stable").iloc[0] for by in ([_NEEDED, _ROUNDS], [_ROUNDS, _NEEDED])
-        )
-        text = f"{thrifty['Plan']} gets {NEAR}% of the way to the best on the fewest experiments: {_cost(thrifty)}."
-        return text + (f" {quick['Plan']} is quicker: {_cost(quick)}." if quick[_ROUNDS] < thrifty[_ROUNDS] else "")
+        if pd.isna(leader[_NEEDED]):
+            text = f"{leader['Plan']} gets furthest, {leader[_WAY]:.0f}% of the way to the best."
+        else:
+            text = f"{leader['Plan']} gets {NEAR}% of the way to the best on the fewest experiments: {_cost(leader)}."
+            if quickest[_ROUNDS] < leader[_ROUNDS]:
+                text += f" {quickest['Plan']} is quicker: {_cost(quickest)}."
+        first, second = (list(self.runs)[row] for row in table.index[:2])
+        if mannwhitneyu(self._merits(first), self._merits(second), alternative="greater").pvalue > 0.05:
+            text += f" The lead over '{second}' may be luck: more campaigns would tell."
+        return text
 
     @property
     def scale(self) -> str:
         campaigns = counted(len(next(iter(self.runs.values()))), "campaign")
         best = "none that was tried meets the limits" if np.isnan(self.best) else f"the best known {self.best:.4g}"
         return f"{self.quantity}, as the median of {campaigns}. A typical recipe gives {self.typical:.4g}, and {best}."
+
+    def _merits(self, plan: Plan) -> list[float]:
+        """A number for each campaign: the sooner it got near the better, and else the nearer the better."""
+        ends = self.by_plan[plan]["Experiments"].to_numpy()
+        ways = (np.nan_to_num(self._way(run[ends - 1])) for run in self.runs[plan])
+        return [NEAR + 1 / ends[np.argmax(way >= NEAR)] if way[-1] >= NEAR else way[-1] for way in ways]
 
     def _way(self, values: Floats) -> Floats:
         # Limits can leave the best useful recipe below the typical one; then only reaching it counts.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.patterns import reaction_diffusion, reactive_wave
 
 SYSTEMS = {"Reaction-diffusion": reaction_diffusion, "Reactive wave": reactive_wave}
-POPULATION, RUNS, SHORT_RUN = 60, 6, 6
+POPULATION, SHORT_RUN = 60, 6
+JUDGED_STEPS = 300  # in all the overlapping free runs that judge one automaton
 CORRELATION_WEIGHT = 0.1
 # A rule's genes: their bounds, then where the search starts, which is a medium that swings gently. Diffusion has
 # no direction, so the four neighbours share their genes.
@@ -69,7 +71,8 @@ class Record:
 
 
 def run(settings: Automaton) -> Job[Findings]:
-    rows, series = [], []
+    rows: list[tuple[str, str, float, float, float]] = []
+    series = []
     for name, system in SYSTEMS.items():
         record = Record(system(np.random.default_rng(settings.seed)).reshape(-1, fuzzy.CELLS))
         genes = yield from tuning(record, settings, name)
@@ -97,8 +100,9 @@ def tuning(record: Record, settings: Automaton, name: str) -> Job[Floats]:
 
     Long runs alone trap the search in automata that swing at the wrong pace, so it first learns short ones.
     """
-    firsts = np.linspace(record.cut - 3 * record.steps, record.cut - record.steps, RUNS).astype(int)
-    truth = record.truth(firsts).astype(np.float32)
+    runs = JUDGED_STEPS // record.steps
+    firsts = np.linspace(record.cut - 3 * record.steps, record.cut - record.steps, runs).astype(int)
+    truth: Any = record.truth(firsts).astype(np.float32)  # as the automaton's states are, for speed
     real_mean, real_deviation, _ = statistics(truth[None], truth)
 
     def straying(genes: Floats) -> Floats:

@@ -98,4 +98,4 @@ def similar_users(ratings: Ratings, known: Ints, count: int) -> Ints:
 def accuracy(estimates: Floats | float, truth: Floats) -> tuple[float, float, float]:
     """MAE, MSE, and the percentage that are on the right side of three stars."""
     errors, hits = estimates - truth, (estimates >= 0.5) == (truth >= 0.5)
-    return float(np.abs(errors).mean()), float((errors**2).mean()), float(100 * hits.mean())
+    return float(np.abs(errors).mean()), float((errors**2).mean()), float(100 * np.mean(hits))

@@ -58,6 +58,14 @@ def test_standings_by_hand():
     assert "4 in 2 generations. Guided, 6 at a time is quicker: 6 in 1 generation." in standings.advice
 
 
+@pytest.mark.parametrize(("campaigns", "doubted"), [(2, True), (8, False)])
+def test_a_lead_on_few_campaigns_is_put_down_to_luck(campaigns, doubted):
+    runs = {Plan("guided", 1): [np.array([5.0])] * campaigns, Plan("random", 1): [np.array([2.0])] * campaigns}
+    advice = Standings(runs, "Yield", sign=1, typical=0, searched=10).advice
+    assert advice.startswith("Guided, 1 at a time gets furthest, 50%")
+    assert ("may be luck" in advice) == doubted
+
+
 def test_every_plan_gets_the_same_budget_and_workers_change_nothing():
     settings = {"sizes": [4, 10], "experiments": 14, "campaigns": 2, "strategies": "guided"}
     here, there = (rehearse("odhp", jobs=jobs, **settings) for jobs in (1, 2))

@@ -31,7 +31,8 @@ class RehearsalDialog(QDialog):
         self.setWindowTitle("Rehearsal")
         self._session = session
         self._task: Task | None = None
-        self.lab = QComboBox(accessibleName="Virtual lab")
+        self.lab = QComboBox()
+        self.lab.setAccessibleName("Virtual lab")
         self.lab.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._offer_labs()
         self.table_button = button("Use a table of measurements…", self.choose_table, "table", "link")

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 FRAME_MS = 40
 MOST_POINTS = 300
-SEARCHERS = {"GA": "Genetic algorithm", "SA": "Annealing", "DE": "Differential evolution", "Spread": "Spreading"}
 _COLOURS = {"GA": theme.PREDICTED, "SA": theme.SERIES[3], "DE": theme.SERIES[2], "Spread": theme.SERIES[2]}
 _FIELDS = ("best", "mean", "spread", "diversity", "temperature", "acceptance")
 
@@ -102,7 +101,7 @@ class SearchPlots(QWidget):
         self.fitness.set_labels("Search generation", step.quantity)
         curves = self._curves[searcher] = {
             "band": self.fitness.band([], [], [], colour),
-            "best": self.fitness.line([], [], f"{searcher} best", colour),
+            "best": self.fitness.line([], [], "best" if searcher == "Spread" else f"{searcher} best", colour),
             "mean": self.fitness.line([], [], "mean", colour, dashed=True),
             "diversity": self.diversity.line([], [], colour=colour),
         }

@@ -127,7 +127,7 @@ class Plot(QFrame):
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = theme.PREDICTED) -> pg.PlotCurveItem:
         """A shaded range. To move it, `setData(*outline(x, low, high))`."""
-        fill = {"pen": None, "fillLevel": "enclosed", "brush": faded(colour, 0.18)}
+        fill = {"pen": None, "fillLevel": "enclosed", "brush": faded(colour, 0.14)}
         return self.add(pg.PlotCurveItem(*outline(x, low, high), **fill))
 
     def add(self, series: Any, name: str = "") -> Any:

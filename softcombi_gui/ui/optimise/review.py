@@ -34,7 +34,7 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
     for name in (name for name in shown if name in rows.predictions):
         value, low, high = rows.predictions[name]
         header = with_unit(f"Predicted {name}", design.unit_of(name))
-        places = _decimals(high - low)
+        places = _decimals(np.fmin(high - low, np.abs(value) / 10))
         if places is not None:
             decimals[header] = places
         form = ".3g" if places is None else f".{places}f"
@@ -46,8 +46,8 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
     return Review(draft, pd.DataFrame(columns), decimals)
 
 
-def _decimals(widths: Floats) -> int | None:
-    """Enough to show two digits of a typical interval's width, unless powers of ten read better."""
-    known = widths[np.isfinite(widths) & (widths > 0)]
+def _decimals(steps: Floats) -> int | None:
+    """Enough to show two digits of a typical one of these, unless powers of ten read better."""
+    known = steps[np.isfinite(steps) & (steps > 0)]
     places = 1 - int(np.floor(np.log10(np.median(known)))) if len(known) else None
     return max(places, 0) if places is not None and -7 < places < 7 else None

@@ -60,7 +60,7 @@ class Settings(QWidget):
         self.forms: dict[str, StrategyForms] = {}
         self._about = label(role="small", wrap=True)
         self._label_width = self.fontMetrics().horizontalAdvance("New samples") + 4
-        self._front, lab = QFormLayout(verticalSpacing=7), QFormLayout(verticalSpacing=7)
+        self._front, lab = (QFormLayout(horizontalSpacing=6, verticalSpacing=7) for _ in range(2))
         self._add(self._front, "Experiments", self.count, "size")
         self._add(self._front, "Strategy", self.strategy, "strategy")
         self._add(self._front, "New samples", self.samples, "samples")
@@ -127,7 +127,8 @@ class Settings(QWidget):
             self.forms[name] = StrategyForms(SETTINGS[name])
             self._own_front.addWidget(self.forms[name].front)
             self._own.addWidget(self.forms[name].rest)
-            self.forms[name].front.set_label_width(self._label_width)
+            for part in (self.forms[name].front, self.forms[name].rest):
+                part.set_label_width(self._label_width)
         for each, form in self.forms.items():
             form.front.setVisible(each == name)
             form.rest.setVisible(each == name)

@@ -30,31 +30,39 @@ def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
             "best": 100 * len(among["best"]) / max(len(best), 1),
             "all": 100 * len(among["all"]) / max(len(evidence), 1),
         }
-        finding = _worded(findings, index, common["best"] - common["all"], space.mixed[column])
+        values = {group: evidence.recipes[places, column] for group, places in among.items()}
+        verdicts = (
+            _presence(findings.presence.get(index), common["best"] - common["all"]),
+            _trend(findings.amount.get(index), values["best"], values["all"], space.mixed[column]),
+        )
+        finding = "; ".join(filter(None, verdicts))
         row = {"element": name, "finding": finding, "recipes": len(among["all"])}
         row |= {f"% of {group}": share for group, share in common.items()}
-        for group, places in among.items():
-            amounts = _quartiles(evidence.recipes[places, column] if option is None else np.empty(0))
+        for group in among:
+            amounts = _quartiles(values[group] if option is None else np.empty(0))
             row |= {f"{part} in {group}": amount for part, amount in zip(QUARTILES, amounts, strict=True)}
         rows.append(row | {"unit": evidence.design.unit_of(name) if option is None else "", "part of": holder})
     table = pd.DataFrame(rows)
     return table.iloc[np.lexsort((table["% of all"], -table["% of best"]))]
 
 
-def _worded(findings: Findings, index: int, lead: float, mixed: bool) -> str:
+def _presence(sign: int | None, lead: float) -> str:
     """`lead` is how many points more common the ingredient is among the best."""
-    words = []
-    if sign := findings.presence.get(index):
-        if sign * lead > -10:
-            words.append("helps" if sign > 0 else "hurts")
-        else:
-            words.append(
-                "good on average, but rare in the best" if sign > 0 else "poor on average, but common in the best"
-            )
-    if (trend := findings.amount.get(index)) is not None:
-        up, down = ("more", "less") if mixed else ("higher", "lower")
-        words.append({1: f"{up} is better", 0: "has an optimum", -1: f"{down} is better"}[trend])
-    return "; ".join(words)
+    if not sign:
+        return ""
+    if sign * lead > -10:
+        return "helps" if sign > 0 else "hurts"
+    return "good on average, but rare in the best" if sign > 0 else "poor on average, but common in the best"
+
+
+def _trend(sign: int | None, best: Floats, every: Floats, mixed: bool) -> str:
+    """A trend is said to go all the way only if some of the best recipes are near its end."""
+    if not sign:
+        return "" if sign is None else "has an optimum"
+    short = (sign * every).max() - np.quantile(sign * best, 0.9) if len(best) else 0
+    if short > 0.08 * np.ptp(every):
+        return f"too {(('low', 'high'), ('little', 'much'))[bool(mixed)][sign < 0]} hurts"
+    return f"{(('higher', 'lower'), ('more', 'less'))[bool(mixed)][sign < 0]} is better"
 
 
 def _quartiles(amounts: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """What the measurements prove, with no model: which factors, ingredients and pairs make a difference.
 
 Nothing is reported unless the results as a whole differ from noise, and each kind of finding then has to pass a
-level that is divided by the number of candidates. Factors are taken strongest first, and each is tested with the
-stronger ones allowed for, so that an element is not credited for the company that it kept in later generations.
+level that is divided by the number of candidates. Factors are taken strongest first, then pairs, and each is tested
+with the others allowed for, so that an element is not credited for the company that it kept in later generations.
 Covariates and drift come before them all.
 """
 
@@ -67,8 +67,8 @@ def find(evidence: Evidence) -> Findings:
         recipes, columns = recipes[firsts], made
         gains, biases = _means(conditions.rest(gains), samples)[:, 0], [_means(bias, samples) for bias in biases]
     screen = _Screen(space, recipes, gains, biases, findings, columns)
-    screen.judge(columns)
     screen.pair(columns)
+    screen.judge(columns)
     return findings
 
 
@@ -92,7 +92,8 @@ class _Screen:
         self.scores = self.ranks / 2 + (tamed - tamed.mean()) / (tamed.std() or 1)
         self.level = LEVEL if findings.is_pattern else 0.0
         self.terms, self.held = factor_terms(space, recipes), holding(space, recipes)
-        self.ingredients = ingredients_of(space)
+        self.space, self.ingredients = space, ingredients_of(space)
+        self.couples: list[tuple[set[int], Floats]] = []  # for each proven pair, its columns and who holds it
         self.explained = Explained.mean(len(gains))
         for bias in biases:
             if self.explained.chance_of(bias, self.scores) < BIAS_LEVEL:
@@ -106,25 +107,45 @@ class _Screen:
             column = left.pop(int(np.argmin(chances)))
             self.before[column] = self.explained
             self.explained = self.explained.plus(self.terms[column])
+        self.alone = self.explained  # by the factors, before any pair
 
     def judge(self, columns: list[int]) -> None:
-        self.findings.factors += [column for column in self.before if column in columns]
+        allowances = {column: self._all_but(column) for column in self.before if column in columns}
+        self.findings.factors += [
+            column
+            for column, others in allowances.items()
+            if others.chance_of(self.terms[column], self.scores) < self.level / self.space.width
+        ]
         level = self.level / len(self.ingredients)
         for index, (_, column, option) in enumerate(self.ingredients):
             held = self.held[:, index]
             if column not in columns or held.sum() < FEWEST:
                 continue
-            explained = self.before.get(column, self.explained)
+            explained = allowances.get(column) or self._all_but(column)
             if (~held).sum() >= FEWEST and (
                 sign := self._sign(explained, held.astype(float), np.ones_like(held), level)
             ):
                 self.findings.presence[index] = sign
             if option is None and held.sum() >= 2 * FEWEST:
-                given = explained.plus(held[:, None].astype(float))
+                given = explained.plus(np.column_stack([held * 1.0, *(both for _, both in self.couples)]))
                 if self._has_optimum(given, self.terms[column][:, 1], held, level):
                     self.findings.amount[index] = 0
                 elif sign := self._sign(given, self.terms[column][:, 1], held, level):
                     self.findings.amount[index] = sign
+
+    def _all_but(self, column: int) -> Explained:
+        """What the other findings explain.
+
+        The amounts of a mixture determine each other, so of its weaker components only the presence is allowed for.
+        """
+        if column not in self.before and not any(column in couple for couple, _ in self.couples):
+            return self.explained
+        order, mixed = list(self.before), self.space.mixed
+        weaker = order[order.index(column) + 1 :] if column in order else []
+        terms = [self.terms[other][:, :1] if mixed[other] and mixed[column] else self.terms[other] for other in weaker]
+        terms += [both for couple, both in self.couples if column not in couple]
+        stronger = self.before.get(column, self.alone)
+        return stronger.plus(np.hstack(terms)) if terms else stronger
 
     def _has_optimum(self, explained: Explained, amounts: Floats, held: Flags, level: float) -> bool:
         """Whether the results bend down, from a top that is well inside the range tried."""
@@ -163,7 +184,9 @@ class _Screen:
             first, second, synergy, _ = tested[0]
             self.findings.pairs.append(Pair(first, second, synergy, int(np.sign(synergy.value))))
             left[first, second] = False
-            self.explained = self._apart(first, second).plus(held[:, [first]] * held[:, [second]])
+            together = held[:, [first]] * held[:, [second]]
+            self.couples.append(({self.ingredients[first].column, self.ingredients[second].column}, together))
+            self.explained = self._apart(first, second).plus(together)
 
     def _apart(self, *pair: int) -> Explained:
         ingredients = [(index, self.ingredients[index]) for index in pair]

@@ -80,7 +80,7 @@ def _usual_amount(row: pd.Series) -> str:
 
 def _marked(names: pd.Series, findings: pd.Series, longest: int) -> Axis:
     """A finding shows as an arrow beside the name."""
-    arrows = [" ▲" if "helps" in text else " ▼" if "hurts" in text else "" for text in findings]
+    arrows = [{"helps": " ▲", "hurts": " ▼"}.get(text.partition(";")[0], "") for text in findings]
     return Axis.listing([shortened(name, longest) + arrow for name, arrow in zip(names, arrows, strict=True)], 99)
 
 

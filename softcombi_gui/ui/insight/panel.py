@@ -59,9 +59,9 @@ class InsightPanel(QWidget):
         purpose = "What the campaign has learnt, and what to do next."
         actions = self.selected, self.aim, self.report
         self.setLayout(page("Insight", purpose, self.notices, (self.body, 1), actions=actions))
-        self._shown: object = None  # the history and the model that the pages know of
+        self._stale = True
         session.opened.connect(self._forget)
-        session.changed.connect(self._catch_up)
+        session.changed.connect(self._changed)
         session.selection_changed.connect(self._count_selected)
         self._count_selected()
 
@@ -99,17 +99,21 @@ class InsightPanel(QWidget):
             old.hide()
             old.deleteLater()
 
+    def _changed(self) -> None:
+        self._stale = True
+        self._catch_up()
+
     def _catch_up(self) -> None:
         if not self.isVisible():
             return
-        history, campaign = self.session.history, self.session.campaign
+        history = self.session.history
         self.report.setEnabled(history is not None)
-        if history is None or campaign is None or not history.usable.any():
+        if history is None or not history.usable.any():
             self.body.setCurrentWidget(self.empty)
             self.aim.hide()
             return
-        if self._shown != (history, campaign.model):
-            self._shown, chosen = (history, campaign.model), self.aim.currentData()
+        if self._stale:
+            self._stale, chosen = False, self.aim.currentData()
             self.aim.clear()
             for name, aim in aims_of(history).items():
                 self.aim.addItem(f"{shortened(name, 30)} ({aim.direction})", name)

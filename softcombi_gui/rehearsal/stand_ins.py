@@ -1,7 +1,7 @@
 """Virtual labs for a user's own design: a table of measurements, the present model, or an invented landscape."""
 
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import expit
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.cores import row_blocks
@@ -59,12 +59,12 @@ def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
             values if surrogate.failure is None else np.where(surrogate.failure(recipes)[:, None] > 0.5, np.nan, values)
         )
 
-    # What a measurement's interval holds beyond the doubt about the value itself is noise.
-    recipes, noise = history.recipes[history.usable][-200:], np.zeros(len(design.responses))
-    for name, (_, low, high) in surrogate.predict(recipes).items():
-        if name in surrogate.beliefs:
-            variances = ((high - low) / (2 * ndtri(0.95))) ** 2 - surrogate.belief(recipes, name)[1] ** 2
-            noise[design.response_names.index(name)] = np.sqrt(max(np.median(variances), 0))
+    # The model's noise is on its own warped scale, so it is read off at typical results.
+    noise = np.zeros(len(design.responses))
+    for name, view in surrogate.views(history.recipes[history.usable][-200:]).items():
+        belief = surrogate.beliefs[name]
+        low, high = (belief.warp.value(view.mean + side * np.sqrt(belief.noise)) for side in (-1, 1))
+        noise[design.response_names.index(name)] = np.median(np.abs(high - low)) / 2
     remark = (
         f"The lab is a model of {history.usable.sum():,} results. It is smoother than nature, "
         "so a real campaign will need more experiments."

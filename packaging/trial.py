@@ -59,7 +59,7 @@ class Chemist:
         softcombi("export", "--out", "tout.csv")
         states = [row["state"] for row in _rows(self.home / "tout.csv")]
         require(states == ["measured"] * 12 + ["pending"] * 12, f"the campaign holds {states}")
-        self.run(command, "rehearse", "odhp", "--runs", "2", "--generations", "2")
+        self.run(command, "rehearse", "odhp", "--campaigns", "2", "--size", "6", "--experiments", "12")
         self.run(command, "study", "distribution")
 
     @contextmanager
@@ -72,8 +72,9 @@ class Chemist:
                 require(process.poll() is None and time.monotonic() < started + PATIENCE, "no window opened")
                 time.sleep(0.2)
             shown = time.monotonic()
-            time.sleep(6)
-            self._photograph(f"{name}, early")
+            while not any(self.home.rglob("*.nbi")) and time.monotonic() < shown + 60:
+                time.sleep(0.5)
+            self._photograph(name)  # of a first start, while it is compiling
             _wait_until_idle(process.pid)
             print(f"  {name}: window after {shown - started:.1f} s, idle by {time.monotonic() - started:.0f} s")
             self._xdotool("windowfocus", "--sync", found.split()[0])

@@ -117,6 +117,7 @@ def main(names: list[str]) -> int:
                 outcomes[name] = f"passed in {time.monotonic() - started:.0f} s"
             except (RuntimeError, SystemExit, subprocess.SubprocessError) as error:
                 outcomes[name] = f"FAILED: {error}"
+                print(outcomes[name])
     print("\n".join(f"{name}: {outcome}" for name, outcome in outcomes.items()))
     return any(outcome.startswith("FAILED") for outcome in outcomes.values())
 

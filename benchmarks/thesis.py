@@ -58,7 +58,8 @@ def main() -> None:
 
     print("\nodhp: 25 a generation; the maximum is 7.558\n")
     print("| After bred generations | " + " | ".join(map(str, range(1, 7))) + " |\n" + "|---" * 7 + "|")
-    for title, settings in (("Thesis preset", {"preset": "thesis", "reduction": 0}), ("Defaults", {})):
+    ways = {"Thesis preset": {"preset": "thesis", "reduction": 0}, "Defaults": {}, "With `elite=1`": {"elite": 1}}
+    for title, settings in ways.items():
         found = runs("odhp", 25, 7, settings)
         best, average = np.maximum.accumulate(found.max(axis=2), axis=1), found.mean(axis=2)
         for quantity, values in (("best so far", best), ("mean of the generation", average)):

@@ -28,6 +28,7 @@ class ModelPanel(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setCornerWidget(self.in_use)
         self._built: dict[str, Tab] = {}
+        self._spec: ModelSpec | None = None
         for title in TABS:
             self.tabs.addTab(holding(column()), title)
         self.tabs.currentChanged.connect(self._catch_up)
@@ -63,6 +64,10 @@ class ModelPanel(QWidget):
             self.show_tab(list(TABS)[self.tabs.currentIndex()]).catch_up()
 
     def _show_model(self, spec: ModelSpec | None) -> None:
+        builder = self._built.get("Build")
+        if spec and spec != self._spec and isinstance(builder, Builder) and not builder.task:
+            builder.show_spec(spec)
+        self._spec = spec
         self.in_use.setText(f"Proposals come from: {spec.title}" if spec else "No campaign is open")
         self.in_use.setToolTip(tooltip(str(spec or "")))
         self.automatic.setVisible(spec is not None and spec.kind != "automatic")

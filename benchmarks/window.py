@@ -114,12 +114,16 @@ def jobs(user):
     for page in ("Design", "Experiments", "Model", "Insight"):
         with gaps(f"Building the {page} panel"):
             user.go(page)
-    for tab, action in (("Build", "Train and test"), ("Search", "Search")):
-        user.go("Model").show_tab(tab)
-        user.settle()
+    builder = user.go("Model").show_tab("Build")
+    for kind in ("perceptron", "automatic"):
+        builder.form.set_values({"kind": kind})
         pause(100)
-        with gaps(f"Model: {action}"):
-            user.click(action)
+        with gaps(f"Training the {kind} model"):
+            user.click("Train and test")
+    user.page.show_tab("Search")
+    pause(100)
+    with gaps("Model search"):
+        user.click("Search")
 
 
 def cancel(user):

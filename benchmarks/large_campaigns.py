@@ -27,7 +27,8 @@ def results(table, count):
         everything = methane_history(table, ["C2 yield"])
         return everything.rows(rng.permutation(len(everything))[:count])
     effects = rng.normal(0, 1, (2, 60))
-    body = f'<compound name="Mix" select-min="3" select="5">{elements((f"M{n}" for n in range(60)), 1, 60, 0.5)}</compound>'
+    sixty = elements((f"M{n}" for n in range(60)), 1, 60, 0.5)
+    body = f'<compound name="Mix" select-min="3" select="5">{sixty}</compound>'
     lab = lab_of(body, lambda x: 10 * np.exp(np.sqrt(x / 100) @ effects[0] / 2 - (x / 100 @ effects[1]) ** 2))
     recipes = sample(compile_design(lab.design), count, rng)
     return History.of(lab.design, recipes, lab.measure(recipes, rng))

@@ -72,6 +72,17 @@ class Space:
         members["frozen"] = np.isin(members["column"], list(columns))
         return replace(self, layout=self.layout._replace(members=members))
 
+    def fixing(self, columns: Iterable[int], recipe: Floats) -> "Space":
+        """The part of the space that agrees with a legal recipe in these factors. It is for listing, not for moves."""
+        members, present = self.layout.members.copy(), self.present(recipe)
+        for row in np.flatnonzero(np.isin(members["column"], list(columns))):
+            member, column = members[row], members["column"][row]
+            member["low"] = member["high"] = round(recipe[column] * member["scale"]) if present[column] else 0
+            member["step"], member["barred"] = 1, not present[column]
+            while present[column] and row >= 0:
+                members["optional"][row], row = False, members["parent"][row]
+        return replace(self, layout=self.layout._replace(members=members))
+
 
 @lru_cache(maxsize=8)
 def compile_design(design: Design) -> Space:

@@ -30,17 +30,14 @@ class Aspects:
                 column: np.pad(option_likeness(choice.option_names), ((0, 1), (0, 0))) for column, choice in choices
             },
         }
-        self.blocks = {
-            name: [2] * (table.shape[1] // 2) if name.endswith("curve") else [1] * table.shape[1]
-            for name, table in self(self.typical).items()
-        }
+        self.blocks = {name: [1] * table.shape[1] for name, table in self(self.typical).items()}
         self.blocks["periodic"] = [self._periodic.shape[1]]
         for name in ("option", "name"):
             self.blocks[name] = [table.shape[1] for table in self._tables[name].values() if table.size]
         # How many of its blocks are at work in one recipe.
         present = space.present(self.typical).mean(axis=0)
         self.active = {name: float(len(widths)) for name, widths in self.blocks.items()}
-        self.active |= dict.fromkeys(("amount", "root", "amount curve", "periodic"), float(present[self._mixed].sum()))
+        self.active |= dict.fromkeys(("amount", "root", "periodic"), float(present[self._mixed].sum()))
         self.active["presence"] = float(present[self._switched].sum())
         self.factors = float(present.sum()) + self._sections.shape[1] / 2
 
@@ -56,7 +53,6 @@ class Aspects:
             "section": sums,
             "setting": settings,
         }
-        found |= {f"{name} curve": _curves(found[name]) for name in ("amount", "section", "setting")}
         for name, tables in self._tables.items():
             rows = [table[option_rows(recipes[:, column], len(table))] for column, table in tables.items()]
             found[name] = np.hstack(rows) if rows else recipes[:, :0]
@@ -72,14 +68,6 @@ class Aspects:
             if len(columns) > 1:
                 found[tuple(columns)] = weights / ((np.fmax(self.typical, 0) @ weights).max() or 1)
         return np.reshape(list(found.values()), (-1, self.space.width)).T
-
-
-def _curves(shares: Floats) -> Floats:
-    """For each share an arch and an S-bend, both 0 at the ends of its range."""
-    shares, curves = np.minimum(np.maximum(shares, 0), 1), np.empty((len(shares), 2 * shares.shape[1]))
-    curves[:, ::2] = arch = 4 * shares * (1 - shares)
-    curves[:, 1::2] = 0.6 * arch * (1 - 2 * shares)
-    return curves
 
 
 def _typical(space: Space) -> Recipes:

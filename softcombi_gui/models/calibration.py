@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from softcombi_gui.arrays import Floats
 from softcombi_gui.experiments.history import History
 
 COVERAGE = 0.9
@@ -30,7 +31,7 @@ def widening(history: History, outcome: str) -> float:
     return _factor(misses, weights, np.count_nonzero(known))
 
 
-def _factor(misses: np.ndarray, weights: np.ndarray, results: int) -> float:
+def _factor(misses: Floats, weights: Floats, results: int) -> float:
     guess = 1.1 + 0.5 * 100 / (100 + results)
     if not len(misses):
         return guess

@@ -10,45 +10,24 @@ from softcombi_gui.design.space import Space
 from softcombi_gui.models.aspects import Aspects
 from softcombi_gui.models.covariance import Family, Role, Structure
 
-# For each role: its scale, how far a family's log weight and a block's may stray, and each aspect's importance.
-PRIORS: dict[Role, tuple[float, float, float, dict[str, float]]] = {
-    Role.BROAD: (
-        0.36,
-        1.0,
-        1.45,
-        {
-            "amount": 1,
-            "root": 0.5,
-            "presence": 0.2,
-            "periodic": 0.5,
-            "section": 1,
-            "setting": 1,
-            "option": 1,
-            "descriptor": 1,
-            "name": 0.5,
-        },
-    ),
-    Role.FINE: (8.0, 1.0, 1.45, {"amount": 1, "section": 1, "setting": 1, "option": 1}),
-    Role.EFFECT: (
-        0.3,
-        0.7,
-        1.45,
-        {
-            "amount": 0.5,
-            "root": 0.25,
-            "presence": 0.25,
-            "periodic": 0.3,
-            "section": 1,
-            "setting": 1,
-            "option": 2,
-            "descriptor": 2,
-            "name": 1,
-            "amount curve": 0.3,
-            "section curve": 0.5,
-            "setting curve": 1,
-        },
-    ),
+# How much each aspect counts in the distance of each kernel, before there is data.
+IMPORTANCE = {
+    Role.BROAD: {
+        "amount": 0.3,
+        "root": 0.26,
+        "presence": 0.07,
+        "periodic": 0.04,
+        "section": 0.36,
+        "setting": 0.36,
+        "option": 0.36,
+        "descriptor": 0.36,
+        "name": 0.06,
+    },
+    Role.FINE: {"amount": 8.0, "section": 8.0, "setting": 8.0, "option": 8.0},
 }
+DOUBT = 1.0
+VARIETY = {"presence": 1.0, "option": 1.0}  # on these there is too little data to tell one from another by much
+USUAL_VARIETY = 1.45
 NUISANCE = Family(Role.NUISANCE, 0.1, 2.0, 0.0)
 
 
@@ -58,14 +37,12 @@ class Coordinates:
         self._aspects, self.padding = _aspects_of(space), sum(nuisances)
         typical, aspects = self._aspects(self._aspects.typical), self._aspects
         families, blocks, self._order = [], [], []
-        for role, (scale, doubt, variety, importances) in PRIORS.items():
+        for role, importances in IMPORTANCE.items():
             for name, importance in importances.items():
                 if (variance := float(typical[name].var(axis=0).sum())) > 1e-9:
                     # Scaled so that two typical recipes are as far apart in any design.
-                    weight = scale * importance * aspects.active[name] / aspects.factors / variance
-                    families.append(
-                        Family(role, weight, doubt, variety * (0.7 if name in ("option", "presence") else 1))
-                    )
+                    weight = importance * aspects.active[name] / aspects.factors / variance
+                    families.append(Family(role, weight, DOUBT, VARIETY.get(name, USUAL_VARIETY)))
                     blocks.append(aspects.blocks[name])
                     self._order.append(name)
         self._centre = np.concatenate([*(typical[name].mean(axis=0) for name in self._order), np.zeros(self.padding)])

@@ -1,7 +1,7 @@
 """The Gaussian process's idea of which points behave alike.
 
 Columns come in blocks, each with a weight and a role. The covariance is the sum of a broad and a fine kernel, each
-rational-quadratic in its own weighted distance, and of main effects with their products in twos and threes.
+rational-quadratic in its own weighted distance, and of linear effects of nuisances.
 """
 
 from collections.abc import Sequence
@@ -15,14 +15,11 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats, Ints
 
-TRIPLES = 0.3  # the weight of products of three effects, against that of two
-
 
 class Role(IntEnum):
     BROAD = 0
     FINE = 1
-    EFFECT = 2
-    NUISANCE = 3  # an effect on the measurement that is not the recipe's, and is left out of predictions
+    NUISANCE = 2  # an effect on the measurement that is not the recipe's, and is left out of predictions
 
 
 class Family(NamedTuple):
@@ -70,37 +67,22 @@ class Covariance:
     structure: Structure
     scales: Floats  # for each column, the root of its weight
     heights: Floats  # the variances of the broad and the fine kernel
-    pairs: float  # the weight of the products of effects
     level: float  # the variance of the unknown mean
 
     def between(self, left: Floats, right: Floats) -> Floats:
         """For points that are already multiplied by `scales`."""
-        *kernels, effects, nuisance = self.structure.parts
-        main = left[:, effects] @ right[:, effects].T
-        matrix = self._with_products(main)
+        *kernels, nuisance = self.structure.parts
+        matrix = left[:, nuisance] @ right[:, nuisance].T
+        matrix += self.level
         for part, height in zip(kernels, self.heights, strict=True):
             near = nearness(left[:, part], right[:, part])
             near *= near
             near *= height
             matrix += near
-        if nuisance.stop > nuisance.start:
-            matrix += left[:, nuisance] @ right[:, nuisance].T
         return matrix
 
     def variance(self, points: Floats) -> Floats:
-        *_, effects, nuisance = self.structure.parts
-        return np.asarray(
-            self._with_products(squares(points[:, effects])) + self.heights.sum() + squares(points[:, nuisance])
-        )
-
-    def _with_products(self, main: Floats) -> Floats:
-        total = main * (TRIPLES * self.pairs)
-        total += self.pairs
-        total *= main
-        total += 1
-        total *= main
-        total += self.level
-        return total
+        return np.asarray(self.level + self.heights.sum() + squares(points[:, self.structure.parts[-1]]))
 
 
 def squares(rows: Floats) -> Floats:

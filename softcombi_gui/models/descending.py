@@ -1,4 +1,4 @@
-"""L-BFGS as a job, for a few steps on a function whose arguments are of the order of 1."""
+"""A few steps of L-BFGS on arguments of the order of 1. Unlike SciPy's, it is a job, and so can be cancelled."""
 
 from collections.abc import Callable
 

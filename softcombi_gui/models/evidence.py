@@ -7,12 +7,12 @@ import numpy as np
 from scipy.linalg import lapack
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.models.covariance import TRIPLES, Covariance, Structure, nearness
+from softcombi_gui.models.covariance import Covariance, Structure, nearness
 from softcombi_gui.models.warp import Warp
 
-# The typical value, and the doubt about its log, of the two kernels' variances, the weight of products and the noise
-# variance. A response has variance 1 here.
-VARIANCES = np.array([(3.0, 1.0), (0.1, 1.2), (1.0, 1.2), (0.01, 2.0)]).T
+# The typical variance, and the doubt about its log, of the broad kernel, the fine one and the noise. A response has
+# variance 1 here.
+VARIANCES = np.array([(3.0, 1.0), (0.1, 1.2), (0.01, 2.0)]).T
 # The warp's pivot and width, in standard deviations of the response. It is all but straight unless the data insists.
 PIVOT_DOUBT, WIDTH, NARROWEST = 0.8, 20.0, 0.15
 LEAST_NOISE = 1e-6
@@ -27,28 +27,28 @@ class Setting(NamedTuple):
 def covariance_at(structure: Structure, theta: Floats | None = None, level: float = 1.0) -> Covariance:
     """`theta` is as in `Evidence`. Without it, the covariance that is expected before any data."""
     families, blocks = len(structure.families), len(structure.family_of)
-    theta = np.zeros(families + blocks + 3) if theta is None else theta
+    theta = np.zeros(families + blocks + 2) if theta is None else theta
     typical, doubt, variety = structure.priors
     logs = typical + doubt * theta[structure.family_of] + variety * theta[families : families + blocks]
-    variances = VARIANCES[0, :3] * np.exp(VARIANCES[1, :3] * theta[families + blocks :][:3])
-    return Covariance(structure, np.exp(logs / 2)[structure.block_of], variances[:2], variances[2], level)
+    variances = VARIANCES[0, :2] * np.exp(VARIANCES[1, :2] * theta[families + blocks :][:2])
+    return Covariance(structure, np.exp(logs / 2)[structure.block_of], variances, level)
 
 
 class Evidence:
     """The negative log posterior of the hyperparameters, each of which is standard normal beforehand.
 
-    They are one for each family, one for each block, four for `VARIANCES`, and the warp's pivot and width.
+    They are one for each family, one for each block, three for `VARIANCES`, and the warp's pivot and width.
     """
 
     def __init__(self, structure: Structure, points: Floats, values: Floats, expected: float = 0.0) -> None:
         """Far from all data the response is `expected`, in standard deviations from its mean; at 0 that is learnt."""
         self.structure, self.points, self.values, self.expected = structure, points, values, expected
-        self.size = len(structure.families) + len(structure.family_of) + 6
+        self.size = len(structure.families) + len(structure.family_of) + 5
         self._middle = float(values.mean())
         self._spread = float(values.std()) if np.ptp(values) else abs(self._middle) / 10 or 1.0
 
     def setting(self, theta: Floats) -> Setting:
-        noise = LEAST_NOISE + VARIANCES[0, 3] * np.exp(VARIANCES[1, 3] * theta[-3])
+        noise = LEAST_NOISE + VARIANCES[0, 2] * np.exp(VARIANCES[1, 2] * theta[-3])
         return Setting(
             covariance_at(self.structure, theta, 0.01 if self.expected else 1.0), noise, self._warp(theta[-2:])
         )
@@ -83,7 +83,7 @@ class Evidence:
 def _slopes(covariance: Covariance, noise: float, points: Floats, pull: Floats) -> Floats:
     """The slope of sum(pull × covariance matrix) in each hyperparameter but the warp's."""
     structure = covariance.structure
-    *kernels, effects, nuisance = (points[:, part] for part in structure.parts)
+    *kernels, nuisance = (points[:, part] for part in structure.parts)
     by_column, by_variance = [], []
     for columns, height in zip(kernels, covariance.heights, strict=True):
         near = nearness(columns, columns)
@@ -91,15 +91,8 @@ def _slopes(covariance: Covariance, noise: float, points: Floats, pull: Floats) 
         by_variance.append(height * weighted.sum())
         weighted *= near
         by_column.append(4 * height * (_quadratic(weighted, columns) - weighted.sum(axis=0) @ columns**2))
-    main = effects @ effects.T
-    once = main * pull
-    twice = once * main
-    by_column.append(_quadratic(pull + covariance.pairs * (2 * once + 3 * TRIPLES * twice), effects))
     by_column.append(_quadratic(pull, nuisance))
-    by_variance += [
-        covariance.pairs * (twice.sum() + TRIPLES * np.vdot(twice, main)),
-        (noise - LEAST_NOISE) * pull.trace(),
-    ]
+    by_variance.append((noise - LEAST_NOISE) * pull.trace())
     by_block = np.bincount(structure.block_of, np.concatenate(by_column), len(structure.family_of))
     _, doubt, variety = structure.priors
     by_family = np.bincount(structure.family_of, by_block * doubt, len(structure.families))

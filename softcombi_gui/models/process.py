@@ -76,7 +76,7 @@ def fit_process(
     rng: np.random.Generator,
     expected: float = 0.0,
 ) -> Job[Process]:
-    """Where not every row can have a say, those of highest `priority` are sure of one. For `expected`, see `Evidence`."""
+    """Where not all rows can have a say, those of most `priority` are sure of one. `Evidence` explains `expected`."""
     rows = _some(priority, MOST_FOR_SETTING, rng)
     evidence = Evidence(structure, points[rows], values[rows], expected)
     setting = evidence.setting((yield from descend(evidence, evidence.size)))

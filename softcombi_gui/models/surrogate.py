@@ -23,7 +23,7 @@ from softcombi_gui.models.process import View, fit_process
 from softcombi_gui.models.spec import ModelSpec
 
 FEWEST_RESULTS = 3
-WARINESS = 2.0  # standard deviations below the mean result
+WARINESS = 2.3  # standard deviations below the mean result
 DRAWS = 200
 BLOCK = 2048
 Moments = Mapping[str, tuple[Floats, Floats]]  # for each response, latent means and variances
@@ -32,7 +32,7 @@ Moments = Mapping[str, tuple[Floats, Floats]]  # for each response, latent means
 def can_learn(history: History) -> bool:
     """Whether there are enough results to say something of each response that the objectives and limits use."""
     counts = [
-        np.count_nonzero(history.usable & ~np.isnan(history.outcomes[name]))
+        int(np.count_nonzero(history.usable & ~np.isnan(history.outcomes[name])))
         for name in history.design.decisive_responses
     ]
     return min([*counts, int(history.usable.sum())]) >= FEWEST_RESULTS
@@ -144,7 +144,7 @@ class Surrogate:
 
     def _quantiles(self, recipes: Recipes, moments: Moments, name: str | None, reach: float) -> Floats:
         """The outcome's middle, and its quantiles `reach` standard deviations below and above."""
-        if name in moments:
+        if name is not None and name in moments:
             mean, variance = moments[name]
             return self.outcome(recipes, {name: mean + np.outer([0, -reach, reach], np.sqrt(variance))}, name)
         # A formula is sampled, at the same evenly spread deviates each time.
@@ -169,31 +169,29 @@ def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0
     if not can_learn(history):
         raise SoftCombiError(f"A model needs at least {FEWEST_RESULTS} results.", "Load more results first.")
     spec, space, rng = spec or ModelSpec(), compile_design(history.design), np.random.default_rng(seed)
-    blocks, beliefs = nuisance_blocks(history), {}
+    blocks, features = nuisance_blocks(history), Features(space)
     coordinates = Coordinates(space, [block.shape[1] for block in blocks])
-    encode: Callable[[Recipes], Floats] = coordinates
-    features = Features(space)
-    if spec.kind != "automatic":
-        encode = lambda recipes: np.pad(features(recipes), ((0, 0), (0, coordinates.padding)))  # noqa: E731
+
+    def encode(recipes: Recipes) -> Floats:
+        if spec.kind == "automatic":
+            return coordinates(recipes)
+        return np.pad(features(recipes), ((0, 0), (0, coordinates.padding)))
+
     points = encode(history.recipes)
     if blocks:
         points[:, -coordinates.padding :] = np.hstack(blocks)
+    beliefs: dict[str, Belief] = {}
     with steady_blas():
         for name in history.design.response_names:
-            values = history.outcomes[name]
-            rows = history.usable & ~np.isnan(values)
-            if rows.sum() < FEWEST_RESULTS:
+            rows = history.usable & ~np.isnan(history.outcomes[name])
+            known, values, fitness = points[rows], history.outcomes[name][rows], history.fitness[rows]
+            if len(values) < FEWEST_RESULTS:
                 continue
             if spec.kind == "automatic":
-                expected = (
-                    -WARINESS * _leaning(values[rows], history.fitness[rows]) if wary and space.mixed.any() else 0
-                )
-                job = fit_process(
-                    coordinates.structure, points[rows], values[rows], history.fitness[rows], rng, expected
-                )
+                expected = -WARINESS * _leaning(values, fitness) if wary and space.mixed.any() else 0
+                beliefs[name] = yield from fit_process(coordinates.structure, known, values, fitness, rng, expected)
             else:
-                job = fit_belief(spec, seed, features.names, name, points[rows], values[rows])
-            beliefs[name] = yield from job
+                beliefs[name] = yield from fit_belief(spec, seed, features.names, name, known, values)
         failure = yield from _fit_failure(history, rng)
     return Surrogate(history, encode, beliefs, failure)
 

@@ -18,8 +18,9 @@ from softcombi_gui.models.process import View
 from softcombi_gui.models.surrogate import Surrogate
 
 WORLDS, FRONT_WORLDS = 16, 48
-INCUMBENTS, FRONT_INCUMBENTS = 5, 40  # results that may truly be the best, given the noise
+INCUMBENTS, FRONT_INCUMBENTS = 3, 40  # results that may truly be the best, given the noise
 MOST_IMAGINED = 250
+BOLDNESS = 0.7  # imagined results stray this share of what the model expects, which keeps a generation on good ground
 STRIDE = 1.5  # standard deviations over which the fitness is taken to be linear in a response
 FLOOR = 0.1  # what a first useful result gains, as a share of the measured range
 
@@ -55,7 +56,8 @@ class Acquisition:
         self.design = design = history.design
         worlds = FRONT_WORLDS if design.seeks_front else WORLDS
         ranks = (np.arange(worlds) + 0.5) / worlds
-        self._deviates = ndtri(ranks)
+        self._deviates = BOLDNESS * ndtri(ranks)
+        self.margin = 0.0  # what an improvement must exceed to count, as a share of the measured range
         self._worst = np.nan_to_num(np.fmin.reduce(history.gains))
         span = np.fmax.reduce(history.gains) - self._worst
         self._span = np.where(span > 0, span, np.abs(self._worst) + (self._worst == 0))
@@ -106,7 +108,7 @@ class Acquisition:
             )
             highest = np.broadcast_to(self._utility(recipes, responses | moved), moved[name].shape)
             spread = spread + np.fmax(np.fmax(highest[0], highest[1]) - middle, 0) ** 2
-        improvement = _expected_gain(middle - self._best, np.sqrt(spread) / STRIDE + 1e-4)
+        improvement = _expected_gain(middle - self._best - self.margin, np.sqrt(spread) / STRIDE + 1e-4)
         for limit in self.design.limits:
             warp, mean = self.surrogate.beliefs[limit.response].warp, means[limit.response]
             for bound, sign in ((limit.min, 1), (limit.max, -1)):

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.objectives import gain
 from softcombi_gui.design.space import Space
+from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, Progress, retold
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.annealing import Annealing, anneal
@@ -23,6 +24,8 @@ from softcombi_gui.strategies.shortlist import Shortlist
 
 MOST_SCORED_WHOLE = 2500  # a space this small needs next to no search
 DRAWN, NEAR, LEADERS = 700, 700, 12  # first candidates: at random, and around the best results
+STALL = 0.02  # a gain below this share of the measured range is next to nothing
+EXPLORATION = (0.0, 0.0, 0.25, 0.5)  # by how many generations in a row have gained no more
 SEARCHES = 3  # in one generation, since each choice changes what is worth trying
 
 
@@ -34,6 +37,15 @@ class GuidedSettings(BaseModel):
         title="Searcher",
         description="What looks through the model for promising recipes",
         json_schema_extra={"labels": {"both": "Both", "ga": "Genetic algorithm", "sa": "Simulated annealing"}},
+    )
+    exploration: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        title="Exploration",
+        description="From 0 to 1: more makes the second half of the generation try recipes unlike the best so far. "
+        "Automatic raises it when progress stalls",
+        json_schema_extra={"unset": "Automatic"},
     )
     population: int = Field(
         default=96, ge=8, le=2000, title="Population", description="Recipes that a search improves at once"
@@ -58,6 +70,9 @@ class Guide:
     ) -> None:
         self.space, self.surrogate, self.size, self.settings, self.rng = space, surrogate, size, settings, rng
         self._shortlist = Shortlist(space, Acquisition(surrogate, rng))
+        self._margin = (
+            EXPLORATION[min(_stalls(surrogate.history), 3)] if settings.exploration is None else settings.exploration
+        )
         self._noted, self._next_search = 0, 0
         self._steps: Counter[str] = Counter()
 
@@ -77,8 +92,8 @@ class Guide:
             self._next_search = self._noted + gap
             yield from self._search(None, tried, settings.population, steps)
         if tie:
-            best = shortlist.recipes[np.argsort(-shortlist.worth, kind="stable")[:50]]
-            yield from self._offer(tie.candidates(self.space, self.rng, 100, best), tie, tried)
+            wishes = shortlist.recipes[np.argsort(-shortlist.worth, kind="stable")[:50]]
+            yield from self._offer(tie.candidates(self.space, self.rng, 100, wishes), tie, tried)
             yield from self._search(tie, tried, settings.population // 3, math.ceil(settings.steps / 3))
         recipe = shortlist.take(self._allowed(tie), tried)
         if recipe is None and not tie:
@@ -88,6 +103,8 @@ class Guide:
 
     def note(self, recipe: Floats) -> None:
         self._noted += 1
+        # The first half of a generation refines the best; the second must promise more and more.
+        self._shortlist.acquisition.margin = self._margin * max(2 * self._noted / self.size - 1, 0)
         self._shortlist.acquisition.add(recipe[None])
 
     def _allowed(self, tie: Tie | None) -> Flags:
@@ -143,3 +160,15 @@ class Guide:
             quantity=f"Predicted {name}",
         )
         return Progress(progress.stage, self._noted, self.size, told)
+
+
+def _stalls(history: History) -> int:
+    """How many of the last generations have hardly bettered what was known before them."""
+    if history.design.seeks_front or not len(history.ranking):
+        return 0
+    fitness = history.fitness[history.ranking]
+    good = history.ranking[
+        (fitness >= fitness[0] - STALL * np.ptp(fitness))
+        & (history.meets_limits[history.ranking] == history.meets_limits[history.ranking[0]])
+    ]
+    return int(np.count_nonzero(np.unique(history.generations[history.ranking]) > history.generations[good].min()))

@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job
-from softcombi_gui.search.moves import fault, fresh, is_legal, repair
+from softcombi_gui.search.moves import all_recipes, fault, fresh, is_legal, repair
 from softcombi_gui.strategies.choosers import Chooser, Tie
 from softcombi_gui.strategies.request import Request
 
-MOST_RETREATS = 50
+MOST_RETREATS = 50  # in a row, with no more places filled
 
 
 class Places:
@@ -23,11 +23,12 @@ class Places:
         self.space, self.request, self.rng = space, request, rng
         design = space.design
         self.blocks = {
-            column: factor.shared_by for column, factor in enumerate(design.factors) if (factor.shared_by or 1) > 1
+            column: size for column, factor in enumerate(design.factors) if (size := factor.shared_by or 1) > 1
         }
         self.remarks: list[str] = []
         self.rows: list[Floats] = []
-        self._tried = set(history.tried)
+        self._earlier, self._tried = history.tried, set(history.tried)
+        self._lists: dict[tuple[object, ...], Recipes] = {}
         self._repeats = self._place_repeats(history)
         self._making = design.sample_columns
         made = (
@@ -35,7 +36,7 @@ class Places:
             if request.samples is not None
             else history.planned[:0]
         )
-        self._shelf = made[is_legal(space, made)]  # a recipe for each test of a sample that exists
+        self._shelf = self._testable(made)  # a recipe for each test of a sample that exists
         self._made = set(recipe_keys(made[:, self._making]))
         self._check_samples()
 
@@ -45,47 +46,80 @@ class Places:
         return not (self.blocks or self._repeats or self.request.samples is not None)
 
     def fill(self, chooser: Chooser) -> Job[Recipes]:
-        for recipe in self._repeats.values():
-            chooser.note(recipe)
-        longest: list[Floats] = []
-        for _ in range(MOST_RETREATS):
-            while len(self.rows) < self.request.size:
-                recipe = self._repeats.get(len(self.rows))
-                if recipe is None:
-                    recipe = yield from self._choose(chooser)
-                    if recipe is None:
-                        break
-                    chooser.note(recipe)
-                self.rows.append(recipe)
-                self._tried.update(recipe_keys(recipe[None]))
-            longest = max(longest, self.rows, key=len)
-            # A block whose shared value has run out of recipes is begun again with another.
-            start = min((len(self.rows) // size * size for size in self.blocks.values()), default=len(self.rows))
-            if len(self.rows) in (self.request.size, start):
-                break
-            self.rows = self.rows[:start]
-        return np.reshape(longest, (-1, self.space.width))
+        for repeat in self._repeats.values():
+            chooser.note(repeat)
+        yield from self._advance(chooser)
+        kept = set(self._earlier).union(recipe_keys(self._filled()))
+        if len(self.rows) < self.request.size and kept != self._tried:
+            # What was given up as too few for a whole block may still do for the last.
+            self._tried = kept
+            yield from self._advance(chooser)
+        return self._filled()
 
-    def run_order(self, count: int) -> np.ndarray:
+    def run_order(self, count: int) -> Ints:
         """The rows as they are, or on request shuffled within what the shared blocks allow."""
         rows = np.arange(count)
         if not self.request.shuffle:
             return rows
         return np.lexsort([self.rng.random(count), *(rows // size for size in self.blocks.values())])
 
+    def _filled(self) -> Recipes:
+        return np.reshape(self.rows, (-1, self.space.width))
+
+    def _advance(self, chooser: Chooser) -> Job[None]:
+        """Fill as many places as can be. A block whose shared value runs out of recipes is begun again with another."""
+        longest, retreats = list(self.rows), 0
+        while (place := len(self.rows)) < self.request.size:
+            recipe = self._repeats.get(place)
+            if recipe is None and (recipe := (yield from self._choose(chooser))) is not None:
+                chooser.note(recipe)
+            if recipe is not None:
+                self.rows.append(recipe)
+                self._tried.update(recipe_keys(recipe[None]))
+                continue
+            if place > len(longest):
+                longest, retreats = list(self.rows), 0
+            starts = [place - place % size for size in self.blocks.values() if place % size]
+            if not starts or retreats == MOST_RETREATS:
+                self.rows = longest
+                return
+            self.rows, retreats = self.rows[: max(starts)], retreats + 1
+
     def _choose(self, chooser: Chooser) -> Job[Floats | None]:
         place = len(self.rows)
         shared = [column for column, size in self.blocks.items() if place % size]
         tie = Tie(shared, self.rows[-1][None]) if shared else None
-        for option in [tie] if self.request.samples is None else self._sample_ties(tie):
+        options = [tie] if self.request.samples is None else self._sample_ties(tie)
+        for option in options:
             if (recipe := (yield from chooser.choose(option, self._tried))) is not None:
                 return recipe
+        # A chooser draws at random, and so can miss the last few recipes of a tie.
+        for option in filter(None, options):
+            if len(left := fresh(self._listed(option), self._tried)):
+                return (yield from chooser.choose(Tie(range(self.space.width), left), self._tried))
         return None
 
+    def _listed(self, tie: Tie) -> Recipes:
+        """The recipes that keep the tie, for each parent that has few enough to list."""
+        found = []
+        for values, parent in dict(zip(recipe_keys(tie.parents[:, tie.columns]), tie.parents, strict=True)).items():
+            if (key := (values, *tie.columns)) not in self._lists:
+                recipes = all_recipes(self.space.fixing(tie.columns, parent))
+                self._lists[key] = tie.parents[:0] if recipes is None else fresh(recipes, self._earlier)
+            found.append(self._lists[key])
+        return np.vstack(found)
+
+    def _testable(self, made: Recipes) -> Recipes:
+        """A sample that was tested outside today's test conditions can still be tested within them."""
+        recipes, outside = made.copy(), ~is_legal(self.space, made)
+        if outside.any():
+            recipes[outside] = repair(self.space, made[outside], made[outside], self.rng, hold=self._making)
+        return recipes[is_legal(self.space, recipes) & Tie(self._making, made).holds(recipes)]
+
     def _sample_ties(self, shared: Tie | None) -> list[Tie | None]:
-        """What to try for the next place, in order. New samples come at an even pace, and each is tested twice at least."""
+        """What to try for the next place, in order. New samples come at an even pace, each with two tests."""
         place, most = len(self.rows), self.request.samples or 0
-        rows = np.reshape(self.rows, (-1, self.space.width))
+        rows = self._filled()
         keys = recipe_keys(rows[:, self._making])
         new = len(set(keys) - self._made)
         just_made = place and keys[-1] not in self._made and (keys.count(keys[-1]) == 1 or not len(self._shelf))

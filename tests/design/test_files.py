@@ -25,7 +25,8 @@ def test_a_design_survives_writing_and_reading(xml):
 def test_every_attribute_is_written_back():
     xml = """<design name="All &amp; more">
       <compound name="Mix" total="1" unit="wt%" select="3" select-min="1">
-        <section name="S" min="0.1" max="0.5" optional="true"><element name="Ce dopant" symbol="Ce" levels="0.1 0.2"/></section>
+        <section name="S" min="0.1" max="0.5" optional="true">
+          <element name="Ce dopant" symbol="Ce" levels="0.1 0.2"/></section>
         <element name="γ-Al2O3" balance="true"/></compound>
       <condition name="Run" stage="test"><element name="p" min="0.1" max="10" scale="log" unit="bar" shared-by="4"/>
         <choice name="Gas"><option name="He"><descriptor name="mass" value="4.0"/></option></choice></condition>

@@ -62,7 +62,8 @@ def test_a_log_scale_has_three_digits_and_is_drawn_evenly_in_decades():
 
 
 def test_reach_takes_the_other_members_and_the_rules_into_account():
-    body = f'<compound name="Mix">{elements("A", 70)}{elements("B", 5)}{elements("C")}{elements("D", 40, more="optional=" + repr("true"))}</compound>'
+    members = elements("A", 70) + elements("B", 5) + elements("C") + elements("D", 40, more='optional="true"')
+    body = f'<compound name="Mix">{members}</compound>'
     found = drain(reach(space_of(body + '<linear max="21"><term name="C" factor="2"/></linear>')))
     assert found == {"A": (70, 95), "B": (5, 30), "C": (1, 10), "D": None}
 
@@ -74,7 +75,8 @@ def test_size_is_exact_when_small_and_close_when_large():
 
 
 def test_a_recipe_reads_as_a_formula():
-    compound = f'<compound name="Mix">{elements(["Au", "Ni", "Fe"])}<section name="Support">{elements(["ZrO2"])}</section></compound>'
+    support = f'<section name="Support">{elements(["ZrO2"])}</section>'
+    compound = f'<compound name="Mix">{elements(["Au", "Ni", "Fe"])}{support}</compound>'
     design = design_of(compound + f'<condition name="C">{choice("Method", ["Dry", "Wet"])}</condition>')
     assert recipe_text(design, np.array([48, 8, 0, 44, 1.0])) == "Au₄₈Ni₈/ZrO₂, Wet"
 

@@ -49,7 +49,7 @@ def test_the_posterior_is_scikit_learns_for_the_same_hyperparameters():
 def test_the_gradient_matches_finite_differences_and_the_optimum_scipys():
     rng = np.random.default_rng(1)
     families = tuple(Family(role, 0.3, 1, 1) for role in Role)
-    structure = Structure.of(families, [[1, 2], [1], [1, 1], [1]])
+    structure = Structure.of(families, [[1, 2, 1], [1, 1], [1]])
     points = rng.random((30, 7))
     evidence = Evidence(structure, points, np.exp(points[:, 0] + points[:, 3] * points[:, 4]) + rng.normal(0, 0.1, 30))
     theta = rng.normal(0, 0.5, evidence.size)

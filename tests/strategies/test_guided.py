@@ -59,6 +59,16 @@ def test_it_follows_the_goal(goal, best):
     assert history.responses[history.ranking[0], 0] == pytest.approx(best, abs=0.5)
 
 
+def test_exploration_sends_the_second_half_of_a_generation_further_afield():
+    history = played(design_of(mixture("ABCDE")), hill, 10, 3)
+
+    def distance(exploration):
+        recipes = propose(history, 12, settings={"exploration": exploration}).recipes[7:]
+        return np.abs(recipes - history.recipes[history.ranking[0]]).sum(axis=1).mean()
+
+    assert distance(1) > 1.5 * distance(0)
+
+
 def test_a_formula_may_charge_for_the_recipe():
     aims = '<response name="Yield"/><objective goal="maximize" formula="Yield - 0.1 * Pt"/>'
     history = played(design_of(mixture(["Pt", "B"]), aims), lambda recipes: np.sqrt(recipes[:, 0]), 5, 3)
@@ -77,7 +87,8 @@ def test_a_limit_is_kept():
 
 def test_two_objectives_give_a_wide_front_and_weights_give_one_point_on_it():
     def aims(first, second):
-        return f'{RESPONSES}<objective goal="maximize" formula="Conversion" {first}/><objective goal="maximize" formula="Selectivity" {second}/>'
+        aim = '<objective goal="maximize" formula="{}" {}/>'.format
+        return RESPONSES + aim("Conversion", first) + aim("Selectivity", second)
 
     history = played(design_of(mixture("ABC") + HEAT, aims("", "")), trade, 12, 3)
     front = history.recipes[on_front(history.gains) & (history.recipes[:, 0] <= 3)]

@@ -84,3 +84,41 @@ def test_a_block_that_cannot_be_filled_is_begun_again():
     # Each temperature but the last has one recipe left.
     done = np.array([[a, 100 - a, heat] for heat in range(0, 100, 10) for a in (0, 25, 50, 75)], float)
     assert set(propose(History.of(design, done, done[:, 0]), 4).recipes[:, 2]) == {100}
+
+
+@pytest.mark.parametrize("strategy", ["guided", "classic"])
+def test_the_last_untried_tests_of_the_samples_are_found(strategy):
+    design = design_of(mixture("ABC") + reactor())
+    every = np.array([[a, 100 - a, 0, t, gas] for a in range(60) for t in range(0, 101, 10) for gas in (0, 1)], float)
+    left = [5, 400, 1300]
+    done = np.delete(every, left, axis=0)
+    recipes = propose(History.of(design, done, np.full(len(done), np.nan)), 4, samples=0, strategy=strategy).recipes
+    assert sorted(recipes.tolist()) == every[left].tolist()
+
+
+def test_a_sample_from_outside_the_test_conditions_can_be_tested_within_them():
+    done = np.array([[20, 30, 50, 250, 0], [20.5, 29.5, 50, 250, 0]], float)
+    recipes = propose(History.of(design_of(mixture("ABC") + reactor()), done, done[:, 0]), 6, samples=0).recipes
+    assert recipes[:, :3].tolist() == [[20, 30, 50]] * 6
+    assert recipes[:, 3].max() <= 100
+
+
+@pytest.mark.parametrize("strategy", ["guided", "classic"])
+def test_values_with_too_few_recipes_for_a_block_still_fill_the_last(strategy):
+    design = design_of(mixture("AB", step=25) + furnace(4))
+    done = np.array([[a, 100 - a, heat] for heat in range(0, 101, 10) for a in (0, 25, 50, 75, 100)], float)
+    done = done[(done[:, 0] < 50) & (done[:, 2] < 100) | (done[:, 0] == 0)]  # three are left of each, and four of 100
+    for size in (5, 6, 7):
+        heats = propose(History.of(design, done, -done[:, 2]), size, strategy=strategy).recipes[:, 2]
+        assert len(heats) == size
+        assert is_shared(heats, 4)
+
+
+def test_a_small_block_that_runs_out_does_not_undo_the_large_one():
+    shared = elements("A", step=25, more='shared-by="2"')
+    design = design_of(f'<compound name="Mix">{shared}{elements("BC", step=25)}</compound>{furnace(12)}')
+    # At each temperature, just 12 recipes pair up.
+    recipes = propose(History.of(design), 60).recipes
+    assert len(set(recipe_keys(recipes))) == 60
+    assert is_shared(recipes[:, 0], 2)
+    assert is_shared(recipes[:, 3], 12)

@@ -1,4 +1,4 @@
-"""Counts and lists in sentences."""
+"""Counts, lists and units in sentences and headers."""
 
 from collections.abc import Sequence
 
@@ -11,3 +11,7 @@ def listed(words: Sequence[str], most: int = 6) -> str:
     """'a, b and c'; of a long list, the start."""
     shown = list(words) if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name

@@ -14,6 +14,7 @@ from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
+from softcombi_gui.wording import with_unit
 
 FRONT_CHUNK = 5_000  # recipes gathered before those off the front are dropped
 
@@ -24,7 +25,7 @@ def quantity_of(design: Design) -> tuple[str, int]:
         return "Weighted fitness", 1
     aim, name = design.objectives[0], design.objective_names[0]
     text = f"Distance of {name} from {number_text(float(aim.value or 0))}" if aim.goal == "target" else name
-    return f"{text} ({unit})" if (unit := design.unit_of(name)) else text, 1 if aim.goal == "maximize" else -1
+    return with_unit(text, design.unit_of(name)), 1 if aim.goal == "maximize" else -1
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.campaign.computed import Computed, Scorer, quantity_of
 from softcombi_gui.campaign.settings import request_for, validated
 from softcombi_gui.design.files import parse_design, read_design
-from softcombi_gui.design.objectives import on_front
 from softcombi_gui.design.space import Space, compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
@@ -107,11 +106,8 @@ def optimising(
     asked = {"method": method, "evaluations": evaluations, "size": size, "seed": seed}
     budget = validated(_Budget, asked, "An optimisation")
     design = parse_design(to_xml(design)) if isinstance(design, Design) else read_design(design)
-    computed, space, rng = (
-        Computed(design, function, arrays),
-        compile_design(design),
-        np.random.default_rng(budget.seed),
-    )
+    computed, space = Computed(design, function, arrays), compile_design(design)
+    rng = np.random.default_rng(budget.seed)
     known = _legal_start(space, start, rng)
     if method in ("guided", "classic"):
         history = yield from _modelling(computed, known, budget, settings)
@@ -205,13 +201,11 @@ def _in_own_units(scorer: Scorer, total: int) -> Callable[[Progress], Progress]:
 
 
 def _optimum(history: History, evaluations: int) -> Optimum:
-    rows = history.ranking
+    rows = history.leaders
     if not len(rows):
         cause = f"The function gave no usable result for any of {evaluations:,} recipes."
         raise SoftCombiError(cause, "Check why it returns NaN or infinity.")
     if history.design.seeks_front and history.meets_limits[rows[0]]:
-        rows = rows[history.meets_limits[rows]]
-        rows = rows[on_front(history.gains[rows])]
         rows = np.array(list(dict(zip(recipe_keys(history.recipes[rows]), rows, strict=True)).values()))
     else:
         rows = rows[:1]

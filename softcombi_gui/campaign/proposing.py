@@ -11,7 +11,6 @@ from softcombi_gui.campaign.book import Page
 from softcombi_gui.campaign.replay import Action, with_rows
 from softcombi_gui.campaign.rows import stored_rows
 from softcombi_gui.campaign.settings import validated
-from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions
 from softcombi_gui.experiments.frames import recipe_frame
@@ -81,7 +80,7 @@ def proposal_frame(draft: Draft) -> pd.DataFrame:
     history, design = draft.history, draft.history.design
     more: dict[str, Any] = {"sample": history.samples} if len(design.sample_columns) < len(design.factors) else {}
     for name, prediction in history.predictions.items():
-        more |= {f"{word} {name}": part for word, part in zip(PREDICTION_WORDS, prediction, strict=True)}
+        more |= prediction.columns(name)
     frame = pd.concat(
         [pd.DataFrame({"id": history.ids}), recipe_frame(design, history.recipes), pd.DataFrame(more)], axis=1
     )

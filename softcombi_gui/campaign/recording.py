@@ -75,7 +75,7 @@ def _checked(ledger: Ledger, update: Update) -> Cell:
     if cell is None:
         return column.absent
     if isinstance(member := ledger.design.members.get(name), Choice):
-        if cell not in (*member.option_names, *ledger.history.retired_options.get(name, ())):
+        if cell not in ledger.history.options_of(member):
             raise SoftCombiError(
                 f"There is no option '{cell}'.", suggest(str(cell), member.option_names), _place(update)
             )

@@ -46,7 +46,7 @@ def _option_spellings(ledger: Ledger, names: Mapping[str, str]) -> dict[str, tup
         (choice.name, option)
         for choice in ledger.design.factors
         if isinstance(choice, Choice)
-        for option in (*choice.option_names, *ledger.history.retired_options.get(choice.name, ()))
+        for option in ledger.history.options_of(choice)
     ]
     uses = Counter(option for _, option in pairs)
     meant = [(choice, option, (names.get(choice, choice), option)) for choice, option in pairs]

@@ -57,7 +57,7 @@ def _factor_cells(ledger: Ledger, recipes: Recipes) -> dict[str, list[Any]]:
     columns = {}
     for factor, values in zip(ledger.design.factors, recipes.T, strict=True):
         if isinstance(factor, Choice):
-            names = np.array([*factor.option_names, *ledger.history.retired_options.get(factor.name, ()), None], object)
+            names = np.array([*ledger.history.options_of(factor), None], object)
             values = names[np.fmin(values, len(names) - 1).astype(int)]
         elif ledger.columns[factor.name].mixed:
             values = np.where(np.isnan(values), 0.0, values)

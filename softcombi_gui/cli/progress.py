@@ -68,16 +68,12 @@ def _by_generation(history: "History", strategies: dict[int, str]) -> list[list[
 
 def _show_best(history: "History") -> None:
     from softcombi_gui.design.notation import recipe_text
-    from softcombi_gui.design.objectives import on_front
     from softcombi_gui.experiments.changes import Below
 
-    design, best, title = history.design, history.ranking, "Best measurements"
+    design, best, title = history.design, history.leaders, "Best measurements"
     if not history.meets_limits[best[0]]:
         title += ", none of which meets the limits"
-    else:
-        best = best[history.meets_limits[best]]
     if design.seeks_front:
-        best = best[on_front(history.gains[best])]
         title += f" ({len(best):,} on the Pareto front)"
     say(f"\n{title}:")
     rows: list[list[Any]] = [["id", *history.outcomes, "recipe"]]

@@ -8,8 +8,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
-from softcombi_gui.design.objectives import gain, objective_values, within_limits
-from softcombi_gui.design.tree import Design
+from softcombi_gui.design.checks import PREDICTION_WORDS
+from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
+from softcombi_gui.design.tree import Choice, Design
 
 State: TypeAlias = Literal["pending", "measured", "failed", "withdrawn"]
 
@@ -20,6 +21,10 @@ class Prediction(NamedTuple):
     value: Floats
     low: Floats
     high: Floats
+
+    def columns(self, outcome: str) -> dict[str, Floats]:
+        """The three parts under their headers in a table."""
+        return {f"{word} {outcome}": part for word, part in zip(PREDICTION_WORDS, self, strict=True)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +48,7 @@ class History:
     notes: Texts
     covariates: Mapping[str, Texts] = field(default_factory=dict)  # numbers or text; None where not recorded
     retired: Mapping[str, Texts] = field(default_factory=dict)  # factors that the design once had, likewise
-    retired_options: Mapping[str, Sequence[str]] = field(
-        default_factory=dict
-    )  # by choice, in the order of their indices
+    retired_options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by choice, in index order
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
 
     @classmethod
@@ -108,6 +111,15 @@ class History:
     def last_generation(self) -> int:
         return int(self.generations.max(initial=0))
 
+    @property
+    def usual_size(self) -> int:
+        """Of a generation, or 0 before the first. The latest may be only a few recipes that were added by hand."""
+        return int(np.bincount(self.generations)[1:][-2:].max(initial=0))
+
+    def options_of(self, choice: Choice) -> list[str]:
+        """The name for each index: the design's options, then the retired ones."""
+        return [*choice.option_names, *self.retired_options.get(choice.name, ())]
+
     @cached_property
     def usable(self) -> Flags:
         """The experiments that models learn from."""
@@ -153,6 +165,14 @@ class History:
         """The rows that have a fitness, best first; those that miss a limit come after all that do not."""
         rows = np.flatnonzero(~np.isnan(self.fitness))
         return rows[np.lexsort((-self.fitness[rows], ~self.meets_limits[rows]))]
+
+    @cached_property
+    def leaders(self) -> Ints:
+        """The ranking without those that miss a limit, unless all do. Where a front is sought, only those on it."""
+        rows = self.ranking
+        if self.meets_limits[rows].any():
+            rows = rows[self.meets_limits[rows]]
+        return rows[on_front(self.gains[rows])] if self.design.seeks_front and len(rows) else rows
 
     @cached_property
     def tried(self) -> frozenset[bytes]:

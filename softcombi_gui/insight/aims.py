@@ -10,6 +10,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.objectives import gain, objective_values
 from softcombi_gui.design.tree import Objective
 from softcombi_gui.experiments.history import History
+from softcombi_gui.wording import with_unit
 
 OVERALL = "Overall score"
 
@@ -30,7 +31,7 @@ class Aim:
 
     @property
     def label(self) -> str:
-        return labelled(self.name, self.unit)
+        return with_unit(self.name, self.unit)
 
     @property
     def direction(self) -> str:
@@ -84,10 +85,6 @@ def _implied_objective(history: History, name: str) -> Objective:
     )
     votes = np.nansum(np.sign((gains - history.gains) @ history.weights))
     return Objective(goal="minimize" if votes < 0 else "maximize", formula="")
-
-
-def labelled(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
 
 
 def rounded(value: float, digits: int = 3) -> str:

@@ -72,7 +72,7 @@ def described(forecast: Forecast, recipes: Floats) -> pd.DataFrame:
     table = recipe_frame(history.design, recipes)
     columns: dict[str, object] = {"recipe": [recipe_text(history.design, recipe) for recipe in recipes]}
     for name, prediction in forecast.surrogate.predict(recipes).items():
-        columns |= {f"{word} {name}": part for word, part in zip(("predicted", "low", "high"), prediction, strict=True)}
+        columns |= prediction.columns(name)
     ids = dict(zip(recipe_keys(history.planned[::-1]), history.ids[::-1], strict=True))
     table.insert(0, "id", [ids.get(key, "") for key in recipe_keys(recipes)])
     return pd.concat([table, pd.DataFrame(columns)], axis=1)

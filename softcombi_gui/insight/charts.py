@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.wording import listed
 
 Role: TypeAlias = Literal["measured", "predicted", "good", "bad", "faint", "ink"]
 Ticks: TypeAlias = Sequence[tuple[float, str]]
@@ -199,9 +200,6 @@ def shortened(name: str, longest: int) -> str:
     return name if len(name) <= longest else f"{name[:half]}…{name[half + 1 - longest :]}"
 
 
-def listed(names: Sequence[str], most: int = 4) -> str:
-    """Names in a sentence: "A, B and C"."""
-    names = [shortened(name, 40) for name in names]
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+def short_list(names: Sequence[str], most: int = 4) -> str:
+    """Names in a sentence, however long or many they are."""
+    return listed([shortened(name, 40) for name in names], most)

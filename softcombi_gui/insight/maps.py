@@ -35,10 +35,7 @@ class Plane:
         return np.asarray(self.recipes[:, self.columns].min(axis=0))
 
     def frame(self, evidence: Evidence) -> pd.DataFrame:
-        name = evidence.aim.name
-        values = {
-            f"{word} {name}": part for word, part in zip(("predicted", "low", "high"), self.predicted, strict=True)
-        }
+        values = self.predicted.columns(evidence.aim.name)
         return pd.concat([recipe_frame(evidence.design, self.recipes), pd.DataFrame(values)], axis=1)
 
 

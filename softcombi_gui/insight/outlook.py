@@ -99,9 +99,7 @@ def _best_batch(gains: Floats, size: int) -> Floats:
 
 
 def usual_size(history: History) -> int:
-    """That of the latest generation that was more than a few recipes added by hand."""
-    sizes = np.bincount(history.generations)[1:]
-    return int(min(sizes[-2:].max(initial=0) or 24, CANDIDATES))
+    return min(history.usual_size or 24, CANDIDATES)
 
 
 def outlook_frame(outlooks: dict[str, Outlook]) -> pd.DataFrame:

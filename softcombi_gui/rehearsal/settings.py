@@ -40,7 +40,7 @@ class Contest(BaseModel):
 
 
 def usual_size(history: History | None, example: str | None) -> int:
-    """That of a campaign's last generation, or one that suits an example."""
+    """That of a campaign's latest generations, or one that suits an example."""
     if history is not None and history.last_generation:
-        return min(int((history.generations == history.last_generation).sum()), MOST_RECIPES)
+        return min(history.usual_size, MOST_RECIPES)
     return EXAMPLES[example].size if example in EXAMPLES else Contest().sizes[0]

@@ -91,7 +91,7 @@ def read_entries(enquiry: Enquiry, history: History, vocabulary: Vocabulary, mat
         if factor.name in numbers:
             entries.recipes[:, column] = numbers[factor.name].values
         elif factor.name in matches and isinstance(factor, Choice):
-            options = [*factor.option_names, *history.retired_options.get(factor.name, ())]
+            options = history.options_of(factor)
             entries.recipes[:, column] = read_words(enquiry, matches[factor.name].column, options)
     if "state" in own:
         indices = read_words(enquiry, own["state"], get_args(State), STATE_SYNONYMS)

@@ -2,8 +2,8 @@
 
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.sheets.weighing import basis_of
+from softcombi_gui.wording import with_unit
 
 
 def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]]:

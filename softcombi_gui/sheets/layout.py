@@ -22,10 +22,6 @@ def mass_name(element: str) -> str:
     return f"weigh {element}"
 
 
-def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
-
-
 def computed_names(design: Design) -> dict[str, str]:
     """The columns that are written for information and never read back, with their units."""
     objectives = {name: design.unit_of(name) for name in design.objective_names if name not in design.response_names}
@@ -52,7 +48,7 @@ def experiment_frame(history: History) -> pd.DataFrame:
     standing |= {"sample": history.samples, "generation": history.generations}
     standing |= {name: history.outcomes[name] for name in design.objective_names if name not in standing}
     for name, prediction in history.predictions.items():
-        standing |= {f"{word} {name}": part for word, part in zip(PREDICTION_WORDS, prediction, strict=True)}
+        standing |= prediction.columns(name)
     frame = pd.concat([recipe_frame(design, history.recipes, history.retired_options), pd.DataFrame(standing)], axis=1)
     frame.insert(0, "id", history.ids)
     return frame

@@ -28,7 +28,7 @@ def factor_cell(history: History, column: int, value: float) -> Cell:
     if np.isnan(value):
         return None
     if isinstance(factor, Choice):
-        return [*factor.option_names, *history.retired_options.get(factor.name, ())][int(value)]
+        return history.options_of(factor)[int(value)]
     return float(value)
 
 

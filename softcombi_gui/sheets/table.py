@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from softcombi_gui.arrays import Ints
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import looks_like_unit, plain_unit
 from softcombi_gui.sheets.worksheet import HEADER_ROWS, Worksheet, check_size, text_of
+from softcombi_gui.wording import with_unit
 
 _SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd|st\.? ?dev|min|max)[.:]?|#\D.*", re.I)
 

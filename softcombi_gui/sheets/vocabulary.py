@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.layout import EXCLUDED, below_name, computed_names, with_unit
+from softcombi_gui.sheets.layout import EXCLUDED, below_name, computed_names
 from softcombi_gui.sheets.units import name_and_unit, units_agree
+from softcombi_gui.wording import with_unit
 
 Role = Literal["id", "factor", "response", "covariate", "state", "note", "excluded", "sample", "below", "computed"]
 _OWN: dict[str, Role] = {"id": "id", "state": "state", "note": "note", EXCLUDED: "excluded", "sample": "sample"}

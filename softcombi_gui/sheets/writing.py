@@ -28,10 +28,10 @@ from softcombi_gui.sheets.layout import (
     computed_names,
     experiment_frame,
     mass_name,
-    with_unit,
 )
 from softcombi_gui.sheets.overwriting import refuse_to_lose
 from softcombi_gui.sheets.weighing import masses
+from softcombi_gui.wording import with_unit
 
 WRITTEN = (".xlsx", ".csv")
 

@@ -11,6 +11,7 @@ from softcombi_gui.jobs import drain
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.rehearsal.labs import Lab, lab_for, run_pending
 from softcombi_gui.rehearsal.play import best_so_far, play
+from softcombi_gui.rehearsal.settings import usual_size
 from softcombi_gui.rehearsal.standings import Plan, Standings
 from softcombi_gui.rehearsal.yardstick import Yardstick
 from softcombi_gui.strategies.request import Request
@@ -120,3 +121,10 @@ def test_the_command_plays_against_a_sheet(tmp_path, capsys):
 def test_the_command_explains_a_mistake(arguments, words, capsys):
     assert run_command(["rehearse", *arguments]) == 1
     assert words in capsys.readouterr().err
+
+
+def test_a_recipe_set_aside_for_the_next_generation_is_not_taken_for_its_size(tmp_path):
+    campaign = Campaign.create(tmp_path / "c.softcombi", EXAMPLES["odhp"].design_path, seed=1)
+    campaign.propose(7, strategy="classic")
+    campaign.add(campaign.history().recipes[0], upcoming=True)
+    assert usual_size(campaign.history(), None) == 7

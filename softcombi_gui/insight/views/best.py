@@ -8,8 +8,9 @@ from softcombi_gui.insight.best import described
 from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, Table, View
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
-from softcombi_gui.insight.views.common import NO_RESULTS, counted, downwards, noise_warning, odds, whiskers
+from softcombi_gui.insight.views.common import NO_RESULTS, downwards, noise_warning, odds, whiskers
 from softcombi_gui.jobs import Job
+from softcombi_gui.wording import counted
 
 TITLE = "Best catalysts"
 MOST_ROWS, MOST_LEADERS = 50, 8

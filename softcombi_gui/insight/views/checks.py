@@ -5,10 +5,10 @@ import pandas as pd
 
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Table, View, listed
+from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Table, View, short_list
 from softcombi_gui.insight.outliers import FEWEST_RESULTS
-from softcombi_gui.insight.views.common import counted
 from softcombi_gui.jobs import Job
+from softcombi_gui.wording import counted
 
 MOST_PLOTS = 3
 
@@ -37,12 +37,12 @@ def outliers_view(insight: Insight) -> Job[View]:
     ]
     ids = list(dict.fromkeys(hints["id"]))
     text = (
-        f"{counted(len(ids), 'result')} to check: {listed(ids, 8)}."
+        f"{counted(len(ids), 'result')} to check: {short_list(ids, 8)}."
         if ids
         else "No result is out of line with the others."
     )
     if excluded := list(history.ids[history.excluded]):
-        text += f" Excluded already: {listed(excluded, 8)}."
+        text += f" Excluded already: {short_list(excluded, 8)}."
     return View(title, [text], charts, [Table("Doubtful results", hints)] if ids else [])
 
 

@@ -6,11 +6,11 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
-from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.changing import levels
 from softcombi_gui.insight.charts import Line, Role, Ticks, round_ticks, shortened
 from softcombi_gui.insight.ingredients import along
+from softcombi_gui.wording import with_unit
 
 NO_RESULTS = "There are no results yet."
 NO_MODEL = "There are too few results for a model."
@@ -28,10 +28,6 @@ def odds(chance: float) -> str:
     return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def downwards(count: int) -> Floats:
     """The places of the names on a listing axis."""
     return -np.arange(count, dtype=float)
@@ -44,7 +40,7 @@ def whiskers(y: Floats, low: Floats, high: Floats, role: Role, label: str = "", 
 
 def factor_label(space: Space, column: int) -> str:
     name = space.design.factors[column].name
-    return labelled(shortened(name, 36), "" if space.is_choice[column] else space.design.unit_of(name))
+    return with_unit(shortened(name, 36), "" if space.is_choice[column] else space.design.unit_of(name))
 
 
 def factor_ticks(space: Space, column: int, longest: int = 20) -> Ticks:

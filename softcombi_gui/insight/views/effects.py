@@ -6,9 +6,20 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Band, Bars, Chart, Line, Mark, Points, Table, View, listed, round_ticks
+from softcombi_gui.insight.charts import (
+    Axis,
+    Band,
+    Bars,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    Table,
+    View,
+    round_ticks,
+    short_list,
+)
 from softcombi_gui.insight.effects import effect
 from softcombi_gui.insight.ingredients import along
 from softcombi_gui.insight.levers import Dial, Slot, levers_of
@@ -22,6 +33,7 @@ from softcombi_gui.insight.views.common import (
     whiskers,
 )
 from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.wording import with_unit
 
 TITLE = "What matters"
 CURVES, MOST_OPTIONS = 6, 7
@@ -63,7 +75,7 @@ def _summary(table: pd.DataFrame) -> str:
         ("not varied", "Not varied"),
     ):
         if names := list(table.loc[table["finding"] == finding, "factor"]):
-            parts.append(f"{words}: {listed(names, 6)}.")
+            parts.append(f"{words}: {short_list(names, 6)}.")
     return " ".join(parts) or "The recipe makes a difference, but no single factor can be shown to."
 
 
@@ -76,7 +88,7 @@ def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
         whiskers(y, table["low"].to_numpy(), table["high"].to_numpy(), "ink", width=1),
     ]
     x = Axis(
-        labelled(f"Change in {analysis.aim.name}", analysis.aim.unit),
+        with_unit(f"Change in {analysis.aim.name}", analysis.aim.unit),
         0,
         1.04 * table["high"].to_numpy().max(initial=0) or 1,
     )

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.insight.aims import labelled
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Bars, Chart, Line, Mark, Points, Role, Table, View, listed, shortened
+from softcombi_gui.insight.charts import Axis, Bars, Chart, Line, Mark, Points, Role, Table, View, short_list, shortened
 from softcombi_gui.insight.elements import amount_text, elements, pairs, untried
 from softcombi_gui.insight.ingredients import along
-from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, counted, downwards, noise_warning, whiskers
+from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, downwards, noise_warning, whiskers
+from softcombi_gui.wording import counted, with_unit
 
 TITLE = "Elements"
 TYPICAL = 70  # an ingredient is typical of the best when this percentage of them holds it
@@ -41,7 +41,7 @@ def elements_view(analysis: Analysis) -> View:
     ]
     findings = noise_warning(analysis) or _findings(analysis, table, together)
     if len(missing):
-        findings.append(f"Hardly tried: {listed(list(missing['what']))}.")
+        findings.append(f"Hardly tried: {short_list(list(missing['what']))}.")
     return View(TITLE, findings, charts, [each for each in tables if len(each.frame)])
 
 
@@ -57,15 +57,15 @@ def _findings(analysis: Analysis, table: pd.DataFrame, together: pd.DataFrame) -
     typical = table[(table["% of best"] >= TYPICAL) & telling]
     if len(typical):
         typical = typical.sort_values("% of best", ascending=False, kind="stable")
-        parts = listed([_usual_amount(row) for _, row in typical.iterrows()], 6)
+        parts = short_list([_usual_amount(row) for _, row in typical.iterrows()], 6)
         lines.append(f"Typical of the best {counted(len(analysis.evidence.best), 'recipe')}: {parts}.")
     verdicts = []
     for word, rows in (("helps", table), ("hurts", table[::-1])):
         if names := list(rows.loc[rows["finding"].str.startswith(word), "element"]):
-            verdicts.append(f"{listed(names)} {word if len(names) == 1 else word[:-1]} on average.")
+            verdicts.append(f"{short_list(names)} {word if len(names) == 1 else word[:-1]} on average.")
     for words in ("go well together", "go badly together"):
         if names := [f"{row.first} + {row.second}" for row in together.itertuples() if row.finding == words]:
-            verdicts.append(f"{listed(names, 3)} {words}.")
+            verdicts.append(f"{short_list(names, 3)} {words}.")
     return (
         [*lines, " ".join(verdicts)] if verdicts else lines or ["No single element or pair stands out from the noise."]
     )
@@ -135,5 +135,5 @@ def _synergies(analysis: Analysis, table: pd.DataFrame) -> Chart:
         Line(np.zeros(2), np.array([names.low, names.high]), "faint", width=1),
     ]
     caption = "The gain from having both, beyond what each adds alone. The largest of many pairs are large by luck too."
-    x = Axis.around(labelled("Synergy", analysis.aim.unit), table["low"], table["high"], 0)
+    x = Axis.around(with_unit("Synergy", analysis.aim.unit), table["low"], table["high"], 0)
     return Chart("Pairs", caption, x, names, marks, table)

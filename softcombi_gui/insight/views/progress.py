@@ -7,7 +7,8 @@ from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Table, View, round_ticks
 from softcombi_gui.insight.progress import generations, progress
-from softcombi_gui.insight.views.common import NO_RESULTS, counted
+from softcombi_gui.insight.views.common import NO_RESULTS
+from softcombi_gui.wording import counted
 
 TITLE = "Progress"
 OVERALL = "The overall score runs from 0, the worst measured on every objective at once, to 100, the best."

@@ -12,9 +12,22 @@ from softcombi_gui.design.objectives import on_front
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.aims import Aim, rounded
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Strands, Table, Text, View, listed, shortened
+from softcombi_gui.insight.charts import (
+    Axis,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    Strands,
+    Table,
+    Text,
+    View,
+    short_list,
+    shortened,
+)
 from softcombi_gui.insight.tradeoffs import rival_aims, trade_offs
-from softcombi_gui.insight.views.common import NO_RESULTS, counted
+from softcombi_gui.insight.views.common import NO_RESULTS
+from softcombi_gui.wording import counted
 
 TITLE = "Trade-offs"
 MOST_FACTORS, MOST_AIMS, MOST_STRANDS = 6, 3, 150
@@ -31,12 +44,14 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
         text = "With one result to judge by there is nothing to trade. Each line below is an experiment."
         return View(TITLE, [text], [strands], [Table("Experiments", table.drop(columns="on front"), ranked=True)])
     front = table[table["on front"]]
-    names = listed([aim.name for aim in aims])
+    names = short_list([aim.name for aim in aims])
     text = f"The Pareto front of {names} has {counted(len(front), 'experiment')}, which no other beats on every count."
     ends = [front.iloc[aim.gain(front[aim.name].to_numpy()).argmax()] for aim in aims if len(front) > 1]
     bests = [f"{aim.name} {aim.text(end[aim.name])} ({end['id']})" for aim, end in zip(aims, ends, strict=False)]
     findings = (
-        [f"{text} Its ends: {listed(bests)}." if bests else text] if len(front) else ["No result meets the limits yet."]
+        [f"{text} Its ends: {short_list(bests)}." if bests else text]
+        if len(front)
+        else ["No result meets the limits yet."]
     )
     named = {aim.name: aim for aim in aims}
     first, second = [named[name] for name in pair] or aims[:2]

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.tree import Choice, Element, Group
-from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.ui.asking import Question
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import holding, label, scrolling
+from softcombi_gui.wording import with_unit
 
 
 class AddDialog(Question):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.objectives import gain
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.plots import Plot, faded
+from softcombi_gui.wording import with_unit
 
 MOST_DOTS = 1_500
 BREADTH = 0.6  # of a generation's cloud of dots

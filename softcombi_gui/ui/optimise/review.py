@@ -11,8 +11,8 @@ from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.proposing import Draft
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.jobs import Job
-from softcombi_gui.sheets.layout import with_unit
 from softcombi_gui.strategies.request import Request
+from softcombi_gui.wording import with_unit
 
 
 @dataclass(frozen=True, eq=False)

@@ -168,10 +168,10 @@ def _read(path: Path) -> SavedModel:
         cause, remedy = f"It cannot be read ({error.strerror}).", "Check its name and folder."
     except ValidationError as error:
         first = error.errors()[0]
-        if first["loc"] == ("version",) and first["type"] == "literal_error":
+        if first["loc"] == ("version",) and isinstance(first["input"], int) and first["input"] > VERSION:
             cause, remedy = "It was saved by a newer SoftCombi.", "Update SoftCombi."
         else:
-            where = ".".join(map(str, first["loc"]))
+            where = ".".join(map(str, first["loc"])) or "the file"
             cause = f"It is not a whole SoftCombi model ({where}: {first['msg'].removeprefix('Value error, ')})."
             remedy = "Save the model again."
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):

@@ -117,7 +117,8 @@ def _transferred(model: SavedModel, design: Design, matched: Mapping[str, str]) 
     features = Features(space)
     recipes = sample(space, 1000 + 3 * len(features.names), np.random.default_rng(0))
     old = model.matrix(recipe_frame(design, recipes), inputs)
-    renamed = model.network.model_copy(update={"outputs": tuple(outputs.get(name, "") for name in model.outputs)})
+    names = tuple(outputs.get(name, "") for name in model.network.outputs)
+    renamed = model.network.model_copy(update={"outputs": names})
     start = yield from recast(renamed, old, features(recipes), features.names)
     return ModelSpec(
         kind="perceptron", layers=start.layers, activation=start.activation, start=start, origin=model.name

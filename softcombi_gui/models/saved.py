@@ -38,7 +38,7 @@ class SavedModel(BaseModel):
 
     @model_validator(mode="after")
     def _outputs_agree(self) -> Self:
-        if tuple(self.outputs) != self.network.outputs:
+        if sorted(self.outputs) != sorted(self.network.outputs):
             raise ValueError("its outputs are not those of its network")
         return self
 

@@ -75,9 +75,9 @@ class FitPlots(QWidget):
         shown = slice(None, None, -(-len(measured) // MOST_POINTS))
         size = 7 if len(measured) < 300 else 4
         ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]
-        self.parity.set_labels(f"Measured {name}", f"Predicted {name}")
+        self.parity.set_labels(f"Predicted {name}", f"Measured {name}")
         self.parity.line(ends, ends, colour=theme.GREY, dashed=True)
-        self.parity.points(measured[shown], predicted[shown], colour=theme.PREDICTED, size=size)
+        self.parity.points(predicted[shown], measured[shown], colour=theme.PREDICTED, size=size)
         self.residuals.set_labels(f"Predicted {name}", "Measured − predicted")
         self.residuals.line([predicted.min(), predicted.max()], [0, 0], colour=theme.GREY, dashed=True)
         self.residuals.points(predicted[shown], (measured - predicted)[shown], colour=theme.PREDICTED, size=size)

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from softcombi_gui.arrays import Ints
-from softcombi_gui.insight.changing import legal_sample
+from softcombi_gui.insight.changing import random_recipes
 from softcombi_gui.insight.elements import untried
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Z_90, Forecast
@@ -47,7 +47,7 @@ def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: 
     if not enough:
         return "go on", f"{len(evidence)} recipes are too few to rule out a better one in a design of this size."
     if doubt := _doubt(forecast, best, share_untried):
-        remedy = "If the best is not good enough, try recipes unlike it."
+        remedy = "If the best is not good enough, set Exploration (Optimise, under Advanced) to 0.5 for a generation."
         return "explore", f"The results have levelled off, but {doubt}. {remedy}"
     return "stop", "The results have levelled off after a wide search. Confirm the best recipe by a repeat."
 
@@ -76,7 +76,7 @@ def _doubt(forecast: Forecast, best: float, share_untried: float) -> str:
     unseen = untried(evidence).query("kind in ('element', 'option') and experiments == 0")["what"]
     if len(unseen):
         return f"{unseen.iloc[0]} has never been tried"
-    legal = legal_sample(evidence.space)
+    legal = random_recipes(evidence.space)
     good = (evidence.aim.gain(forecast.belief(legal)[0]) > best - FOOTHILLS * evidence.span).mean()
     if share_untried * (1 - good) ** len(evidence.spread_out) > SMALL_CHANCE:
         share = f"about {good:.0%}" if good >= 0.01 else "under 1%"

@@ -75,7 +75,7 @@ class Commands(QObject):
         self._add(menu, "redo", "&Redo", partial(self._step, "redo"), Key.Redo)
         menu.addSeparator()
         self._add_on(menu, "Experiments", "find_experiment", "&Find an experiment", "Ctrl+F")
-        self._add_on(menu, "Experiments", "show_corrections", "&History of changes…")
+        self._add_on(menu, "Experiments", "show_history", "&History of changes…")
         menu.aboutToShow.connect(self._name_steps)
 
     def _campaign_menu(self, menu: QMenu) -> None:

@@ -1,6 +1,7 @@
 """Forms generated from pydantic classes, so that a new setting needs no code in the window."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -40,7 +41,7 @@ class Form(QWidget, Generic[M]):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setVerticalSpacing(7)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        schema = model.model_json_schema()
+        schema = _schema(model)
         self._classes = schema.get("$defs", {})
         self._add_rows({name: schema["properties"][name] for name in only or model.model_fields if name not in skip})
         self.editors = {name: field.editor for name, field in self._fields.items()}
@@ -144,9 +145,15 @@ class Form(QWidget, Generic[M]):
                 lambda: spin.value() if spin.value() >= least else None,
                 lambda value: spin.setValue(least - 1 if value is None else value),
             )
-        line = QLineEdit(placeholderText=unset if optional else "")
+        bounds = f" ({schema['minimum']:g} to {schema['maximum']:g})" if {"minimum", "maximum"} <= set(schema) else ""
+        line = QLineEdit(placeholderText=unset + bounds if optional else "")
         line.textChanged.connect(self.changed)
         return Field(title, line, lambda: _typed(line.text(), kind, optional), lambda to: line.setText(_written(to)))
+
+
+@cache
+def _schema(model: type[BaseModel]) -> dict[str, Any]:
+    return model.model_json_schema()
 
 
 def _kinds(schema: Mapping[str, Any]) -> list[Any]:

@@ -13,8 +13,13 @@ from softcombi_gui.bundled import bundled
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.widgets import column, holding, row
 
-FIRST_PAGES = ("tutorial", "window", "editor", "design-file", "sheets", "models", "insight", "examples", "rehearsal")
+# Ahead of the pages for programmers.
+FIRST_PAGES = (
+    *("tutorial", "window", "editor", "sheets", "revising", "insight", "method", "classic", "models"),
+    *("examples", "rehearsal", "case-studies", "design-file", "storage", "install"),
+)
 PICTURE_WIDTH = 760
+ROOM_FOR_FRAME = 110  # or the title bar is off a small screen
 STYLE = """
 h1 {{ font-size: xx-large; }}  h2 {{ font-size: x-large; margin-top: 22px; }}  h3 {{ font-size: large; }}
 p, li {{ line-height: 125%; }}  p.picture {{ line-height: 100%; }}  a {{ color: {0.accent}; }}
@@ -42,7 +47,7 @@ class Manual(QDialog):
         side = holding(column(self.search, self.contents))
         side.setFixedWidth(220)
         self.setLayout(row(side, (self.reader, 1), margin=12))
-        self.resize(PICTURE_WIDTH + 320, min(800, self.screen().availableSize().height() - 40))
+        self.resize(PICTURE_WIDTH + 320, min(800, self.screen().availableSize().height() - ROOM_FOR_FRAME))
         self.contents.currentRowChanged.connect(self._render)
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)

@@ -1,8 +1,8 @@
 """The pages of the window. A new panel is one more line in `PAGES`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import Empty
 
+Then: TypeAlias = Callable[[Any], object] | None  # is given a page's widget
+
 
 class Page(NamedTuple):
     module: str  # within this package
-    widget: str  # a class that is built with the session
+    widget: str  # a class that is built with the session, and with whatever its static method `parts` yields
     icon: str
     purpose: str
     manual: str  # the page that F1 opens
     needs_campaign: bool = True
 
-    def load(self) -> Callable[[Session], QWidget]:
+    def load(self) -> Any:
         """Slow the first time, so it is called on a worker."""
-        kind: Callable[[Session], QWidget] = getattr(import_module(f"{__package__}.{self.module}"), self.widget)
-        return kind
+        return getattr(import_module(f"{__package__}.{self.module}"), self.widget)
 
 
 HOME, STUDIES = "Home", "Case studies"
@@ -52,11 +53,12 @@ class Pages(QStackedWidget):
         self._session = session
         self.name = HOME
         self.pages: dict[str, Any] = {HOME: home}
+        self._builds: dict[str, Iterator[bool]] = {}
         self._waiting = Empty("timer-sand", "One moment…")
         self.addWidget(home)
         self.addWidget(self._waiting)
 
-    def turn_to(self, name: str, then: Callable[[Any], object] | None = None) -> None:
+    def turn_to(self, name: str, then: Then = None) -> None:
         """Show a page, and call `then` with its widget."""
         self.name = name
         self.turned.emit(name)
@@ -71,16 +73,29 @@ class Pages(QStackedWidget):
         self._waiting.say(reason)
         self.setCurrentWidget(self._waiting)
 
-    def _build(self, name: str, kind: Callable[[Session], QWidget], then: Callable[[Any], object] | None) -> None:
-        if name != self.name:
-            return
-        if name not in self.pages:
-            self.pages[name] = kind(self._session)
-            self.addWidget(self.pages[name])
-            self.built.emit(name, self.pages[name])
-        self._arrive(name, then)
+    def _build(self, name: str, kind: Any, then: Then) -> None:
+        """Take the next step, and leave the rest to later events, so that the window never stalls."""
+        steps = self._builds.pop(name, None) or self._building(name, kind)
+        if name not in self.pages and next(steps, False):
+            self._builds[name] = steps
+            self._session.read(lambda: None, lambda _: self._build(name, kind, then))
+        elif name == self.name:
+            self._arrive(name, then)
 
-    def _arrive(self, name: str, then: Callable[[Any], object] | None) -> None:
+    def _building(self, name: str, kind: Any) -> Iterator[bool]:
+        parts = []
+        for part in getattr(kind, "parts", tuple)():
+            parts.append(part)
+            yield True
+        page = kind(self._session, *parts)
+        self.built.emit(name, page)
+        yield True
+        self.addWidget(page)
+        page.ensurePolished()
+        self.pages[name] = page
+        yield True
+
+    def _arrive(self, name: str, then: Then) -> None:
         self.setCurrentWidget(self.pages[name])
         self.pages[name].setFocus()
         self._waiting.say("One moment…")

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
 
-from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.sheets.files import replace_file
 from softcombi_gui.ui import dialogs, theme
 from softcombi_gui.ui.tables import copy_rows
 from softcombi_gui.ui.widgets import column, label, row, tool_button, tooltip
@@ -161,11 +161,7 @@ class Plot(QFrame):
             image.setDevicePixelRatio(PNG_SCALE)
             self._render(image, PNG_SCALE)
             image.save(picture, "PNG")  # type: ignore[call-overload]
-        try:
-            path.write_bytes(picture.data().data())
-        except OSError as error:
-            cause = f"It cannot be written ({error.strerror})."
-            raise SoftCombiError(cause, "Choose another folder.", str(path)) from None
+        replace_file(path, bytes(picture.data().data()))
 
     def _render(self, device: QPaintDevice, scale: int) -> None:
         width, height = self.view.width(), self.view.height()

@@ -131,13 +131,17 @@ def _icon(name: str, colour: str, size: int, room: int = 0) -> QIcon:
     """Drawn once, for screens of up to three times the usual density: qtawesome would paint in Python each time."""
     import qtawesome
 
-    glyph, drawn = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=GREY), QIcon()
-    for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected, QIcon.Mode.Disabled):
-        picture = QPixmap(QSize(size + room, size) * 3)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            glyph.paint(painter, 0, 0, size * 3, size * 3, mode=mode)
-        drawn.addPixmap(picture, mode)
+    picture = QPixmap(QSize(size + room, size) * 3)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        qtawesome.icon(f"mdi6.{name}", color=colour).paint(painter, 0, 0, size * 3, size * 3)
+    greyed = picture.copy()
+    with QPainter(greyed) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(greyed.rect(), QColor(GREY))
+    drawn = QIcon(picture)
+    drawn.addPixmap(picture, QIcon.Mode.Selected)
+    drawn.addPixmap(greyed, QIcon.Mode.Disabled)
     return drawn
 
 

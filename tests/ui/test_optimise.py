@@ -31,7 +31,7 @@ def endless_search(monkeypatch):
 def test_the_live_plot_moves_within_three_clicks_of_launch(user):
     user.click("Gold catalyst")
     user.click("Auto-play", settle=False)
-    fitness = user.page.outcome.live.fitness
+    fitness = user.page.outcome.fitness
     user.waitUntil(lambda: fitness.isVisible() and any(len(curve.getData()[0]) > 1 for curve in fitness.item.curves))
     assert user.clicks <= 3
 
@@ -44,6 +44,7 @@ def test_a_proposal_is_stored_only_when_it_is_accepted(user, panel):
     user.go("Experiments")
     user.click("Review it")
     user.click("Discard")
+    assert not panel.outcome.fitness.isVisible()
     user.click("Propose")
     assert user.column("Recipe") == first
     user.click("Accept")
@@ -64,6 +65,33 @@ def test_predictions_are_labelled_and_drawn_apart_from_measurements(user, panel)
     assert sorted(drawn["Measured"]) == sorted(user.session.history.outcomes[name])
     assert list(drawn["Predicted"]) == list(panel.conductor.review.draft.history.predictions[name].value)
     assert set(panel.outcome.live.steps) == {"GA", "SA"}
+
+
+def test_runs_of_one_sample_are_told_apart_by_their_test_conditions(user, tmp_path):
+    design = tmp_path / "staged.xml"
+    design.write_text(
+        """<design name="Staged">
+        <compound name="Metals"><element name="Ni" step="10"/><element name="Fe" step="10"/></compound>
+        <condition name="Test" stage="test"><element name="T" unit="K" levels="500 600 700"/></condition>
+        <response name="Yield"/><objective goal="maximize" formula="Yield"/></design>""",
+        encoding="utf-8",
+    )
+    user.open(Campaign.create(tmp_path / "staged.softcombi", design, seed=1).path)
+    user.page.settings.count.setValue(3)
+    user.page.settings.samples.setValue(1)
+    user.click("Propose")
+    assert len(set(user.column("Recipe"))) == 1
+    assert sorted(user.column("Tested at")) == ["T 500 K", "T 600 K", "T 700 K"]
+
+
+def test_a_panel_that_is_asked_for_again_while_it_is_being_built_is_built_once(user):
+    pages, built, arrived = user.window.pages, [], []
+    pages.built.connect(lambda name, _: built.append(name))
+    for name in ("Design", "Model", "Design"):
+        pages.turn_to(name, arrived.append)
+    user.settle()
+    assert sorted(built) == ["Design", "Model"]
+    assert arrived == [user.page] * 2 and user.page is pages.pages["Design"]
 
 
 def test_auto_play_runs_its_generations_and_stops(user, monkeypatch):

@@ -49,8 +49,8 @@ class Document(QObject):
     changed = Signal()  # after any of the above
     annotated = Signal()  # `problems` or `remarks` are new
 
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.root = items_of(Design())
         self.stack = QUndoStack(self)
         self.problems: dict[Item, list[Problem]] = {}

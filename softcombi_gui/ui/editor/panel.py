@@ -1,8 +1,9 @@
 """The Design panel: it edits a new design, or revises that of the open campaign."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -12,6 +13,7 @@ from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.editor.checking import Checker
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.exchange import read_items
+from softcombi_gui.ui.editor.factors import FactorsPage
 from softcombi_gui.ui.editor.fields import TextField
 from softcombi_gui.ui.editor.following import Follower
 from softcombi_gui.ui.editor.items import Item, written
@@ -31,13 +33,14 @@ class DesignPanel(QWidget):
     start_requested = Signal(object)  # Design
     unapplied_changed = Signal(bool)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, document: Document, factors: FactorsPage) -> None:
         super().__init__()
         self.session = session
-        self.document = document = Document(self)
+        self.document = document
+        document.setParent(self)
         self.checker = Checker(session, document, self)
         self.notices = Notices()
-        self.tabs = Tabs(document)
+        self.tabs = Tabs(factors)
         self.preview = Preview(self.checker)
         self.follower = Follower(session, document, self.notices, self)
         self._finishing = False
@@ -70,6 +73,11 @@ class DesignPanel(QWidget):
         self.tabs.factors.tree.refused.connect(self.notices.failure)
         self.follower.followed.connect(self._catch_up)
         self.follower.open()
+
+    @staticmethod
+    def parts() -> Iterator[QObject]:
+        yield (document := Document())
+        yield FactorsPage(document)
 
     @property
     def unapplied(self) -> bool:

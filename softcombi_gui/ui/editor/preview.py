@@ -31,7 +31,9 @@ class Preview(QWidget):
         self.size_text = label(role="muted", wrap=True, tip="How many different recipes obey every bound and rule.")
         self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", checker.shuffle)
         self.problems.hide()
-        heading = row(label("Sample recipes", "heading", tip="Drawn at random. They are not a proposal."), STRETCH)
+        heading = row(
+            label("Random recipes", "heading", tip="They show what the design allows, and are not a proposal."), STRETCH
+        )
         heading.addWidget(self.shuffle)
         self._layout = column(
             card(row(self._mark, (self.status, 1), gap=6), self.problems, margin=12),

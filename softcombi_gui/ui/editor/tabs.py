@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.aims import AimsPage
-from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.factors import FactorsPage
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.rules import RulesPage
@@ -23,13 +22,13 @@ _PAGES = (
 class Tabs(QTabWidget):
     """The second and third page are built when they are first wanted."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, factors: FactorsPage) -> None:
         super().__init__()
-        self.document = document
+        self.document = document = factors.document
         self._slots = [column() for _ in _PAGES]
         for slot, (title, _, _) in zip(self._slots, _PAGES, strict=True):
             self.addTab(holding(slot), title)
-        self.factors = FactorsPage(document)
+        self.factors = factors
         self._slots[FACTORS].addWidget(self.factors)
         self.currentChanged.connect(self._build)
         document.annotated.connect(self._mark)

@@ -44,7 +44,7 @@ class ExportDialog(Question):
             masses(history.design, history.recipes[:0], 1)
             about = "Given the mass of one sample, the sheet says how much of each part to weigh."
         except SoftCombiError as obstacle:
-            about = obstacle.cause
+            about = f"{obstacle.cause} {obstacle.remedy}"
             self.batch_mass.setValue(0)
             self.batch_mass.setEnabled(False)
         form.addRow("&Batch mass", self.batch_mass)

@@ -1,6 +1,7 @@
 """The panel: the table with its filters, and the ways in and out of it."""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +29,13 @@ TYPING_SECONDS = 3
 
 
 class ExperimentsPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, filters: Filters, table: ExperimentTable) -> None:
         super().__init__()
         self._session = session
         self._listing: Listing | None = None
         self._syncing = False
         self._typing_until = 0.0
-        self.notices, self.filters, self.table = Notices(), Filters(), ExperimentTable()
+        self.notices, self.filters, self.table = Notices(), filters, table
         self.marks = MarkMenu(session, self.notices, self)
         self.selected = button(
             "Selected", role="menu", tip="Mark the selected experiments as failed, withdraw, exclude or repeat them."
@@ -42,7 +43,7 @@ class ExperimentsPanel(QWidget):
         self.selected.setMenu(self.marks)
         self.count = label(role="muted")
         self.undo = tool_button("undo", "Undo the last step, such as an import", self._undo)
-        history = tool_button("history", "History of changes", self.show_corrections)
+        history = tool_button("history", "History of changes", self.show_history)
         tools = row(self.filters, STRETCH, self.count, self.selected, self.undo, history, gap=8)
         self._full = holding(column(tools, (self.table, 1)))
         self._empty = Empty(
@@ -82,6 +83,11 @@ class ExperimentsPanel(QWidget):
         session.changed.connect(self._catch_up)
         session.selection_changed.connect(self._follow_selection)
 
+    @staticmethod
+    def parts() -> Iterator[QWidget]:
+        yield Filters()
+        yield ExperimentTable()
+
     def load_results(self, path: Path | None = None) -> None:
         if path := path or dialogs.open_path(self, "Load results", dialogs.SHEETS):
             self.notices.clear("failure")
@@ -96,7 +102,7 @@ class ExperimentsPanel(QWidget):
             self._session, self, self._listing.history.recipes[rows[0]] if rows and self._listing else None
         ).open()
 
-    def show_corrections(self) -> None:
+    def show_history(self) -> None:
         PastDialog(self._session, self).open()
 
     def find_experiment(self) -> None:

@@ -3,11 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSignalBlocker, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from softcombi_gui.campaign.insight import reporting
+from softcombi_gui.campaign.reporting import reporting
 from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.insight.charts import shortened
 from softcombi_gui.ui import dialogs
@@ -98,6 +98,8 @@ class InsightPanel(QWidget):
             _, old = self.pages.popitem()
             old.hide()
             old.deleteLater()
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(0)
 
     def _changed(self) -> None:
         self._stale = True

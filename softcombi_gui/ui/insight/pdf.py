@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 
-from softcombi_gui.campaign.insight import compiling
+from softcombi_gui.campaign.reporting import compiling
 from softcombi_gui.insight.charts import Chart
 from softcombi_gui.insight.report.pages import laid_out, paper_html
 from softcombi_gui.insight.report.svg import chart_svg

@@ -114,7 +114,8 @@ class ViewPage(Page):
         self.tabs.setTabText(place, table.title)
         self.tabs.setTabToolTip(place, tooltip(table.caption))
         self.tabs.setTabVisible(place, True)
-        self.tables[place].set_frame(table.frame)
+        users = {*self.history.outcomes, *self.history.design.columns} if self.history is not None else set()
+        self.tables[place].set_frame(table.frame.rename(columns=lambda name: _headed(str(name), users)))
         if "recipe" in table.frame:
             longest = max(table.frame["recipe"][:50], key=len, default="")
             width = min(self.fontMetrics().horizontalAdvance(longest) + 30, WIDEST_RECIPE)
@@ -127,3 +128,8 @@ class ViewPage(Page):
         self._echoing = True
         self.session.select(frame["id"].iloc[self.tables[place].selected_rows()])
         self._echoing = False
+
+
+def _headed(name: str, users: set[str]) -> str:
+    """Headers start with a capital, but a name such as "pH" stays as the user wrote it."""
+    return name if any(name == own or name.startswith(f"{own} ") for own in users) else name[:1].upper() + name[1:]

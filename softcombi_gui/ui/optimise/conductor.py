@@ -22,6 +22,7 @@ class Conductor(QObject):
     changed = Signal()
     started = Signal()
     stopped = Signal()  # the search, however it ended
+    discarded = Signal()
     progressed = Signal(object)
     failed = Signal(object)
 
@@ -65,6 +66,7 @@ class Conductor(QObject):
         self._dwell.stop()
         if self.search:
             self.search.cancel()
+        self.discarded.emit()
         self.changed.emit()
 
     def accept(self, then: Callable[[], object] | None = None) -> None:

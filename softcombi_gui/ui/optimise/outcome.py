@@ -1,28 +1,39 @@
 """The right-hand side of the panel: the plots, and under them the proposal or the details of the search."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Progress
-from softcombi_gui.ui.live import SearchPlots
+from softcombi_gui.ui.live import AnnealerPlot, DiversityPlot, FitnessPlot, LiveSearch
 from softcombi_gui.ui.optimise.record import RecordPlot
-from softcombi_gui.ui.optimise.review import Review
+from softcombi_gui.ui.optimise.review import RECIPE, TESTED_AT, Review
 from softcombi_gui.ui.tables import FrameView
 from softcombi_gui.ui.widgets import STRETCH, Empty, column, holding, row
 
 PROPOSAL, DETAILS = range(2)
 
 
+class Plots(NamedTuple):
+    record: RecordPlot
+    fitness: FitnessPlot
+    diversity: DiversityPlot
+    annealer: AnnealerPlot
+
+
 class Outcome(QSplitter):
     """Each part appears once it has something to show. `decisions` go with a proposal, and `waiting` without one."""
 
-    def __init__(self, decisions: QWidget, waiting: Empty) -> None:
+    def __init__(self, plots: Plots, decisions: QWidget, waiting: Empty) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         self._waiting = waiting
         self._drawn: tuple[History | None, Review | None] = None, None
         self._searched = False
-        self.record, self.live = RecordPlot(), SearchPlots(with_fitness=False)
+        self.record, self.fitness = plots.record, plots.fitness
+        self.live = LiveSearch(self, plots.fitness, plots.diversity, plots.annealer)
+        self._details = holding(row((plots.diversity, 1), (plots.annealer, 1)))
         self.record.objective.activated.connect(self._draw)
         self.table = FrameView()
         self.table.setAccessibleName("Proposal")
@@ -31,9 +42,9 @@ class Outcome(QSplitter):
         self.tabs.addTab("Search details")
         self.tabs.currentChanged.connect(self._arrange)
         self._stack = QStackedWidget()
-        for content in (waiting, self.table, self.live):
+        for content in (waiting, self.table, self._details):
             self._stack.addWidget(content)
-        self._plots = holding(row((self.record, 1), (self.live.fitness, 1)))
+        self._plots = holding(row((self.record, 1), (self.fitness, 1)))
         self.addWidget(self._plots)
         self.addWidget(holding(column(row(self.tabs, STRETCH, decisions), (self._stack, 1), gap=6)))
         self.setSizes([460, 540])
@@ -63,10 +74,11 @@ class Outcome(QSplitter):
         if review and review is not self._listed:
             self.table.table.decimals = review.decimals
             self.table.set_frame(review.table)
-            # Long recipes give way, so that the reasons stay in sight.
+            # Long recipes give way, so that the predictions stay in sight.
             if review.draft.history.predictions:
-                recipes = self.table.table.headers.index("Recipe")
-                self.table.setColumnWidth(recipes, min(self.table.columnWidth(recipes), self.width() // 3))
+                wordy = [at for at, header in enumerate(self.table.table.headers) if header in (RECIPE, TESTED_AT)]
+                for at in wordy:
+                    self.table.setColumnWidth(at, min(self.table.columnWidth(at), self.width() // (2 + len(wordy))))
         self._listed = review or (self._listed if keep_table else None)
         self._arrange()
 
@@ -79,9 +91,9 @@ class Outcome(QSplitter):
         history = self._drawn[0]
         measured = bool(history and history.usable.any())
         self.record.setVisible(measured)
-        self.live.fitness.setVisible(self._searched)
+        self.fitness.setVisible(self._searched)
         self._plots.setVisible(measured or self._searched)
         self.tabs.setTabVisible(DETAILS, self._searched)
         self.tabs.setVisible(self._searched or self._listed is not None)
         proposal = self.table if self._listed else self._waiting
-        self._stack.setCurrentWidget(self.live if self.tabs.currentIndex() == DETAILS else proposal)
+        self._stack.setCurrentWidget(self._details if self.tabs.currentIndex() == DETAILS else proposal)

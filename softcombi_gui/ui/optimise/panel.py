@@ -1,5 +1,8 @@
 """The panel: settings on the left, the search and its proposal on the right."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -12,9 +15,11 @@ from softcombi_gui.strategies.request import Request
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.keeping import has_edits
 from softcombi_gui.ui.experiments.exporting import ExportDialog
+from softcombi_gui.ui.live import AnnealerPlot, DiversityPlot, FitnessPlot
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.optimise.conductor import PLAYED_AT_ONCE, Conductor
-from softcombi_gui.ui.optimise.outcome import PROPOSAL, Outcome
+from softcombi_gui.ui.optimise.outcome import PROPOSAL, Outcome, Plots
+from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, Settings
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
@@ -26,11 +31,11 @@ SETTINGS_WIDTH = 300
 class OptimisePanel(QWidget):
     reviewing_changed = Signal(bool)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, settings: Settings, *plots: Any) -> None:
         super().__init__()
         self._session = session
         self._example: str | None = None
-        self.notices, self.settings = Notices(), Settings()
+        self.notices, self.settings = Notices(), settings
         self.conductor = conductor = Conductor(session, self.settings.request, self)
         self.start = button("Propose", self.propose, "play", "primary", "Nothing is stored until you accept.")
         self.pause = button("Pause", conductor.toggle_pause, "pause")
@@ -56,7 +61,7 @@ class OptimisePanel(QWidget):
         self.to_results = button("Go to Experiments", lambda: session.show_panel("Experiments"), "arrow-right")
         self._waiting = Empty("bullseye-arrow", "", "", self.run_pending, self.to_results)
         self._decisions = holding(row(self.discard, self.accept, self.export, self.lab, gap=8))
-        self.outcome = Outcome(self._decisions, self._waiting)
+        self.outcome = Outcome(Plots(*plots), self._decisions, self._waiting)
         self.table = self.outcome.table
         left = card((scrolling(self.settings), 1), self.start, row(self.pause, self.cancel), title="Next generation")
         left.setFixedWidth(SETTINGS_WIDTH)
@@ -69,11 +74,16 @@ class OptimisePanel(QWidget):
         conductor.started.connect(self._begin)
         conductor.stopped.connect(self._end)
         conductor.progressed.connect(self._advance)
+        conductor.discarded.connect(self.outcome.forget)
         conductor.failed.connect(self.notices.failure)
         conductor.changed.connect(self._show)
         session.opened.connect(self._take_campaign)
         session.changed.connect(self._show)
         self._take_campaign()
+
+    @staticmethod
+    def parts() -> Iterator[QWidget]:
+        return (kind() for kind in (Settings, RecordPlot, FitnessPlot, DiversityPlot, AnnealerPlot))
 
     def propose(self) -> None:
         self.conductor.propose()
@@ -101,7 +111,6 @@ class OptimisePanel(QWidget):
         campaign = self._session.campaign
         self._example = campaign.example if campaign else None
         self.notices.clear()
-        self.outcome.forget()
         if campaign:
             self.settings.set_request(_last_request(campaign))
 

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.arrays import Floats
+from softcombi_gui.arrays import Flags, Floats
 from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.proposing import Draft
 from softcombi_gui.design.notation import recipe_text
+from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.strategies.request import Request
 from softcombi_gui.wording import with_unit
+
+RECIPE, TESTED_AT = "Recipe", "Tested at"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +28,7 @@ class Review:
 def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
     draft = yield from campaign.proposing(request)
     rows, design = draft.history, draft.history.design
-    columns: dict[str, Any] = {"Id": rows.ids}
-    if len(design.sample_columns) < len(design.factors):
-        columns["Sample"] = rows.samples
-    columns["Recipe"] = [recipe_text(design, recipe) for recipe in rows.recipes]
+    columns: list[tuple[str, Any]] = [("Id", rows.ids), *_recipes(rows)]
     shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
     decimals = {}
     for name in (name for name in shown if name in rows.predictions):
@@ -38,12 +38,26 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
         if places is not None:
             decimals[header] = places
         form = ".3g" if places is None else f".{places}f"
-        columns[header] = value
-        columns["90% interval" if len(shown) == 1 else f"90% interval of {name}"] = [
+        intervals = [
             "" if np.isnan(start) else f"{start:{form}} to {end:{form}}" for start, end in zip(low, high, strict=True)
         ]
-    columns["Why this recipe"] = campaign.reasons(rows)
-    return Review(draft, pd.DataFrame(columns), decimals)
+        columns += [(header, value), ("90% interval", intervals)]
+    columns.append(("Why this recipe", campaign.reasons(rows)))
+    table = pd.concat([pd.Series(values, name=header) for header, values in columns], axis=1)
+    return Review(draft, table, decimals)
+
+
+def _recipes(rows: History) -> list[tuple[str, Any]]:
+    """Test conditions stand apart, since they may be all that tells one row from the next."""
+    design = rows.design
+    made = np.isin(np.arange(len(design.factors)), design.sample_columns)
+
+    def written(part: Flags) -> list[str]:
+        return [recipe_text(design, recipe) for recipe in np.where(part, rows.recipes, np.nan)]
+
+    if made.all():
+        return [(RECIPE, written(made))]
+    return [("Sample", rows.samples), (RECIPE, written(made)), (TESTED_AT, written(~made))]
 
 
 def _decimals(steps: Floats) -> int | None:

@@ -78,6 +78,7 @@ class RehearsalDialog(QDialog):
         if campaign is not None:
             settings |= {"table": lab} if isinstance(lab, Path) else {"lab": lab}
         self.view.clear()
+        self.view.footnote.clear()
         work = partial(_rehearsing, campaign or lab, settings)
         self._task = self._session.run(work, self._conclude, self._watch, self.notices.failure)
         self._task.ended.connect(self._show_state)

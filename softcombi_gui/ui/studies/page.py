@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Progress
+from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.studies.catalogue import STUDIES, Study
 from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.forms import Form
-from softcombi_gui.ui.live import SearchPlots
+from softcombi_gui.ui.live import ACROSS, FitnessPlot, LiveSearch
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.studies.picture import PicturePlot
@@ -38,15 +39,13 @@ class StudiesPage(QWidget):
         self.summary, self.notices = label(role="muted", wrap=True), Notices()
         self.run_button = button("Run", self.run, "play", "primary")
         self.stop_button = button("Stop", self.stop, "stop")
-        self.search, self.picture, self.figures = SearchPlots(with_fitness=False), PicturePlot(), FrameView()
-        # Of the search's plots only its fitness is shown.
-        self.search.setParent(self)
-        self.search.hide()
+        self.fitness, self.picture, self.figures = FitnessPlot(), PicturePlot(), FrameView()
+        self.search = LiveSearch(self, self.fitness)
         self.empty = Empty("shape-outline", "Not run yet", "Press Run. It takes a few seconds, on made-up data.")
         self.data_button = button("Use MovieLens 100k…", self.choose_data, "folder-open-outline", "link")
         settings = card(self.summary, self.forms, self.data_button, STRETCH, margin=12)
         settings.setFixedWidth(300)
-        upper = holding(row(settings, (self.search.fitness, 1), (self.empty, 1)))
+        upper = holding(row(settings, (self.fitness, 1), (self.empty, 1)))
         body = row((column((upper, 4), (self.figures, 3)), 4), (self.picture, 3))
         actions = self.stop_button, self.run_button
         self.setLayout(page("Case studies", _PURPOSE, self.tabs, self.notices, (body, 1), actions=actions))
@@ -75,7 +74,7 @@ class StudiesPage(QWidget):
         self._task = self._session.run(work, self._conclude, self._watch, self.notices.failure)
         self._task.ended.connect(self._show_state)
         self.empty.hide()
-        self.search.fitness.show()
+        self.fitness.show()
         self._show_state()
 
     def stop(self) -> None:
@@ -88,11 +87,11 @@ class StudiesPage(QWidget):
         self.summary.setText(self.study.summary)
         self._stage = ""
         self.search.clear()
-        self.search.fitness.set_title("Search")
-        self.search.fitness.set_labels("Search generation", "")
+        self.fitness.set_title("Search")
+        self.fitness.set_labels(ACROSS, "")
         self.data_button.setVisible("data" in self.form.editors)
         self.notices.clear()
-        for result in (self.search.fitness, self.figures, self.picture):
+        for result in (self.fitness, self.figures, self.picture):
             result.hide()
         self.empty.show()
         self._show_state()
@@ -103,10 +102,10 @@ class StudiesPage(QWidget):
         self.run_button.setVisible(not busy)
 
     def _watch(self, progress: Progress) -> None:
-        if hasattr(progress.detail, "searcher") and progress.stage != self._stage:
+        if isinstance(progress.detail, SearchStep) and progress.stage != self._stage:
             self._stage = progress.stage
             self.search.clear()
-            self.search.fitness.set_title(progress.stage)
+            self.fitness.set_title(progress.stage)
         self.search.watch(progress)
 
     def _conclude(self, findings: "Findings") -> None:

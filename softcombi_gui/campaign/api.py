@@ -12,7 +12,6 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign import editing, exporting, revising
 from softcombi_gui.campaign.book import Book, Page
 from softcombi_gui.campaign.contents import Contents, Where
-from softcombi_gui.campaign.editing import Ids, id_list
 from softcombi_gui.campaign.recording import changes_action
 from softcombi_gui.campaign.replay import Action
 from softcombi_gui.campaign.settings import request_for
@@ -21,6 +20,7 @@ from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Changes
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.typed import Ids, id_list
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.store.journal import Journal
@@ -86,7 +86,7 @@ class Campaign(Contents):
 
     def report(self, out: Where) -> None:
         """Write the design, the method and the analyses as one HTML file."""
-        from softcombi_gui.campaign.insight import reporting
+        from softcombi_gui.campaign.reporting import reporting
 
         drain(reporting(self, Path(out)))
 

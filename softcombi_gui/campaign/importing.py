@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from softcombi_gui.sheets.cells import cell_text
 from softcombi_gui.sheets.differences import erasures
 from softcombi_gui.sheets.plan import ImportPlan
 from softcombi_gui.sheets.planning import Importer
-from softcombi_gui.sheets.plausibility import cell_text
 from softcombi_gui.sheets.questions import ImportOptions
 from softcombi_gui.sheets.worksheet import Sheet
 
@@ -30,9 +30,8 @@ def plan_import(
 
 
 def plan_frame(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
-    return Importer(campaign.history(), options or ImportOptions(), campaign.id, campaign.former_names).plan_frame(
-        frame
-    )
+    importer = Importer(campaign.history(), options or ImportOptions(), campaign.id, campaign.former_names)
+    return importer.plan_frame(frame)
 
 
 def plan_cells(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:

@@ -1,24 +1,12 @@
-"""A campaign's analyses, and its report."""
+"""A campaign's analyses, kept until it changes."""
 
-from collections.abc import Iterator, Mapping
-from datetime import date
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-import pandas as pd
-
-from softcombi_gui import __version__
-from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Table, View
-from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.sheets.files import replace_file
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
-    from softcombi_gui.insight.report.contents import Report
 
 _latest: "WeakKeyDictionary[Campaign, Insight]" = WeakKeyDictionary()
 
@@ -29,68 +17,3 @@ def insight_of(campaign: "Campaign") -> Insight:
     if known is None or known.history is not history or known.learning.spec != spec:
         known = _latest[campaign] = Insight(history, spec, campaign.seed % 2**31)
     return known
-
-
-def compiling(campaign: "Campaign") -> "Job[Report]":
-    from softcombi_gui.insight.report.contents import compile_report
-
-    insight = insight_of(campaign)
-    history = insight.history
-    counts = {state.capitalize(): int((history.states == state).sum()) for state in ("measured", "failed", "pending")}
-    facts = {"Design": history.design.name, "Date": date.today().isoformat(), "Generations": history.last_generation}
-    shown = {
-        name: f"{value:,}" if isinstance(value, int) else str(value)
-        for name, value in (facts | counts).items()
-        if value
-    }
-    return (yield from compile_report(insight, campaign.name, shown, _method(campaign)))
-
-
-def reporting(campaign: "Campaign", out: Path) -> Job[None]:
-    """Write the report as HTML."""
-    from softcombi_gui.insight.report.pages import screen_html
-
-    # The ending also keeps a slip of the hand from replacing a campaign or a sheet.
-    if out.suffix.lower() not in (".html", ".htm"):
-        remedy = "End its name in .html. For a PDF, use Save report in the window, or print the page from a browser."
-        raise SoftCombiError("A report is a web page.", remedy, str(out))
-    if not out.parent.is_dir():
-        raise SoftCombiError("Its folder does not exist.", "Create it, or choose another.", str(out))
-    report = yield from compiling(campaign)
-    yield Progress("Writing the report")
-    replace_file(out, screen_html(report).encode("utf-8"))
-
-
-def _method(campaign: "Campaign") -> View:
-    rows, before = [], {}
-    for generation in campaign.generations():
-        asked = {
-            name: value for name, value in generation.request.items() if name not in ("size", "strategy", "settings")
-        }
-        settings = dict(_flat({name: value for name, value in asked.items() if value} | dict(generation.settings)))
-        text = ", ".join(f"{name} {value}" for name, value in settings.items())
-        strategy, model = generation.request.get("strategy", "guided"), ModelSpec.model_validate(generation.model)
-        day, size = generation.time[:10], len(generation.ids)
-        rows.append(
-            (generation.number, day, size, strategy, str(model), "as before" if settings == before and text else text)
-        )
-        before = settings
-    table = pd.DataFrame(rows, columns=["generation", "date", "size", "strategy", "model", "settings"])
-    lines = [
-        f"SoftCombi {__version__}, with seed {campaign.seed}. The same seed and results give the same proposals.",
-        f"The model behind the estimates in this report: {campaign.model}. All intervals are 90% intervals.",
-        "Findings on elements, pairs and factors are tested against noise, allowing for how many were looked at.",
-    ]
-    if campaign.example:
-        lines.append(
-            f"This campaign began as the example '{campaign.example}', so its results may be from a virtual lab."
-        )
-    return View("Method", lines, [], [Table("Proposals", table)] if rows else [])
-
-
-def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _flat(value, f"{prefix}{name}.")
-        elif value is not None:
-            yield f"{prefix}{name}", value

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple
 from softcombi_gui.campaign.carrying import carried_over, renamed
 from softcombi_gui.campaign.columns import Column, roles_of
 from softcombi_gui.campaign.differences import consequences, differences
-from softcombi_gui.campaign.editing import factor_value
 from softcombi_gui.campaign.ledger import Ledger
 from softcombi_gui.campaign.renaming import sorted_renames
 from softcombi_gui.campaign.replay import Action
@@ -16,6 +15,7 @@ from softcombi_gui.design.tree import Design, Group
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Cell
+from softcombi_gui.experiments.typed import factor_value
 from softcombi_gui.wording import counted, listed
 
 REMEDIES = {

@@ -14,11 +14,11 @@ from softcombi_gui.cli import (
     designs,
     experiments,
     importing,
-    models,
-    progress,
+    library,
     proposals,
     rehearse,
     report,
+    status,
     study,
     train,
 )
@@ -32,7 +32,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "new": designs.new,
         "propose": proposals.propose,
         "import": importing.import_sheet,
-        "status": progress.status,
+        "status": status.status,
         "export": proposals.export,
     },
     "Change experiments": {
@@ -51,17 +51,17 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "design": designs.design,
         "revise": designs.revise,
         "settings": proposals.settings,
-        "undo": progress.undo,
-        "redo": progress.redo,
-        "log": progress.log,
+        "undo": status.undo,
+        "redo": status.redo,
+        "log": status.log,
     },
     "Models": {
         "train": train.train,
         "model": train.model,
-        "library": models.library,
-        "save-model": models.save_model,
-        "transfer": models.transfer,
-        "predict": models.predict,
+        "library": library.library,
+        "save-model": library.save_model,
+        "transfer": library.transfer,
+        "predict": library.predict,
     },
     "Learn and explore": {
         "report": report.report,
@@ -105,14 +105,14 @@ def run_command(arguments: Sequence[str]) -> int:
     try:
         return int(app(list(arguments), prog_name="softcombi", standalone_mode=False) or 0)
     except SoftCombiError as error:
-        message, status = str(error), 1
+        message, code = str(error), 1
         if not error.place and len(arguments) > 1 and Path(arguments[1]).is_file():
             message = f"{arguments[1]}: {message}"
     except typer.TyperException as error:
-        message, status = f"{error.format_message()} See softcombi {_command_in(arguments)}--help.", error.exit_code
+        message, code = f"{error.format_message()} See softcombi {_command_in(arguments)}--help.", error.exit_code
     # A URL in the wrong place is quoted in the complaint.
     say(re.sub(r"(:/+[^:/\s]*):\S*(?=@)|[?&]password=[^&\s']*", r"\1", message), error=True)
-    return status
+    return code
 
 
 def _command_in(arguments: Sequence[str]) -> str:

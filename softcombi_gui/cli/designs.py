@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, run, say, show_rows
-from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.rehearsal.examples import EXAMPLES, design_file
 from softcombi_gui.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
     from softcombi_gui.design.space import compile_design
     from softcombi_gui.design.survey import reach, size
 
-    tree = read_design(_design_file(design)[0])
+    tree = read_design(design_file(design)[0])
     space = compile_design(tree)
     say(f"{design} is a valid design: {counted(len(tree.factors), 'factor')}, {counted(len(tree.rules), 'rule')}.")
     say(f"It allows {size(space)}.\n")
@@ -53,7 +53,7 @@ def new(
     """Start a campaign."""
     from softcombi_gui.campaign.api import Campaign
 
-    path, example = _design_file(design)
+    path, example = design_file(design)
     made = Campaign.create(campaign, path, seed, example, name)
     say(f"Started '{made.name}' in {made.location}, with seed {made.seed}.")
     say("Next: propose a generation, or import earlier data first.")
@@ -105,16 +105,6 @@ def revise(
         say("The campaign has this design already.")
     else:
         say("Nothing was stored." if dry_run else "Revised the design. All the data is kept.")
-
-
-def _design_file(text: str) -> tuple[Path, str | None]:
-    """The file, and the example's name if it is one. A file of that name comes first."""
-    path = Path(text)
-    if path.is_file() or path.suffix or path.name != text:
-        return path, None
-    if text not in EXAMPLES:
-        raise SoftCombiError("There is no such design file or example.", suggest(text, EXAMPLES), text)
-    return EXAMPLES[text].design_path, text
 
 
 def _values(design: "Design", factor: Any, ends: tuple[float, float] | None) -> str:

@@ -14,7 +14,7 @@ def report(
     name: CampaignName = None,
 ) -> None:
     """Write what the campaign has learnt, and whether to go on, as one web page."""
-    from softcombi_gui.campaign.insight import reporting
+    from softcombi_gui.campaign.reporting import reporting
 
     opened = open_campaign(campaign, name)
     run(reporting(opened, out))

@@ -11,7 +11,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight import best, effects, outlook
 from softcombi_gui.insight.aims import Aim
-from softcombi_gui.insight.changing import legal_sample, legalised
+from softcombi_gui.insight.changing import legalised, random_recipes
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import Findings, find
 from softcombi_gui.insight.forecast import Forecast
@@ -74,7 +74,7 @@ class Analysis(Memo):
         """The legal recipe that curves, maps and sliders start from: the best so far."""
         evidence, ranking = self.evidence, (yield from self.ranking())
         if not len(ranking):
-            return np.asarray(legal_sample(evidence.space)[0])
+            return np.asarray(random_recipes(evidence.space)[0])
         return np.asarray(legalised(evidence.space, evidence.recipes[ranking.index[:1]], np.random.default_rng(0))[0])
 
     def favourite(self, forecast: Forecast) -> Job[Floats]:

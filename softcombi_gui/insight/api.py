@@ -10,6 +10,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.typed import column_of, id_list
 from softcombi_gui.insight import effects, elements, maps, progress
 from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.insight.analysis import Analysis, Learning
@@ -20,7 +21,7 @@ from softcombi_gui.insight.outliers import outlier_hints
 from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
 from softcombi_gui.insight.reasons import recorded_reasons
 from softcombi_gui.insight.tradeoffs import trade_offs
-from softcombi_gui.insight.whatif import column_of, recipe_with
+from softcombi_gui.insight.whatif import recipe_with
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.spec import ModelSpec
 
@@ -95,7 +96,7 @@ class Insight:
 
     def what_if(self, changes: Mapping[str, Any], start: str | None = None) -> pd.DataFrame:
         """One row: the best recipe, or that of the experiment `start`, so changed and kept legal, as predicted."""
-        if start is not None and start not in self.history.ids:
+        if start is not None and (start := id_list(start)[0]) not in self.history.ids:
             raise SoftCombiError(f"The campaign has no experiment '{start}'.", suggest(start, self.history.ids))
         recipe = self._reference(None) if start is None else self.history.recipes[self.history.ids == start][0]
         return described(self._forecast(None), recipe_with(self.space, recipe, changes)[None])
@@ -156,4 +157,4 @@ class Insight:
     def _columns(self, names: Sequence[str]) -> list[int]:
         if len(set(names)) < len(names):
             raise SoftCombiError("A map has the same factor twice.", "Choose different ones.")
-        return [column_of(self.space, name) for name in names]
+        return [column_of(self.space.design, name) for name in names]

@@ -9,7 +9,7 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import Prediction, recipe_keys
-from softcombi_gui.insight.changing import legal_sample, legalised
+from softcombi_gui.insight.changing import legalised, random_recipes
 from softcombi_gui.insight.evidence import Evidence, alike
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.jobs import Job, Progress, retold
@@ -59,7 +59,7 @@ def _one_per_sample(evidence: Evidence, places: Ints) -> Ints:
 def peaks(forecast: Forecast, optimism: float = 0.0) -> Job[Population]:
     """Legal recipes that the model rates highly, found from the best experiments and from afar."""
     evidence, rng = forecast.evidence, forecast.rng()
-    score, far = partial(forecast.worth, optimism=optimism), legal_sample(evidence.space)[:SCREENED]
+    score, far = partial(forecast.worth, optimism=optimism), random_recipes(evidence.space)[:SCREENED]
     near = legalised(evidence.space, evidence.recipes[evidence.order[:SEARCHERS]], rng)
     start = np.vstack([near, far[np.argsort(-score(far), kind="stable")[:SEARCHERS]]])
     search = evolve(evidence.space, score, start, rng, SEARCH)

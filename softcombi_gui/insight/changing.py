@@ -11,14 +11,14 @@ from softcombi_gui.search.moves import repair, sample
 
 
 @lru_cache(maxsize=2)
-def legal_sample(space: Space) -> Recipes:
+def random_recipes(space: Space) -> Recipes:
     """Random recipes that stand for all that the design allows."""
     return sample(space, 1500, np.random.default_rng(0))
 
 
 def legalised(space: Space, recipes: Recipes, rng: np.random.Generator) -> Recipes:
     """The nearest legal recipes: earlier data may be off the steps, or from before a revision."""
-    return repair(space, recipes, legal_sample(space)[0], rng)
+    return repair(space, recipes, random_recipes(space)[0], rng)
 
 
 def changed(

@@ -6,7 +6,7 @@ import pandas as pd
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.insight.aims import rounded
-from softcombi_gui.insight.changing import legal_sample, levels
+from softcombi_gui.insight.changing import levels, random_recipes
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import FEWEST, Findings
 from softcombi_gui.insight.ingredients import along, holding, ingredients_of
@@ -87,7 +87,7 @@ def untried(evidence: Evidence) -> pd.DataFrame:
     """What the design allows and the experiments have hardly touched. Failed runs count as tried."""
     history, space = evidence.history, evidence.space
     run = history.recipes[(history.states == "measured") | (history.states == "failed")]
-    legal, ingredients = legal_sample(space), ingredients_of(space)
+    legal, ingredients = random_recipes(space), ingredients_of(space)
     held, allowed = holding(space, run), holding(space, legal)
     counts = held.sum(axis=0)
     rows = [

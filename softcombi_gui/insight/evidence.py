@@ -12,7 +12,7 @@ from softcombi_gui.design.objectives import within_limits
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.insight.aims import Aim
-from softcombi_gui.insight.changing import legal_sample
+from softcombi_gui.insight.changing import random_recipes
 from softcombi_gui.insight.ingredients import distances, holding, positions
 
 MOST_SPREAD = 1500
@@ -66,7 +66,7 @@ class Evidence:
     def spread_out(self) -> Recipes:
         """The recipes, thinned so that a cluster of near-copies counts as one."""
         recipes = self.recipes[np.random.default_rng(0).permutation(len(self))[:MOST_SPREAD]]
-        tried, random = positions(self.space, recipes), positions(self.space, legal_sample(self.space)[:200])
+        tried, random = positions(self.space, recipes), positions(self.space, random_recipes(self.space)[:200])
         near = distances(tried, tried) <= np.median(distances(random, random)) / 4 + 1e-6
         return np.asarray(recipes[np.diff(np.floor(np.cumsum(1 / near.sum(axis=1))), prepend=0) > 0])
 

@@ -8,7 +8,7 @@ import pandas as pd
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.best import peaks
-from softcombi_gui.insight.changing import legal_sample
+from softcombi_gui.insight.changing import random_recipes
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
@@ -75,7 +75,7 @@ def _candidates(forecast: Forecast, left: Recipes | None, tried: frozenset[bytes
     if left is None or len(left) > 3000:
         hopes = (yield from peaks(forecast, optimism=2)).recipes
         around = mutate(space, np.repeat(hopes, 8, axis=0), rng, reach=0.5, decades=1)
-        left = fresh(np.vstack([hopes, around, legal_sample(space)]), tried)
+        left = fresh(np.vstack([hopes, around, random_recipes(space)]), tried)
     return np.asarray(left[np.argsort(-forecast.worth(left, optimism=2.5), kind="stable")[:CANDIDATES]])
 
 

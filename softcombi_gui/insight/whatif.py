@@ -9,10 +9,10 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
-from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import Prediction, recipe_keys
-from softcombi_gui.insight.changing import absent_value, changed, legalised, levels, nearest_steps
+from softcombi_gui.experiments.typed import column_of, recipe_value
+from softcombi_gui.insight.changing import changed, legalised, levels, nearest_steps
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.reasons import reasons
@@ -60,30 +60,10 @@ def slid(space: Space, recipe: Floats, column: int, wish: float, locked: list[in
 
 def recipe_with(space: Space, recipe: Floats, changes: Mapping[str, Any]) -> Floats:
     """The recipe with these factors set, by name, and the others giving way. None leaves a factor out."""
-    rng = np.random.default_rng(0)
-    settings = {column_of(space, name): _value_of(space, name, value) for name, value in changes.items()}
+    design, rng = space.design, np.random.default_rng(0)
+    settings = {column_of(design, name): recipe_value(design, name, value) for name, value in changes.items()}
     recipes, reached = changed(space, legalised(space, recipe[None], rng), settings, rng)
     if not reached[0]:
         wished = ", ".join(f"{name} = {value}" for name, value in changes.items())
         raise SoftCombiError(f"No legal recipe has {wished}.", "Check the design's steps, bounds and rules.")
     return np.asarray(recipes[0])
-
-
-def column_of(space: Space, name: str) -> int:
-    if name not in space.design.columns:
-        raise SoftCombiError(f"The design has no factor '{name}'.", suggest(str(name), space.design.columns))
-    return space.design.columns[name]
-
-
-def _value_of(space: Space, name: str, value: Any) -> float:
-    factor = space.design.members[name]
-    if value is None:
-        return absent_value(space, space.design.columns[name])
-    if isinstance(factor, Choice):
-        if value not in factor.option_names:
-            raise SoftCombiError(f"'{name}' has no option '{value}'.", suggest(str(value), factor.option_names))
-        return factor.option_names.index(value)
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        raise SoftCombiError(f"'{name}' is given as '{value}', which is not a number.", "Write it like 12.5.") from None

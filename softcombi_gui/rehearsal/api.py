@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from os import PathLike, fspath
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -12,12 +11,12 @@ from softcombi_gui.campaign.settings import validated
 from softcombi_gui.design.files import read_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import from_xml
-from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job, Progress, drain
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import can_learn
 from softcombi_gui.rehearsal.contest import contesting
-from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.rehearsal.examples import EXAMPLES, design_file
 from softcombi_gui.rehearsal.labs import Lab, lab_for
 from softcombi_gui.rehearsal.settings import Contest, usual_size
 from softcombi_gui.rehearsal.stand_ins import invented_lab, model_lab, table_lab
@@ -67,13 +66,9 @@ def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[St
 
 def _opened(subject: str | PathLike[str]) -> Design | Campaign:
     word = fspath(subject)
-    if word.lower() in EXAMPLES and not Path(word).is_file():
-        return read_design(EXAMPLES[word.lower()].design_path)
     if word.lower().endswith(".softcombi") or "://" in word:
         return Campaign.open(word)
-    if not Path(word).suffix and not Path(word).is_file():
-        raise SoftCombiError(f"There is no example or file '{word}'.", suggest(word, EXAMPLES))
-    return read_design(word)
+    return read_design(design_file(word)[0])
 
 
 def _example_of(design: Design) -> str | None:

@@ -41,3 +41,13 @@ def example_named(name: str) -> Example:
     if name not in EXAMPLES:
         raise SoftCombiError(f"There is no example '{name}'.", suggest(name, EXAMPLES))
     return EXAMPLES[name]
+
+
+def design_file(word: str) -> tuple[Path, str | None]:
+    """The file that a path or an example's name stands for, and the example if it is one. A file comes first."""
+    path = Path(word)
+    if path.is_file() or path.suffix or path.name != word:
+        return path, None
+    if (name := word.lower()) not in EXAMPLES:
+        raise SoftCombiError("There is no such design file or example.", suggest(word, EXAMPLES), word)
+    return EXAMPLES[name].design_path, name

@@ -9,10 +9,10 @@ import pandas as pd
 from softcombi_gui.arrays import Texts
 from softcombi_gui.experiments.changes import Additions, Update
 from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.sheets.cells import are_verdicts, cell_text, factor_cell, response_cell
 from softcombi_gui.sheets.delimited import shielded
 from softcombi_gui.sheets.entries import Entries
 from softcombi_gui.sheets.numbers import alike
-from softcombi_gui.sheets.plausibility import cell_text, factor_cell, response_cell
 
 
 def updates(stored: History, entries: Entries) -> Iterator[Update]:
@@ -32,7 +32,7 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
             if new != "" and not _same_text(cell_text(old), cell_text(new)):
                 yield Update(name, "covariate", covariate.name, old, new)
     # A verdict is restated beside a new result, which would otherwise overrule it.
-    verdicts = (entries.states == "failed") | (entries.states == "withdrawn")
+    verdicts = are_verdicts(entries.states)
     restored = (
         (entries.states == "measured") & (stored.states != "measured") & entries.has_values & ~changed.any(axis=1)
     )
@@ -80,7 +80,7 @@ def additions(history: History, entries: Entries) -> Additions | None:
     originals = entries.experiments[replicate]
     generations, samples = np.zeros(len(entries), np.int64), _own_samples(history, entries)
     generations[replicate], samples[replicate] = history.generations[originals], history.samples[originals]
-    verdicts = (entries.states == "failed") | (entries.states == "withdrawn")
+    verdicts = are_verdicts(entries.states)
     states = np.where(verdicts, entries.states, np.where(entries.has_values, "measured", "pending").astype(object))
     recorded = np.where(entries.covariates == "", None, entries.covariates)  # type: ignore[call-overload]
     covariates = {item.name: cells for item, cells in zip(history.design.covariates, recorded.T, strict=True)}

@@ -10,8 +10,8 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Ints, Texts
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.sheets.cells import Superseded, cell_text, response_cell
 from softcombi_gui.sheets.entries import NEW, Entries
-from softcombi_gui.sheets.plausibility import Superseded, cell_text, response_cell
 
 DROPPED = -2
 LOOKED_AT = 50  # of the experiments with one recipe, for one that a row completes

@@ -12,8 +12,8 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Changes
 from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.cells import cell_text, response_cell
 from softcombi_gui.sheets.headers import Match
-from softcombi_gui.sheets.plausibility import cell_text, response_cell
 from softcombi_gui.sheets.questions import Question
 from softcombi_gui.sheets.table import Table
 from softcombi_gui.wording import counted

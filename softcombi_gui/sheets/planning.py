@@ -13,6 +13,7 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Changes, Update
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets import plausibility
+from softcombi_gui.sheets.cells import cell_text
 from softcombi_gui.sheets.completing import complete_known, complete_new
 from softcombi_gui.sheets.differences import additions, updates
 from softcombi_gui.sheets.entries import NEW, Entries, read_entries
@@ -171,7 +172,7 @@ class Importer:
         """Whether it would bring back a replaced value. For a result or a failure, the user has been asked."""
         if update.kind == "response" or (update.kind == "state" and update.new != "measured"):
             return False
-        return (update.id, update.name or update.kind, plausibility.cell_text(update.new)) in self.superseded
+        return (update.id, update.name or update.kind, cell_text(update.new)) in self.superseded
 
     def _changes(self, entries: Entries, remarks: list[str]) -> Changes:
         history = self.history

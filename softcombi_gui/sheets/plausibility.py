@@ -1,15 +1,12 @@
 """Numbers that can be read, but are probably slips of the hand."""
 
-from collections.abc import Container
-
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
-from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice
-from softcombi_gui.experiments.changes import Below, Cell
+from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.cells import Superseded, are_verdicts, cell_text, factor_cell, response_cell
 from softcombi_gui.sheets.entries import Entries
 from softcombi_gui.sheets.headers import Match
 from softcombi_gui.sheets.numbers import alike, without_dust
@@ -18,26 +15,6 @@ from softcombi_gui.sheets.questions import BLANK, KEEP, Enquiry, Question
 OFF_PLAN = 0.15  # of the planned amount
 OFF_PLAN_RANGE = 0.02  # or of the factor's range, for values near 0
 OUTSIDE_RANGES = 3  # earlier data may lie this many ranges outside the bounds
-
-# (id, name, text) of each value that was once stored and has since been corrected.
-Superseded = Container[tuple[str, str, str]]
-
-
-def factor_cell(history: History, column: int, value: float) -> Cell:
-    factor = history.design.factors[column]
-    if np.isnan(value):
-        return None
-    if isinstance(factor, Choice):
-        return history.options_of(factor)[int(value)]
-    return float(value)
-
-
-def response_cell(value: float, below: bool) -> Cell:
-    return None if np.isnan(value) else Below(float(value)) if below else float(value)
-
-
-def cell_text(cell: Cell) -> str:
-    return "" if cell is None else number_text(cell) if isinstance(cell, float) else str(cell)
 
 
 def far_off_plan(history: History, rows: Ints, recipes: Recipes) -> Flags:
@@ -91,9 +68,7 @@ def question_results(enquiry: Enquiry, history: History, entries: Entries, match
             if bound is not None and (beyond := is_fresh & (sign * values > sign * float(bound))).any():
                 causes = ((row, f"It is {values[row]:g}, {word} of {bound:f}.") for row in np.flatnonzero(beyond))
                 enquiry.doubt(matches[response.name].column, causes, "Correct it, or confirm it.", blank="Not measured")
-    revived = np.flatnonzero(
-        known & fresh.any(axis=1) & ((entries.states == "failed") | (entries.states == "withdrawn"))
-    )
+    revived = np.flatnonzero(known & fresh.any(axis=1) & are_verdicts(entries.states))
     revived = revived[entries.states[revived] == history.states[entries.experiments[revived]]]
     if len(revived) and "state" in matches:
         causes = ((row, f"It still says {entries.states[row]}, but the row has a new result.") for row in revived)
@@ -141,7 +116,7 @@ def question_old_copy(
         stored = response_cell(history.responses[rows[at], column], history.below_detection[rows[at], column])
         look(at, history.design.response_names[column], cell, stored)
     lone = np.bincount(rows, minlength=len(history))[rows] == 1
-    verdicts = (entries.states[known] == "failed") | (entries.states[known] == "withdrawn")
+    verdicts = are_verdicts(entries.states[known])
     for at in np.flatnonzero(lone & verdicts & (entries.states[known] != history.states[rows])).tolist():
         look(at, "state", entries.states[known[at]], history.states[rows[at]])
     for name, causes in found.items():

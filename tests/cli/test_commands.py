@@ -1,7 +1,9 @@
+import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pandas as pd
 import pytest
@@ -10,6 +12,10 @@ from softcombi_gui import Campaign, __version__
 from softcombi_gui.cli import console
 from softcombi_gui.cli.app import for_window, run_command
 from softcombi_gui.jobs import Progress
+from softcombi_gui.models.grid import SearchSettings
+from softcombi_gui.models.spec import Kind, ModelSpec
+from softcombi_gui.strategies.request import StrategyName
+from softcombi_gui.studies.catalogue import STUDIES
 from tests.campaign.lab import XML, measured, row, started
 
 
@@ -165,3 +171,24 @@ def test_the_command_line_starts_without_qt_or_the_numerical_libraries():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"PySide6", "numpy", "pandas", "sqlalchemy"}
+
+
+def test_an_example_is_known_in_any_letter_case(softcombi):
+    softcombi("new n.softcombi --design Gold")
+    assert Campaign.open("n.softcombi").example == "gold"
+
+
+@pytest.mark.parametrize(
+    ("command", "names"),
+    [
+        ("propose", get_args(StrategyName)),
+        ("train", SearchSettings.model_fields),
+        ("model", [*get_args(Kind), *ModelSpec.model_fields.keys() - {"kind", "start", "origin"}]),
+        ("study", STUDIES),
+    ],
+)
+def test_the_help_names_all_that_a_command_takes(command, names, capsys, monkeypatch):
+    """To be quick, the help spells these out and does not import them."""
+    monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 400)
+    assert run_command([command, "--help"]) == 0
+    assert not set(names) - set(re.findall(r"[a-z_-]+", capsys.readouterr().out))

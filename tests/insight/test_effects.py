@@ -5,7 +5,7 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.frames import frame_recipes
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.changing import legal_sample
+from softcombi_gui.insight.changing import random_recipes
 from softcombi_gui.insight.levers import levers_of
 from softcombi_gui.insight.whatif import recipe_with, slid
 from softcombi_gui.rehearsal.labs import lab_for
@@ -38,7 +38,7 @@ def test_every_path_is_legal_and_reaches_its_setting():
     space, rng = compile_design(lab_for("gold").design), np.random.default_rng(0)
     for lever in levers_of(space).values():
         settings = lever.settings(7)
-        recipes, reached = lever.paths(legal_sample(space)[:10], settings, rng)
+        recipes, reached = lever.paths(random_recipes(space)[:10], settings, rng)
         assert is_legal(space, recipes.reshape(-1, space.width)).all()
         assert reached.mean() > 0.5
         wanted = np.tile(settings, (10, 1))[reached]

@@ -12,15 +12,14 @@ from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.insight.charts import shortened
 from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.insight import topics
-from softcombi_gui.ui.insight.page import Page
+from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.insight.pdf import printing
-from softcombi_gui.ui.insight.pickers import drop_down
 from softcombi_gui.ui.insight.whatif import WhatIfPage
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import Empty, button, column, holding, page, tooltip
+from softcombi_gui.ui.widgets import Empty, button, column, drop_down, holding, page, tooltip
 
-TOPICS: dict[str, tuple[type[Page], str]] = {
+TOPICS: dict[str, tuple[type[TopicPage], str]] = {
     "Progress": (topics.ProgressPage, "The results by generation, and whether to go on"),
     "Best": (topics.BestPage, "The best catalysts, allowing for noise"),
     "Elements": (topics.ElementsPage, "What the best have in common, and what has hardly been tried"),
@@ -38,7 +37,7 @@ class InsightPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.notices = session, Notices()
-        self.pages: dict[str, Page] = {}  # each is built when it is first looked at
+        self.pages: dict[str, TopicPage] = {}  # each is built when it is first looked at
         self.aim = drop_down("Quantity to analyse")
         self.aim.setToolTip(tooltip("The objective or response that the views are about"))
         self.aim.activated.connect(self._renew_pages)
@@ -64,11 +63,6 @@ class InsightPanel(QWidget):
         session.changed.connect(self._changed)
         session.selection_changed.connect(self._count_selected)
         self._count_selected()
-
-    def show_topic(self, name: str) -> Page:
-        self.tabs.setCurrentIndex(list(TOPICS).index(name))
-        self._build_page()
-        return self.pages[name]
 
     def save_report(self) -> None:
         campaign = self.session.campaign

@@ -1,0 +1,36 @@
+"""Entries of a history's arrays as cells, and cells as text."""
+
+from collections.abc import Container
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Texts
+from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.experiments.changes import Below, Cell
+from softcombi_gui.experiments.history import History
+
+# (id, name, text) of each value that was once stored and has since been corrected.
+Superseded = Container[tuple[str, str, str]]
+
+
+def factor_cell(history: History, column: int, value: float) -> Cell:
+    factor = history.design.factors[column]
+    if np.isnan(value):
+        return None
+    if isinstance(factor, Choice):
+        return history.options_of(factor)[int(value)]
+    return float(value)
+
+
+def response_cell(value: float, below: bool) -> Cell:
+    return None if np.isnan(value) else Below(float(value)) if below else float(value)
+
+
+def cell_text(cell: Cell) -> str:
+    return "" if cell is None else number_text(cell) if isinstance(cell, float) else str(cell)
+
+
+def are_verdicts(states: Texts) -> Flags:
+    """The states that only the user can give. The others follow from the results."""
+    return np.asarray((states == "failed") | (states == "withdrawn"))

@@ -8,7 +8,7 @@ from softcombi_gui.ui.tasks import Task
 from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, column, label, row
 
 
-class Question(QDialog):
+class Prompt(QDialog):
     """Show it with `open`. A subclass fills `body`, and its `submit` calls `accept` once all is well."""
 
     def __init__(self, parent: QWidget, title: str, purpose: str, verb: str) -> None:

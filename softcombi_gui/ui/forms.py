@@ -5,11 +5,12 @@ from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.ui.widgets import label, tooltip
+from softcombi_gui.ui.numerals import with_point
+from softcombi_gui.ui.widgets import drop_down, label, tooltip
 
 M = TypeVar("M", bound=BaseModel)
 UNSET = "Automatic"
@@ -54,12 +55,11 @@ class Form(QWidget, Generic[M]):
 
     def set_values(self, values: dict[str, Any]) -> None:
         """Change just these rows."""
-        blocked = self.blockSignals(True)
-        for name, field in self._fields.items():
-            holder, key = _place(values, name)
-            if key in holder:
-                field.write(holder[key])
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            for name, field in self._fields.items():
+                holder, key = _place(values, name)
+                if key in holder:
+                    field.write(holder[key])
 
     def values(self) -> dict[str, Any]:
         """What the rows say, not yet checked."""
@@ -124,9 +124,8 @@ class Form(QWidget, Generic[M]):
         if "enum" in schema or "const" in schema:
             options = [None] * optional + list(schema.get("enum") or [schema["const"]])
             words = {None: unset, **schema.get("labels", {})}
-            menu = QComboBox()
+            menu = drop_down(title, 0)
             menu.addItems([words.get(option) or str(option).replace("_", " ").capitalize() for option in options])
-            menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             menu.view().setMinimumWidth(menu.view().sizeHintForColumn(0) + 24)
             menu.currentIndexChanged.connect(self.changed)
             return Field(
@@ -172,7 +171,7 @@ def _typed(text: str, kind: str | None, optional: bool) -> Any:
         return None
     if kind == "array":
         return text.replace(",", " ").split()
-    return text.replace(",", ".") if kind == "number" else text
+    return with_point(text.strip()) if kind == "number" else text
 
 
 def _written(value: Any) -> str:

@@ -7,13 +7,13 @@ from urllib.parse import quote
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from softcombi_gui.ui.asking import Question
+from softcombi_gui.ui.asking import Prompt
 from softcombi_gui.ui.recent import Recent
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import label
 
 
-class ServerDialog(Question):
+class ServerDialog(Prompt):
     """`reach` opens or creates the campaign, given a URL and a name. It runs on a worker."""
 
     def __init__(

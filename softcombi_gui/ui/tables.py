@@ -49,6 +49,13 @@ def cell_text(value: Any, digits: int = 4) -> str:
     return str(value)
 
 
+def decimals_for(sizes: Floats, digits: int) -> int | None:
+    """Enough to show so many digits of a typical one of these, unless powers of ten read better."""
+    known = sizes[np.isfinite(sizes) & (sizes > 0)]
+    places = digits - 1 - int(np.floor(np.log10(np.median(known)))) if len(known) else None
+    return max(places, 0) if places is not None and -7 < places < 7 else None
+
+
 def copy_rows(rows: Iterable[Sequence[Any]]) -> None:
     """Put a table on the clipboard, as a spreadsheet takes it."""
     text = io.StringIO()
@@ -188,6 +195,10 @@ class FrameView(QTableView):
         if wordy:
             self.setColumnWidth(column, min(self.columnWidth(column), WIDEST // 2))
         self.horizontalHeader().setStretchLastSection(wordy)
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(self.table.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth() + 2)
 
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection()

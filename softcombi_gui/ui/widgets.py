@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QLabel,
     QLayout,
@@ -85,6 +86,16 @@ def tool_button(icon: str, tip: str, on_click: Callable[[], object] | None = Non
     if on_click:
         made.clicked.connect(lambda: on_click())
     return made
+
+
+def drop_down(name: str, letters: int | None = None) -> QComboBox:
+    """A list as wide as its longest entry or, where users' names could be of any length, as so many letters."""
+    box, policy = QComboBox(minimumContentsLength=letters or 0), QComboBox.SizeAdjustPolicy
+    box.setSizeAdjustPolicy(
+        policy.AdjustToContents if letters is None else policy.AdjustToMinimumContentsLengthWithIcon
+    )
+    box.setAccessibleName(name)
+    return box
 
 
 def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:

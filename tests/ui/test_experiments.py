@@ -168,6 +168,14 @@ def test_an_own_recipe_is_added_only_once_it_is_legal(user, panel, campaign):
     assert panel.table.selected_rows() == [4]
 
 
+def test_a_comma_that_could_mark_thousands_is_not_taken_for_a_point(user, panel, campaign):
+    user.click("Add a recipe…")
+    for name, text in {"Ni": "15,000", "Fe": "85,0"}.items():
+        user.dialog.editors[name].setText(text)
+    user.click("Add")
+    assert "15,000" in user.dialog.notices["failure"] and len(campaign.history()) == 4
+
+
 def test_an_export_has_the_masses_to_weigh_and_never_overwrites_results(user, panel, answers, tmp_path):
     path = tmp_path / "bench.csv"
     answers += [path, path]

@@ -38,7 +38,8 @@ def look(qtbot, session, panel):
     """Go to a tab, and wait until it has shown all that it is working out."""
 
     def at(topic):
-        page = panel.show_topic(topic)
+        panel.tabs.setCurrentIndex(list(TOPICS).index(topic))
+        page = panel.pages[topic]
         qtbot.waitUntil(lambda: session.idle and not page.busy, timeout=180_000)
         return page
 

@@ -19,7 +19,7 @@ from softcombi_gui.ui.editor.words import reworded
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tasks import Task
 
-SAMPLES = 16
+DRAWN = 16
 # In the place of the responses and objectives, so that the recipes can be shown before those are right.
 _ANY_AIM = '<response name="(any)"/><objective goal="maximize" formula="[(any)]"/></design>'
 
@@ -33,13 +33,13 @@ class Verdict:
 
 class Checker(QObject):
     judged = Signal()  # `verdict` is that of the document as it stands
-    surveyed = Signal()  # `size` or `samples` are new
+    surveyed = Signal()  # `size` or `recipes` are new
 
     def __init__(self, session: Session, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self.session, self.document = session, document
         self.verdict: Verdict | None = None  # None while it is awaited
-        self.size, self.samples = "", list[tuple[str, str]]()
+        self.size, self.recipes = "", list[tuple[str, str]]()
         self._lines: dict[int, Item] = {}
         self._task: Task | None = None
         self._surveys: list[Task] = []
@@ -56,7 +56,7 @@ class Checker(QObject):
 
     def shuffle(self) -> None:
         self._seed += 1
-        self._sample()
+        self._draw()
 
     def _outdate(self) -> None:
         self.verdict = None
@@ -65,7 +65,7 @@ class Checker(QObject):
 
     def _forget(self) -> None:
         """The session has cancelled every survey, so none is on its way."""
-        self._space, self.size, self.samples, self._remarks = None, "", [], {}
+        self._space, self.size, self.recipes, self._remarks = None, "", [], {}
 
     def _judged(self, verdict: Verdict) -> None:
         self.verdict = verdict
@@ -77,21 +77,21 @@ class Checker(QObject):
             self._remarks = {}
             if space:
                 self._surveys.append(self.session.quick(lambda: _size(space), self._sized, slow=True))
-                self._sample()
+                self._draw()
                 self._surveys.append(self.session.quick(lambda: _remarks(space), self._remarked, slow=True))
         self._annotate()
         self.judged.emit()
 
-    def _sample(self) -> None:
+    def _draw(self) -> None:
         if space := self._space:
-            self._surveys.append(self.session.quick(lambda: _samples(space, self._seed), self._sampled, slow=True))
+            self._surveys.append(self.session.quick(lambda: _recipes(space, self._seed), self._drawn, slow=True))
 
     def _sized(self, size: str) -> None:
         self.size = size
         self.surveyed.emit()
 
-    def _sampled(self, samples: list[tuple[str, str]]) -> None:
-        self.samples = samples
+    def _drawn(self, recipes: list[tuple[str, str]]) -> None:
+        self.recipes = recipes
         self.surveyed.emit()
 
     def _remarked(self, remarks: dict[str, dict[str, str]]) -> None:
@@ -128,11 +128,11 @@ def _size(design: Design) -> str:
     return str(size(compile_design(design)))
 
 
-def _samples(design: Design, seed: int) -> list[tuple[str, str]]:
+def _recipes(design: Design, seed: int) -> list[tuple[str, str]]:
     """Each recipe's formula, and its conditions."""
     from softcombi_gui.search.moves import sample
 
-    recipes = sample(compile_design(design), SAMPLES, np.random.default_rng(seed))
+    recipes = sample(compile_design(design), DRAWN, np.random.default_rng(seed))
     formulas = {recipe_text(design, recipe): recipe_text(design, recipe, conditions=False) for recipe in recipes}
     return [(formula, whole.removeprefix(formula).removeprefix(", ")) for whole, formula in formulas.items()]
 

@@ -7,7 +7,8 @@ import re
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.ui.editor.items import Item, plain
-from softcombi_gui.ui.editor.typed import number, tidy
+from softcombi_gui.ui.editor.typed import tidy
+from softcombi_gui.ui.numerals import with_point
 
 MOST_ROWS = 2_000
 ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header
@@ -53,7 +54,7 @@ def options_in(text: str) -> list[Item]:
     options = []
     for name, *values in rows:
         pairs = zip(header[1:], values + [""] * len(header), strict=False)
-        descriptors = [Item("descriptor", {"name": title, "value": number(value)}) for title, value in pairs]
+        descriptors = [Item("descriptor", {"name": title, "value": with_point(value)}) for title, value in pairs]
         options.append(Item("option", {"name": name}, descriptors))
     return options
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from softcombi_gui.ui import theme
-from softcombi_gui.ui.editor.checking import SAMPLES, Checker
+from softcombi_gui.ui.editor.checking import DRAWN, Checker
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.words import place_of
 from softcombi_gui.ui.widgets import STRETCH, card, column, holding, label, row, scrolling, tool_button
@@ -26,8 +26,8 @@ class Preview(QWidget):
         self._places: list[Item] = []
         self._mark, self.status = label(), label("Checking…", "heading")
         self.problems = _list("What to mend")
-        self.samples = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(SAMPLES)]
-        self._recipes = holding(column(*(column(*lines, gap=0) for lines in self.samples), STRETCH, gap=9))
+        self.recipes = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(DRAWN)]
+        self._listed = holding(column(*(column(*lines, gap=0) for lines in self.recipes), STRETCH, gap=9))
         self.size_text = label(role="muted", wrap=True, tip="How many different recipes obey every bound and rule.")
         self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", checker.shuffle)
         self.problems.hide()
@@ -37,7 +37,7 @@ class Preview(QWidget):
         heading.addWidget(self.shuffle)
         self._layout = column(
             card(row(self._mark, (self.status, 1), gap=6), self.problems, margin=12),
-            (card(column(heading, self.size_text, gap=0), scrolling(self._recipes), margin=12), 3),
+            (card(column(heading, self.size_text, gap=0), scrolling(self._listed), margin=12), 3),
             gap=8,
         )
         self.setLayout(self._layout)
@@ -91,8 +91,8 @@ class Preview(QWidget):
         else:
             self.size_text.setText(f"The design allows {checker.size}." if checker.size else "Counting…")
         self.shuffle.setEnabled(alive)
-        samples = (checker.samples or [("", "Warming up…")]) if alive else []
-        for lines, texts in zip(self.samples, samples + [("", "")] * SAMPLES, strict=False):
+        recipes = (checker.recipes or [("", "Warming up…")]) if alive else []
+        for lines, texts in zip(self.recipes, recipes + [("", "")] * DRAWN, strict=False):
             for line, text in zip(lines, texts, strict=True):
                 line.setText(_breakable(text))
                 line.setHidden(not text)

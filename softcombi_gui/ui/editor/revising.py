@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QWidget
 
 from softcombi_gui.design.tree import Choice, Design
-from softcombi_gui.ui.editor.typed import number
 from softcombi_gui.ui.notices import Notices
+from softcombi_gui.ui.numerals import with_point
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling, tooltip
 
@@ -132,4 +132,4 @@ class Answer(QWidget):
     def value(self) -> str | None:
         if self.none.isChecked():
             return "x" if self.converts else None
-        return self.field.currentText() if isinstance(self.field, QComboBox) else number(self.field.text().strip())
+        return self.field.currentText() if isinstance(self.field, QComboBox) else with_point(self.field.text().strip())

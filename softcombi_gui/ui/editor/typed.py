@@ -7,6 +7,7 @@ from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import COLUMN_TAGS, MEMBER_TAGS, Item, plain
 from softcombi_gui.ui.editor.words import GOALS
+from softcombi_gui.ui.numerals import with_point
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
@@ -19,13 +20,6 @@ _EXCLUDES = {
     "scale": ("balance",),
     "balance": ("step", "levels", "scale"),
 }
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-
-
-def number(text: str) -> str:
-    """0,5 is 0.5. But 1,250 could be either of two numbers, so it is left for the check to question."""
-    text = text.replace("−", "-")
-    return text.replace(",", ".") if re.fullmatch(r"[-+]?\d*,\d+", text) and not _THOUSANDS.fullmatch(text) else text
 
 
 def quoted(name: str) -> str:
@@ -45,11 +39,11 @@ def tidy(attribute: str, text: str) -> tuple[str, str]:
     """The attribute that the text is meant for, and the text as a file spells it. Several steps are levels."""
     text = plain(text)
     if attribute in ("step", "levels"):
-        values = [number(value) for value in re.split(r",?\s+|;\s*", text) if value]
+        values = [with_point(value) for value in re.split(r",?\s+|;\s*", text) if value]
         return "levels" if len(values) > 1 else attribute, " ".join(values)
     if attribute in ("optional", "balance"):
         return attribute, {"yes": "true", "1": "true", "no": "", "0": "", "false": ""}.get(text.lower(), text.lower())
-    return attribute, number(text) if attribute in NUMBERS else text
+    return attribute, with_point(text) if attribute in NUMBERS else text
 
 
 def enter(document: Document, item: Item, attribute: str, text: str) -> None:

@@ -55,7 +55,8 @@ GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a tar
 _BLANK = "…"
 # The file's words in a problem, and what the editor calls those fields.
 _FIELDS = {"select-min": "Fewest members", "select": "Most members", "shared-by": "Shared by"}
-_FIELD = re.compile(r"(?<![\w'])(select-min|select|shared-by)(?![\w'])")
+_FIELDS |= {"maximize": "maximise", "minimize": "minimise"}
+_FIELD = re.compile(rf"(?<![\w'])({'|'.join(_FIELDS)})(?![\w'])")
 
 
 def help_for(tag: str, attribute: str) -> str:

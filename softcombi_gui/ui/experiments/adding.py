@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.tree import Choice, Element, Group
-from softcombi_gui.ui.asking import Question
+from softcombi_gui.ui.asking import Prompt
+from softcombi_gui.ui.numerals import with_point
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import holding, label, scrolling
 from softcombi_gui.wording import with_unit
 
 
-class AddDialog(Question):
+class AddDialog(Prompt):
     """`start` is a recipe to begin from."""
 
     def __init__(self, session: Session, parent: QWidget, start: Floats | None = None) -> None:
@@ -61,11 +62,11 @@ class AddDialog(Question):
 
     def _typed(self, name: str) -> str:
         editor = self.editors[name]
-        return editor.currentText() if isinstance(editor, QComboBox) else editor.text().replace(",", ".")
+        return editor.currentText() if isinstance(editor, QComboBox) else with_point(editor.text().strip())
 
     def _add_up(self) -> None:
         for group, total in self._totals:
-            amounts = [self._typed(member.name).strip() for member in group.walk() if isinstance(member, Element)]
+            amounts = [self._typed(member.name) for member in group.walk() if isinstance(member, Element)]
             try:
                 total.setText(f"Adds up to {sum(map(float, filter(None, amounts))):.10g} of {group.total:f}")
             except ValueError:

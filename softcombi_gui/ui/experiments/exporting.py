@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.weighing import masses
 from softcombi_gui.ui import dialogs
-from softcombi_gui.ui.asking import Question
+from softcombi_gui.ui.asking import Prompt
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import label
 from softcombi_gui.wording import counted
 
 
-class ExportDialog(Question):
+class ExportDialog(Prompt):
     def __init__(self, session: Session, parent: QWidget) -> None:
         purpose = "The lab fills in the highlighted cells. Load the same file to bring the results back."
         super().__init__(parent, "Export a sheet", purpose, "Export…")

@@ -1,13 +1,13 @@
 """The bar that narrows the table."""
 
 import numpy as np
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import QSettings, QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from softcombi_gui.arrays import Flags
 from softcombi_gui.ui.experiments.exporting import generation_name
 from softcombi_gui.ui.experiments.listing import Listing
-from softcombi_gui.ui.experiments.table import STATES
+from softcombi_gui.ui.experiments.model import STATES
 from softcombi_gui.ui.widgets import row, tooltip
 
 
@@ -41,21 +41,19 @@ class Filters(QWidget):
         offered = [self.generation.itemData(place) for place in range(1, self.generation.count())]
         if numbers != offered:
             chosen = self.generation.currentData()
-            self.blockSignals(True)
-            self.generation.clear()
-            self.generation.addItem("All generations")
-            for number in numbers:
-                self.generation.addItem(generation_name(number), number)
-            self.generation.setCurrentIndex(numbers.index(chosen) + 1 if chosen in numbers else 0)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.generation.clear()
+                self.generation.addItem("All generations")
+                for number in numbers:
+                    self.generation.addItem(generation_name(number), number)
+                self.generation.setCurrentIndex(numbers.index(chosen) + 1 if chosen in numbers else 0)
 
     def rows(self, listing: Listing) -> Flags:
         return listing.matching(self.generation.currentData(), self.state.currentData(), self.words.text())
 
     def reset(self) -> None:
-        self.blockSignals(True)
-        self.generation.setCurrentIndex(0)
-        self.state.setCurrentIndex(0)
-        self.words.clear()
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.generation.setCurrentIndex(0)
+            self.state.setCurrentIndex(0)
+            self.words.clear()
         self.changed.emit()

@@ -10,6 +10,7 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.ui.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
 Kind: TypeAlias = Literal["label", "state", "response", "objective", "predicted", "covariate", "note", "factor"]
@@ -104,5 +105,4 @@ def _useful_decimals(values: Floats) -> int | None:
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     if not len(sizes) or np.quantile(sizes, 0.05) < np.median(sizes) / 100:
         return None
-    places = 3 - int(np.floor(np.log10(np.median(sizes))))
-    return max(places, 0) if -6 < places < 7 else None
+    return decimals_for(sizes, digits=4)

@@ -16,8 +16,9 @@ from softcombi_gui.ui.experiments.exporting import ExportDialog
 from softcombi_gui.ui.experiments.filters import Filters
 from softcombi_gui.ui.experiments.listing import Listing, listing_of
 from softcombi_gui.ui.experiments.marking import MarkMenu
+from softcombi_gui.ui.experiments.model import Cells
 from softcombi_gui.ui.experiments.past import PastDialog
-from softcombi_gui.ui.experiments.table import Cells, ExperimentTable
+from softcombi_gui.ui.experiments.table import ExperimentTable
 from softcombi_gui.ui.importing.flow import enter_cells, load_results
 from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.session import Session

@@ -2,138 +2,19 @@
 
 import csv
 import io
-from collections.abc import Mapping
-from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QWidget
 
-from softcombi_gui.arrays import Flags, Floats
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.experiments.listing import EDITABLE, Column, Listing
-from softcombi_gui.ui.tables import DISPLAY, TIP, FrameModel, FrameView, Index, cell_text
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.ui.experiments.listing import EDITABLE
+from softcombi_gui.ui.experiments.model import Cells, ExperimentModel
+from softcombi_gui.ui.tables import FrameView, Index
 
-Role = Qt.ItemDataRole
-EDIT, INK, PAPER, ICON = map(int, (Role.EditRole, Role.ForegroundRole, Role.BackgroundRole, Role.DecorationRole))
-_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_OPEN = _FIXED | Qt.ItemFlag.ItemIsEditable
-STATES = {
-    "pending": ("clock-outline", "accent", "Awaiting results"),
-    "measured": ("check", "success", "Has results, which the model learns from"),
-    "failed": ("close", "error", "Could not be made or run. Proposals learn to avoid what fails"),
-    "withdrawn": ("minus", "muted", "Will not be run, and is not proposed again"),
-    "excluded": ("eye-off-outline", "muted", "Kept, but not learnt from"),
-}
-_TIPS = {
-    "response": "Measured in the lab. Type or paste results here; “<0.1” means below a detection limit.",
-    "objective": "Worked out from the measured responses.",
-    "predicted": "What the model expected before the experiment was run. It is not a measurement.",
-    "covariate": "Recorded, not chosen. Its effect is kept apart from the recipe's.",
-    "factor": "As made. Correct it here if the sample came out a little off plan.",
-}
 # What a column must be wide enough for, though it may be empty as yet.
 _ROOM = {"state": "withdrawn" + " " * 8, "note": "A note of some length", "covariate": "2000-00-00"}
 _ROOM |= dict.fromkeys(("response", "objective"), "0.000e-00")
-Cells = dict[tuple[int, int], str]  # text by row and column on screen
-
-
-class ExperimentModel(FrameModel):
-    """Shows a listing. It stores nothing itself: what is typed goes out through `entered`."""
-
-    entered = Signal(object)  # Cells
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.listing: Listing | None = None
-        self.shown: list[Column] = []
-        self.hints: Mapping[tuple[str, str], str] = {}  # by id and response
-
-    def show(self, listing: Listing, columns: list[Column], rows: Flags) -> None:
-        self.listing, self.shown = listing, columns
-        self.tips = {column.header: _TIPS.get(column.kind, "") for column in columns}
-        headers, numeric = [column.header for column in columns], [column.numeric for column in columns]
-        self.set_columns(headers, [column.values for column in columns], numeric, rows)
-
-    def clear(self) -> None:
-        self.set_columns([], [], [])
-        self.listing, self.shown, self.hints = None, [], {}
-
-    def update(self, listing: Listing) -> bool:
-        """Take new values and leave every row in its place, unless rows or columns have come or gone."""
-        by_header = {(column.header, column.kind): column for column in listing.columns}
-        old = self.listing
-        if (
-            not old
-            or len(old.columns) != len(listing.columns)
-            or not np.array_equal(old.history.ids, listing.history.ids)
-        ):
-            return False
-        if any((column.header, column.kind) not in by_header for column in self.shown):
-            return False
-        self.listing, self.shown = listing, [by_header[column.header, column.kind] for column in self.shown]
-        self.columns = [column.values for column in self.shown]
-        self.numeric = [column.numeric for column in self.shown]
-        self.repaint()
-        return True
-
-    def repaint(self) -> None:
-        if len(self.rows):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, len(self.shown) - 1))
-
-    def sort_keys(self, column: int) -> Floats:
-        if column or not self.listing:
-            return super().sort_keys(column)
-        # As text, G10 would come before G2.
-        generations = self.listing.history.generations
-        return np.asarray(generations + np.arange(len(generations)) / len(generations))
-
-    def text(self, row: int, column: int, in_full: bool = False) -> str:
-        shown, at = self.shown[column], self.rows[row]
-        value = shown.values[at]
-        if in_full or shown.decimals is None or value != value:
-            text = cell_text(value, 15 if in_full else 7 if shown.kind in EDITABLE else 4)
-        else:
-            text = f"{value:.{shown.decimals}f}"
-        if shown.kind == "response" and self.listing:
-            history = self.listing.history
-            return f"<{text}" if history.below_detection[at, history.design.response_names.index(shown.name)] else text
-        return text
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role not in (EDIT, INK, PAPER, ICON, TIP) or not index.isValid() or not self.listing:
-            return super().data(index, role)
-        history, column, row = self.listing.history, self.shown[index.column()], self.rows[index.row()]
-        kind, state, colours = column.kind, self.shown[1].values[row], theme.colours()
-        if role == EDIT:
-            return self.text(index.row(), index.column(), in_full=True)
-        if role == INK:
-            faint = state in ("withdrawn", "excluded") or (kind == "factor" and column.values[row] == 0)
-            return QColor(theme.GREY) if faint else QColor(colours.warning) if kind == "predicted" else None
-        hint = self.hints.get((history.ids[row], column.name)) if kind == "response" else None
-        if role == PAPER:
-            return QColor(colours.warning_soft) if kind == "response" and state == "pending" else None
-        if role == ICON:
-            return theme.icon(*STATES[state][:2]) if kind == "state" else hint and theme.icon("alert", "warning")
-        if kind == "predicted" and column.values[row] == column.values[row]:
-            _, low, high = history.predictions[column.name]
-            return tooltip(f"90% interval: {cell_text(low[row])} to {cell_text(high[row])}")
-        return tooltip(STATES[state][2] if kind == "state" else hint or "") or super().data(index, role)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        if not index.isValid():
-            return Qt.ItemFlag.NoItemFlags
-        return _OPEN if self.shown[index.column()].kind in EDITABLE else _FIXED
-
-    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        if not self.flags(index) & Qt.ItemFlag.ItemIsEditable or role != EDIT:
-            return False
-        if value != self.data(index, EDIT):
-            self.entered.emit({(index.row(), index.column()): str(value)})
-        return True
 
 
 class ExperimentTable(FrameView):

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import pandas as pd
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSplitter, QWidget
 
 from softcombi_gui.sheets.plan import ImportPlan
 from softcombi_gui.sheets.planning import ALL
 from softcombi_gui.sheets.questions import ImportOptions
 from softcombi_gui.sheets.worksheet import HEADER_ROWS
-from softcombi_gui.ui import asking
+from softcombi_gui.ui.asking import Prompt
 from softcombi_gui.ui.importing.mapping import MappingTable
 from softcombi_gui.ui.importing.questions import QuestionList
 from softcombi_gui.ui.session import Session
@@ -37,7 +37,7 @@ class Preview:
         return cls(plan, plan.change_frame().rename(columns=str.capitalize), plan.summary)
 
 
-class ImportDialog(asking.Question):
+class ImportDialog(Prompt):
     def __init__(self, session: Session, parent: QWidget, title: str, planner: Planner, preview: Preview) -> None:
         super().__init__(parent, title, "Nothing is stored until you load it, and Undo takes it all back.", "Load")
         self._session, self._planner, self._options, self._plan = session, planner, ImportOptions(), preview.plan
@@ -129,9 +129,8 @@ class ImportDialog(asking.Question):
 
     def _show(self, preview: Preview) -> None:
         plan = self._plan = preview.plan
-        self.header_row.blockSignals(True)
-        self.header_row.setValue(plan.mapped[0].table.header_row)
-        self.header_row.blockSignals(False)
+        with QSignalBlocker(self.header_row):
+            self.header_row.setValue(plan.mapped[0].table.header_row)
         self.mapping.show_plan(plan)
         self.questions.show_questions(plan.questions, self._options.answers)
         self.asked.setText(counted(len(plan.questions), "question") if plan.questions else "All answered")

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QScrollArea
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea
 
 from softcombi_gui.sheets.questions import Question
 from softcombi_gui.ui import theme
-from softcombi_gui.ui.widgets import STRETCH, column, holding, label, row
+from softcombi_gui.ui.widgets import STRETCH, column, drop_down, holding, label, row
 
 SHOWN = 8  # open questions at a time; more follow as these are answered
 
@@ -20,9 +20,8 @@ class QuestionRow(QFrame):
         super().__init__()
         self._key, self._answer = question.key, ""
         self._mark, self.text = QLabel(), label(wrap=True)
-        self.choices = QComboBox(placeholderText="Choose…")
-        self.choices.setAccessibleName("Answer")
-        self.choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choices = drop_down("Answer", 0)
+        self.choices.setPlaceholderText("Choose…")
         for answer, meaning in question.choices.items():
             self.choices.addItem(meaning, answer)
         self.typed = QLineEdit(placeholderText=f"or type {question.typed}")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Maker = Callable[[Insight, str | None], Any]  # runs on a worker, and gives a result or a job
 
 
-class Page(QWidget):
+class TopicPage(QWidget):
     """A subclass says what to work out in `maker`, and shows the result in `receive`."""
 
     needs_model = True

@@ -3,17 +3,9 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
-from softcombi_gui.ui.widgets import label, row
-
-
-def drop_down(name: str, letters: int = 0) -> QComboBox:
-    """A list that is as wide as its longest entry or, where users' names could be of any length, as so many letters."""
-    box, policy = QComboBox(minimumContentsLength=letters), QComboBox.SizeAdjustPolicy
-    box.setSizeAdjustPolicy(policy.AdjustToMinimumContentsLengthWithIcon if letters else policy.AdjustToContents)
-    box.setAccessibleName(name)
-    return box
+from softcombi_gui.ui.widgets import drop_down, label, row
 
 
 class Pickers(QWidget):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
 from softcombi_gui.design.space import compile_design
@@ -21,10 +22,10 @@ from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.page import Maker
-from softcombi_gui.ui.insight.pickers import Pickers, drop_down
+from softcombi_gui.ui.insight.pickers import Pickers
 from softcombi_gui.ui.insight.viewing import ViewPage
 from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import STRETCH, button, label, row, tooltip
+from softcombi_gui.ui.widgets import STRETCH, button, drop_down, label, row, tooltip
 
 
 class ProgressPage(ViewPage):
@@ -62,9 +63,8 @@ class ProgressPage(ViewPage):
         outlook = next(iter(outlooks.values()))
         level = self.notices.success if outlook.verdict == "stop" else self.notices.info
         level("advice", str(outlook))
-        self.size_box.blockSignals(True)
-        self.size_box.setValue(outlook.size)
-        self.size_box.blockSignals(False)
+        with QSignalBlocker(self.size_box):
+            self.size_box.setValue(outlook.size)
 
 
 class BestPage(ViewPage):

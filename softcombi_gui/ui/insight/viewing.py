@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget
 
 from softcombi_gui.insight.charts import Chart, Table, View
-from softcombi_gui.ui.insight.page import Page
+from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tables import FrameView
 from softcombi_gui.ui.widgets import GAP, Part, column, holding, label, row, tool_button, tooltip
@@ -16,7 +16,7 @@ from softcombi_gui.ui.widgets import GAP, Part, column, holding, label, row, too
 WIDEST_RECIPE = 620
 
 
-class ViewPage(Page):
+class ViewPage(TopicPage):
     """Shows a `View`: its findings, with any controls beside them, then its plots, then its tables."""
 
     tables_open = True  # to begin with

@@ -18,7 +18,7 @@ from softcombi_gui.insight.views.common import NO_MODEL, odds
 from softcombi_gui.insight.views.whatif import standing_chart
 from softcombi_gui.insight.whatif import Trial, slid, trial
 from softcombi_gui.jobs import Job
-from softcombi_gui.ui.insight.page import Maker, Page
+from softcombi_gui.ui.insight.page import Maker, TopicPage
 from softcombi_gui.ui.insight.sliders import Sliders
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import STRETCH, button, card, column, holding, label, row, scrolling
@@ -30,7 +30,7 @@ class Bench(NamedTuple):
     best: Floats
 
 
-class WhatIfPage(Page):
+class WhatIfPage(TopicPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.bench: Bench | None = None

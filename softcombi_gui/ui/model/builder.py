@@ -14,7 +14,8 @@ from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.validation import cross_validate
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.forms import Form
-from softcombi_gui.ui.model.fit import FitPlots, ShortTable
+from softcombi_gui.ui.model.errors import ErrorTable
+from softcombi_gui.ui.model.fit import FitPlots
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.plots import Plot
 from softcombi_gui.ui.session import Session, Work
@@ -47,7 +48,7 @@ class Builder(Tab):
         )
         self.use = button("Use for proposals", self._use, "check", tip="Let this model choose the coming generations.")
         self.tested = label(role="muted", wrap=True)
-        self.errors = ShortTable()
+        self.errors = ErrorTable()
         self.propose = button("Propose experiments", lambda: session.show_panel("Optimise"), "flask-outline")
         self.empty = Empty("chart-scatter-plot", "", "", self.propose)
         self.results = QStackedWidget()

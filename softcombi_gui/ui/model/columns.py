@@ -2,9 +2,9 @@
 
 import pandas as pd
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
-from softcombi_gui.ui.widgets import column, label
+from softcombi_gui.ui.widgets import column, drop_down, label
 
 NO_SAMPLE = "Equal inputs"
 
@@ -12,8 +12,7 @@ NO_SAMPLE = "Equal inputs"
 class ColumnPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.inputs, self.outputs, self.sample = QListWidget(), QListWidget(), QComboBox()
-        self.sample.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.inputs, self.outputs, self.sample = QListWidget(), QListWidget(), drop_down("Sample", 0)
         parts: list[QWidget] = []
         for title, tip, editor in (
             ("Inputs: click or drag to choose", "What was varied.", self.inputs),

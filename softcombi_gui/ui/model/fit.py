@@ -1,39 +1,14 @@
-"""An assessment on screen: the error of each response, a parity plot and the residuals."""
+"""A model's held-out predictions: a parity plot and the residuals."""
 
 import numpy as np
-import pandas as pd
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from softcombi_gui.models.assessment import Assessment
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.plots import Plot
-from softcombi_gui.ui.tables import FrameModel, FrameView
 from softcombi_gui.ui.widgets import row
 
 MOST_POINTS = 1_000
-TIPS = {
-    "MSE": "The mean squared error, on results that the model had not seen.",
-    "RMSE": "The typical error, in the response's own units.",
-    "MAE": "The mean absolute error.",
-    "R²": "1 is perfect, and 0 is no better than guessing the average.",
-    "Tested": "How many results were held out and predicted.",
-}
-
-
-class ShortTable(FrameView):
-    """As tall as its rows, up to three."""
-
-    def __init__(self) -> None:
-        super().__init__(FrameModel(digits=3))
-        self.table.tips = TIPS
-        self.setAccessibleName("Errors")
-        self.hide()
-
-    def set_frame(self, frame: pd.DataFrame) -> None:
-        super().set_frame(frame)
-        rows = min(len(frame), 3) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth() + 2)
-        self.setVisible(len(frame) > 0)
 
 
 class FitPlots(QWidget):

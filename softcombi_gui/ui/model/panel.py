@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.ui.model.builder import Builder
-from softcombi_gui.ui.model.searcher import Searcher
-from softcombi_gui.ui.model.shelf import Shelf
+from softcombi_gui.ui.model.library import LibraryTab
+from softcombi_gui.ui.model.search import SearchTab
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.widgets import button, column, holding, label, page, tooltip
 
-TABS: dict[str, type[Tab]] = {"Build": Builder, "Search": Searcher, "Library": Shelf}
+TABS: dict[str, type[Tab]] = {"Build": Builder, "Search": SearchTab, "Library": LibraryTab}
 
 
 class ModelPanel(QWidget):
@@ -44,7 +44,7 @@ class ModelPanel(QWidget):
             tab = self._built[title] = TABS[title](self.session)
             self.tabs.currentWidget().layout().addWidget(tab)  # type: ignore[union-attr]
             tab.show()
-            if isinstance(tab, Searcher):
+            if isinstance(tab, SearchTab):
                 tab.inspect_requested.connect(self._inspect)
         return self._built[title]
 

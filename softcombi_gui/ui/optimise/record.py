@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QComboBox
 
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.objectives import gain
 from softcombi_gui.experiments.history import History
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.plots import Plot, faded
+from softcombi_gui.ui.widgets import drop_down
 from softcombi_gui.wording import with_unit
 
 MOST_DOTS = 1_500
@@ -22,9 +22,7 @@ class RecordPlot(Plot):
         tip = "Dots were measured in the lab. Rings are predictions for the proposal, with their 90% intervals."
         super().__init__("Results by generation", "Generation", tip=tip)
         self.count_along()
-        self.objective = QComboBox()
-        self.objective.setAccessibleName("Objective to plot")
-        self.objective.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.objective = drop_down("Objective to plot")
         self.header.insertWidget(1, self.objective)
 
     def draw(self, history: History, proposed: History | None = None) -> None:

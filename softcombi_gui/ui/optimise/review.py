@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.arrays import Flags, Floats
+from softcombi_gui.arrays import Flags
 from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.proposing import Draft
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.strategies.request import Request
+from softcombi_gui.ui.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
 RECIPE, TESTED_AT = "Recipe", "Tested at"
@@ -34,7 +35,7 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
     for name in (name for name in shown if name in rows.predictions):
         value, low, high = rows.predictions[name]
         header = with_unit(f"Predicted {name}", design.unit_of(name))
-        places = _decimals(np.fmin(high - low, np.abs(value) / 10))
+        places = decimals_for(np.fmin(high - low, np.abs(value) / 10), digits=2)
         if places is not None:
             decimals[header] = places
         form = ".3g" if places is None else f".{places}f"
@@ -58,10 +59,3 @@ def _recipes(rows: History) -> list[tuple[str, Any]]:
     if made.all():
         return [(RECIPE, written(made))]
     return [("Sample", rows.samples), (RECIPE, written(made)), (TESTED_AT, written(~made))]
-
-
-def _decimals(steps: Floats) -> int | None:
-    """Enough to show two digits of a typical one of these, unless powers of ten read better."""
-    known = steps[np.isfinite(steps) & (steps > 0)]
-    places = 1 - int(np.floor(np.log10(np.median(known)))) if len(known) else None
-    return max(places, 0) if places is not None and -7 < places < 7 else None

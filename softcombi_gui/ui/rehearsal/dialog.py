@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QWidget
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job, Progress
@@ -17,7 +17,7 @@ from softcombi_gui.ui.notices import Notices
 from softcombi_gui.ui.rehearsal.standings import StandingsView
 from softcombi_gui.ui.session import Session
 from softcombi_gui.ui.tasks import Task
-from softcombi_gui.ui.widgets import STRETCH, button, card, column, label, page, row
+from softcombi_gui.ui.widgets import STRETCH, button, card, column, drop_down, label, page, row
 
 if TYPE_CHECKING:
     from softcombi_gui.rehearsal.standings import Standings
@@ -31,9 +31,7 @@ class RehearsalDialog(QDialog):
         self.setWindowTitle("Rehearsal")
         self._session = session
         self._task: Task | None = None
-        self.lab = QComboBox()
-        self.lab.setAccessibleName("Virtual lab")
-        self.lab.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.lab = drop_down("Virtual lab", 0)
         self._offer_labs()
         self.table_button = button("Use a table of measurements…", self.choose_table, "table", "link")
         self.table_button.setEnabled(session.campaign is not None)

@@ -54,7 +54,6 @@ class StandingsView(QWidget):
     def conclude(self, standings: "Standings") -> None:
         self.draw(standings)
         self.table.set_frame(standings.summary)
-        rows = min(len(standings.runs), MOST_ROWS) * self.table.verticalHeader().defaultSectionSize()
-        self.table.setFixedHeight(rows + self.table.horizontalHeader().sizeHint().height() + 4)
+        self.table.fit_height(MOST_ROWS)
         self.table.show()
         self.footnote.setText(" ".join([standings.scale, *standings.remarks]))

@@ -162,7 +162,7 @@ def test_the_preview_needs_no_response_and_shows_what_can_be_reached(user, settl
     settle()
     assert [user.text(name, REACH) for name in ("Ni", "Fe", "Co")] == ["70 to 100", "10 to 30", "never present"]
     assert user.panel.preview.size_text.text() == "The design allows 4 recipes."
-    shown = {formula.text().replace("\u200b", "") for formula, _ in user.panel.preview.samples if formula.text()}
+    shown = {formula.text().replace("\u200b", "") for formula, _ in user.panel.preview.recipes if formula.text()}
     assert {"Ni₇₀Fe₃₀"} < shown <= {"Ni₁₀₀", "Ni₉₀Fe₁₀", "Ni₈₀Fe₂₀", "Ni₇₀Fe₃₀"}
     assert user.panel.preview.status.text() == "2 things still to do"
 

@@ -10,16 +10,16 @@ from softcombi_gui.campaign.library_transfer import TransferTrial, matches, tryi
 from softcombi_gui.models.dataset import FEWEST
 from softcombi_gui.models.saved import SavedModel
 from softcombi_gui.ui import dialogs
-from softcombi_gui.ui.model.fit import ShortTable
+from softcombi_gui.ui.model.errors import ErrorTable
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.session import Session, Work
 from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import STRETCH, Empty, button, holding, label, row
+from softcombi_gui.ui.widgets import STRETCH, Empty, button, drop_down, holding, label, row
 
 NO_MATCH = "(none)"
 
 
-class Shelf(Tab):
+class LibraryTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.library = Library()
@@ -31,7 +31,7 @@ class Shelf(Tab):
         tip = "Retrain it on your results. It is used only if cross-validation shows that it helps."
         self.transfer = button("Try in this campaign", self._transfer, "swap-horizontal", "primary", tip)
 
-        self.comparison = ShortTable()
+        self.comparison = ErrorTable()
         self.models = FrameView()
         self.models.setAccessibleName("Saved models")
         self.models.setSelectionMode(FrameView.SelectionMode.SingleSelection)
@@ -104,11 +104,9 @@ class Shelf(Tab):
             design = self.session.history.design
             found = matches(model, design) | before
             for name in model.inputs | model.outputs:
-                menu = self.matching[name] = QComboBox()
-                menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+                menu = self.matching[name] = drop_down(name, 0)
                 menu.addItems([NO_MATCH, *(design.columns if name in model.inputs else design.response_names)])
                 menu.setCurrentText(found.get(name, NO_MATCH))
-                menu.setAccessibleName(name)
                 title = label(name, wrap=True)
                 title.setMaximumWidth(130)
                 self._rows.addRow(title, menu)

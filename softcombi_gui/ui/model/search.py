@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget
 
 from softcombi_gui.campaign.library import Library
-from softcombi_gui.campaign.training import Source, campaign_source, table_source
+from softcombi_gui.campaign.sources import Source, campaign_source, table_source
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.contest import search_models
 from softcombi_gui.models.dataset import FEWEST, campaign_data
@@ -20,7 +20,7 @@ from softcombi_gui.sheets.reading import read_table
 from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.forms import Form
 from softcombi_gui.ui.model.columns import ColumnPicker
-from softcombi_gui.ui.model.fit import ShortTable
+from softcombi_gui.ui.model.errors import ErrorTable
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.session import Session, Work
 from softcombi_gui.ui.tables import FrameModel, FrameView
@@ -34,7 +34,7 @@ TIPS = {
 }
 
 
-class Searcher(Tab):
+class SearchTab(Tab):
     inspect_requested = Signal(object)  # ModelSpec
 
     def __init__(self, session: Session) -> None:
@@ -49,7 +49,7 @@ class Searcher(Tab):
         self.form = Form(SearchSettings)
         self.search = button("Search", self._search, "magnify", "primary", "Try hundreds of models, and rank them.")
 
-        self.estimate = ShortTable()
+        self.estimate = ErrorTable()
         self.ranking = FrameView(FrameModel(digits=3))
         self.ranking.table.tips = TIPS
         self.ranking.setAccessibleName("Leaderboard")

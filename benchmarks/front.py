@@ -1,6 +1,6 @@
 """Conversion against selectivity on real data: how fast the Pareto front is found, beside Optuna's two samplers.
 
-    python benchmarks/front.py OCM.csv [--seeds 10] [--size 20] [--generations 8]
+    python benchmarks/front.py OCM.csv [--seeds 10] [--size 20] [--generations 20]
 
 The hypervolume is of the measured points above (0, 0), as a share of the whole table's.
 """
@@ -27,7 +27,7 @@ def hypervolume(points):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table")
-    for name, default in (("seeds", 10), ("size", 20), ("generations", 8)):
+    for name, default in (("seeds", 10), ("size", 20), ("generations", 20)):
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
     size, generations = arguments.size, arguments.generations
@@ -40,7 +40,7 @@ def main():
             lab, size, generations, seed, optuna.samplers.NSGAIISampler(population_size=size, seed=seed)
         ),
     }
-    ends = range(size, size * generations + 1, size)
+    ends = range(2 * size, size * generations + 1, 2 * size)
     print(f"{'experiments':16}" + "".join(f"{end:7}" for end in ends))
     for name, player in players.items():
         runs = [player(seed).responses for seed in range(arguments.seeds)]

@@ -22,6 +22,7 @@ from softcombi_gui.strategies.guided import Guide, GuidedSettings
 from softcombi_gui.strategies.places import Places
 from softcombi_gui.strategies.request import Proposal, Request
 from softcombi_gui.strategies.spreading import Spreader
+from softcombi_gui.wording import counted
 
 SETTINGS: dict[str, type[BaseModel]] = {"guided": GuidedSettings, "classic": ClassicSettings}
 
@@ -44,7 +45,7 @@ def propose_generation(
             raise SoftCombiError(
                 f"The design has no untried recipes left{within}.", "Widen a range, or make a step finer."
             )
-        remarks.append(f"The design has only {count} untried recipes left{within}, not {request.size}.")
+        remarks.append(f"The design has only {counted(count, 'untried recipe')} left{within}, not {request.size}.")
     order = places.run_order(count)
     predictions = {name: Prediction(*(part[order] for part in made)) for name, made in proposal.predictions.items()}
     return replace(proposal, recipes=proposal.recipes[order], predictions=predictions, remarks=tuple(remarks))
@@ -56,8 +57,9 @@ def _guided(history: History, places: Places, spec: ModelSpec, rng: np.random.Ge
         recipes = yield from places.fill(Spreader(places.space, history, size, rng))
         return Proposal(recipes, settings=settings.model_dump())
     surrogate = yield from fit_surrogate(history, spec, new_seed(rng) % 2**31, wary=True)
-    recipes = yield from places.fill(Guide(places.space, surrogate, size, settings, rng))
-    return Proposal(recipes, surrogate.predict(recipes), settings=settings.model_dump())
+    guide = Guide(places.space, surrogate, size, settings, rng)
+    recipes = yield from places.fill(guide)
+    return Proposal(recipes, surrogate.predict(recipes), guide.remarks, settings.model_dump())
 
 
 def _classic(

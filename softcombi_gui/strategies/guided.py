@@ -73,6 +73,11 @@ class Guide:
         self._margin = (
             EXPLORATION[min(_stalls(surrogate.history), 3)] if settings.exploration is None else settings.exploration
         )
+        self.remarks: tuple[str, ...] = ()
+        if self._margin and settings.exploration is None:
+            self.remarks = (
+                "Progress has stalled, so the later recipes try something unlike the best. Many will be poor.",
+            )
         self._noted, self._next_search = 0, 0
         self._steps: Counter[str] = Counter()
 

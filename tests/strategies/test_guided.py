@@ -69,6 +69,14 @@ def test_exploration_sends_the_second_half_of_a_generation_further_afield():
     assert distance(1) > 1.5 * distance(0)
 
 
+def test_a_stalled_campaign_explores_and_says_so():
+    history = History.of(design_of(mixture("ABC")), np.array([[60.0, 30, 10]]), np.array([50.0]))
+    for expected in (False, True):
+        recipes = sample(compile_design(history.design), 5, np.random.default_rng(len(history)))
+        history = history.followed_by(recipes, hill(recipes))
+        assert ("stalled" in " ".join(propose(history, 4).remarks)) == expected
+
+
 def test_a_formula_may_charge_for_the_recipe():
     aims = '<response name="Yield"/><objective goal="maximize" formula="Yield - 0.1 * Pt"/>'
     history = played(design_of(mixture(["Pt", "B"]), aims), lambda recipes: np.sqrt(recipes[:, 0]), 5, 3)

@@ -58,7 +58,7 @@ def _outline(design: Design) -> Problems:
     if not design.responses:
         yield Problem.at(design, "Nothing is measured.", "Add a response, such as Yield.")
     if not design.objectives:
-        yield Problem.at(design, "There is no objective.", "Add one, to say what to maximize or minimize.")
+        yield Problem.at(design, "There is no objective.", "Add one, to say what to maximise or minimise.")
     if any(objective.weight is not None for objective in design.objectives):
         for objective in design.objectives:
             if objective.weight is None:

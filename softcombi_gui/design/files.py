@@ -8,7 +8,7 @@ from softcombi_gui.design.checks import problems_of
 from softcombi_gui.design.feasibility import obstacles
 from softcombi_gui.design.problems import DesignError, Problem
 from softcombi_gui.design.tree import Design
-from softcombi_gui.design.xml import from_xml
+from softcombi_gui.design.xml import from_xml, to_xml
 
 MOST_BYTES = 5_000_000
 
@@ -24,16 +24,21 @@ def read_design(path: str | PathLike[str]) -> Design:
     return parse_design(data, str(path))
 
 
+def sound_design(design: Design | str | PathLike[str]) -> Design:
+    """As `read_design`, from a file or from a tree that has not been checked."""
+    return parse_design(to_xml(design)) if isinstance(design, Design) else read_design(design)
+
+
 def parse_design(xml: bytes | str, source: str = "") -> Design:
     """As `read_design`, from XML in memory. `source` is what an error calls it."""
     try:
-        return _sound_design(xml)
+        return _checked(xml)
     except DesignError as error:
         raise DesignError(error.problems, source) from None
 
 
 @lru_cache(maxsize=4)
-def _sound_design(xml: bytes | str) -> Design:
+def _checked(xml: bytes | str) -> Design:
     if len(xml) > MOST_BYTES:
         raise DesignError(
             [Problem(0, "", f"It is larger than {MOST_BYTES // 10**6} MB.", "Check that it is a design file.")]

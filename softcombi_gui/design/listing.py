@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,6 +17,8 @@ MOST_LISTED = 50_000
 MOST_CELLS = 2_000_000
 SECONDS = 30.0
 Part = tuple[Floats, Ints, Ints]  # for some members: their values, the sum of their amounts, how many are present
+
+_solved_whole: WeakKeyDictionary[Space, list[Floats]] = WeakKeyDictionary()
 
 
 class _TooLargeError(Exception):
@@ -77,8 +80,11 @@ def solutions(space: Space) -> Iterator[Floats]:
     """Each legal recipe once. What is left around a solution is cut into boxes, and each box is solved in turn."""
     from softcombi_gui.design.program import Program
 
+    if space in _solved_whole:
+        yield from _solved_whole[space]
+        return
     program, deadline = Program(space.layout), time.monotonic() + SECONDS
-    boxes = [program.box()]
+    boxes, found = [program.box()], []
     while boxes:
         box = boxes.pop()
         verdict, solution = program.solve(max(deadline - time.monotonic(), 0.01), box=box)
@@ -86,7 +92,8 @@ def solutions(space: Space) -> Iterator[Floats]:
             cause = f"The rules leave so few untried recipes that {SECONDS:g} s were not enough to find them."
             raise SoftCombiError(cause, "Ask for a smaller generation, or loosen the tightest rules.")
         if verdict == "found":
-            yield program.recipe(solution)
+            found.append(program.recipe(solution))
+            yield found[-1]
             for variable in range(program.own):
                 for end, bound in ((1, solution[variable] - 1), (0, solution[variable] + 1)):
                     part = box.copy()
@@ -94,3 +101,4 @@ def solutions(space: Space) -> Iterator[Floats]:
                     if part[0, variable] <= part[1, variable]:
                         boxes.append(part)
                 box[:, variable] = solution[variable]
+    _solved_whole[space] = found

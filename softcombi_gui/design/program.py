@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import csr_array
 
-from softcombi_gui.arrays import Floats
+from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.layout import UNBOUNDED, Layout
 
 Terms: TypeAlias = list[tuple[int, float]]  # (variable, factor)
@@ -17,6 +17,17 @@ Verdict: TypeAlias = Literal["found", "none", "undecided"]
 
 def times(terms: Terms, factor: float) -> Terms:
     return [(variable, weight * factor) for variable, weight in terms]
+
+
+def _runs(levels: Ints) -> list[tuple[int, int, int]]:
+    """Rising levels as evenly spaced runs: the first of each, its step, and how many steps follow."""
+    runs, start, gaps = [], 0, np.diff(levels, append=levels[-1])
+    changes = np.append(np.flatnonzero(np.diff(gaps)) + 1, len(levels) - 1)
+    while start < len(levels):
+        last = int(changes[min(np.searchsorted(changes, start, "right"), len(changes) - 1)])
+        runs.append((int(levels[start]), int(gaps[start]), last - start))
+        start = last + 1
+    return runs
 
 
 class Program:
@@ -93,15 +104,18 @@ class Program:
         if member["column"] < 0:
             self._group(row, member)
         elif member["step"]:
-            count = (high - low) // member["step"]
-            steps = self._variable(count)
-            self._require([(steps, 1), (on, -count)], high=0)
-            self.amount[row] = [(on, low), (steps, member["step"])]
+            self.amount[row] = self._run(on, low, member["step"], (high - low) // member["step"])
         else:
-            self.amount[row] = [
-                (self._variable(), level) for level in self.layout.levels[member["first"] : member["stop"]]
-            ]
-            self._require([(variable, 1) for variable, _ in self.amount[row]] + [(on, -1)], 0, 0)
+            # A log scale has thousands of levels: too many for a switch each, but each decade is one even run.
+            runs = {self._variable(): run for run in _runs(self.layout.levels[member["first"] : member["stop"]])}
+            self.amount[row] = [term for switch, run in runs.items() for term in self._run(switch, *run)]
+            self._require([(switch, 1) for switch in runs] + [(on, -1)], 0, 0)
+
+    def _run(self, switch: int, low: int, step: int, count: int) -> Terms:
+        """An amount that is `low` and up to `count` steps while `switch` is 1, and else 0."""
+        steps = self._variable(count)
+        self._require([(steps, 1), (switch, -count)], high=0)
+        return [(switch, low), (steps, step)]
 
     def _group(self, row: int, group: Any) -> None:
         members, on = self.layout.members, self.on[row]

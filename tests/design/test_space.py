@@ -11,6 +11,7 @@ from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.listing import solutions
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.objectives import on_front
+from softcombi_gui.design.program import Program
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.survey import reach, size
 from softcombi_gui.design.xml import from_xml
@@ -59,6 +60,20 @@ def test_a_log_scale_has_three_digits_and_is_drawn_evenly_in_decades():
     values = moves.sample(space, 4000, np.random.default_rng(0))[:, 0]
     assert all(float(f"{value:.3g}") == value for value in values)
     assert np.histogram(np.log10(values), 4, (-2, 2))[0] == pytest.approx([1000] * 4, rel=0.1)
+
+
+def test_log_scales_in_a_compound_are_solved_by_the_decade():
+    traces = "".join(f'<element name="{name}" min="0.000001" max="1" scale="log"/>' for name in "ABC")
+    space = space_of(f'<compound name="Mix">{traces}<element name="Rest" balance="true"/></compound>')
+    assert len(Program(space.layout).upper) < 100
+    assert moves.is_legal(space, next(solutions(space))[None]).all()
+
+
+@pytest.mark.parametrize("levels", ["7", "1 2", "1 2 4", "1 2 3 5 7 9 10", "-5 0 5 6 7 20 33", "1 2 4 8 16"])
+def test_the_integer_program_has_each_level_once(levels):
+    space = space_of(f'<condition name="Process"><element name="T" levels="{levels}"/></condition>')
+    for _ in range(2):
+        assert sorted(recipe[0] for recipe in solutions(space)) == [float(level) for level in levels.split()]
 
 
 def test_reach_takes_the_other_members_and_the_rules_into_account():

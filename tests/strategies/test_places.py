@@ -92,7 +92,7 @@ def test_the_last_untried_tests_of_the_samples_are_found(strategy):
     every = np.array([[a, 100 - a, 0, t, gas] for a in range(60) for t in range(0, 101, 10) for gas in (0, 1)], float)
     left = [5, 400, 1300]
     done = np.delete(every, left, axis=0)
-    recipes = propose(History.of(design, done, np.full(len(done), np.nan)), 4, samples=0, strategy=strategy).recipes
+    recipes = propose(History.of(design, done), 4, samples=0, strategy=strategy).recipes
     assert sorted(recipes.tolist()) == every[left].tolist()
 
 
@@ -105,20 +105,18 @@ def test_a_sample_from_outside_the_test_conditions_can_be_tested_within_them():
 
 @pytest.mark.parametrize("strategy", ["guided", "classic"])
 def test_values_with_too_few_recipes_for_a_block_still_fill_the_last(strategy):
-    design = design_of(mixture("AB", step=25) + furnace(4))
-    done = np.array([[a, 100 - a, heat] for heat in range(0, 101, 10) for a in (0, 25, 50, 75, 100)], float)
-    done = done[(done[:, 0] < 50) & (done[:, 2] < 100) | (done[:, 0] == 0)]  # three are left of each, and four of 100
-    for size in (5, 6, 7):
-        heats = propose(History.of(design, done, -done[:, 2]), size, strategy=strategy).recipes[:, 2]
-        assert len(heats) == size
-        assert is_shared(heats, 4)
+    design = design_of(mixture("AB", step=25) + furnace(4).replace('max="100"', 'max="10"'))
+    done = np.array([[0, 100, 0], [25, 75, 0], [0, 100, 10]], float)  # three are left at 0, and four at 10
+    for seed in range(4):
+        heats = propose(History.of(design, done), 7, seed, strategy=strategy).recipes[:, 2]
+        assert heats.tolist() == [10] * 4 + [0] * 3
 
 
 def test_a_small_block_that_runs_out_does_not_undo_the_large_one():
     shared = elements("A", step=25, more='shared-by="2"')
     design = design_of(f'<compound name="Mix">{shared}{elements("BC", step=25)}</compound>{furnace(12)}')
     # At each temperature, just 12 recipes pair up.
-    recipes = propose(History.of(design), 60).recipes
-    assert len(set(recipe_keys(recipes))) == 60
+    recipes = propose(History.of(design), 132, strategy="classic").recipes
+    assert len(set(recipe_keys(recipes))) == 132
     assert is_shared(recipes[:, 0], 2)
     assert is_shared(recipes[:, 3], 12)

@@ -37,9 +37,7 @@ archive = PYZ(analysis.pure)
 
 
 def executable(name, console):
-    # On macOS, a double-clicked campaign arrives as an event, which the emulation turns into an argument.
-    options = {"console": console, "icon": icon, "argv_emulation": sys.platform == "darwin" and not console}
-    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, **options)
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
 
 
 if sys.platform == "linux":

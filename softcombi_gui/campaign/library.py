@@ -13,7 +13,14 @@ from platformdirs import user_data_path
 from pydantic import ValidationError
 
 from softcombi_gui.campaign.api import Campaign
-from softcombi_gui.campaign.training import Sheet, Source, campaign_source, column_named, opened_sheet, sheet_source
+from softcombi_gui.campaign.sources import (
+    SheetOrTable,
+    Source,
+    campaign_source,
+    column_named,
+    opened_sheet,
+    sheet_source,
+)
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.contest import Race, assess
@@ -85,7 +92,13 @@ class Library:
         return drain(self.saving_campaign(name, campaign, replace))
 
     def save_sheet(
-        self, name: str, sheet: Sheet, inputs: list[str], outputs: list[str], replace: bool = False, **columns: Any
+        self,
+        name: str,
+        sheet: SheetOrTable,
+        inputs: list[str],
+        outputs: list[str],
+        replace: bool = False,
+        **columns: Any,
     ) -> SavedModel:
         """The same for a plain sheet. `sample` and `worksheet` are as for `train`."""
         return drain(self.saving(name, sheet_source(sheet, inputs, outputs, **columns), ModelSpec(), replace=replace))
@@ -121,7 +134,7 @@ class Library:
         self.add(model, replace)
         return model
 
-    def predict(self, name: str, sheet: Sheet, worksheet: str | None = None) -> pd.DataFrame:
+    def predict(self, name: str, sheet: SheetOrTable, worksheet: str | None = None) -> pd.DataFrame:
         """The model's inputs as the sheet has them, and a column "predicted NAME" for each of its outputs."""
         model = self.load(name)
         with opened_sheet(sheet, worksheet) as table:

@@ -41,7 +41,8 @@ def train(
 ) -> None:
     """Search for a model, and print the ranking."""
     from softcombi_gui.campaign.library import Library
-    from softcombi_gui.campaign.training import campaign_source, search_settings, sheet_source
+    from softcombi_gui.campaign.sources import campaign_source, sheet_source
+    from softcombi_gui.campaign.training import search_settings
     from softcombi_gui.models.contest import search_models
     from softcombi_gui.models.dataset import campaign_data
     from softcombi_gui.sheets.reading import READ

@@ -13,6 +13,7 @@ from softcombi_gui.design.objectives import gain, objective_values, on_front, wi
 from softcombi_gui.design.tree import Choice, Design
 
 State: TypeAlias = Literal["pending", "measured", "failed", "withdrawn"]
+Z_90 = 1.645  # standard deviations to each end of a 90% interval
 
 
 class Prediction(NamedTuple):

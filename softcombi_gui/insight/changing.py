@@ -7,6 +7,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.space import Space
+from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.search.moves import repair, sample
 
 
@@ -38,21 +39,13 @@ def absent_value(space: Space, column: int) -> float:
     return 0.0 if space.mixed[column] else np.nan
 
 
-def may_lack(space: Space, column: int) -> bool:
-    """Whether the factor, or a group that holds it, may be left out."""
-    members, member = space.layout.members, space.factors[column]
-    while not member["optional"] and member["parent"] >= 0:
-        member = members[member["parent"]]
-    return bool(member["optional"])
-
-
 def levels(space: Space, column: int, count: int, tried: Floats | None = None) -> Floats:
     """About `count` of a factor's steps, evenly spread, or all of a choice's options; "absent" comes first.
 
     With `tried`, only what those values cover, or for a component its usual amounts.
     """
     factor = space.factors[column]
-    low, high, lacking = space.low[column], space.high[column], may_lack(space, column)
+    low, high, lacking = space.low[column], space.high[column], bool(may_be_absent(space)[column])
     if tried is not None:
         present = tried[~np.isnan(tried) & (tried != absent_value(space, column))]
         if not len(present):

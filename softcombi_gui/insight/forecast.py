@@ -7,11 +7,9 @@ import numpy as np
 from scipy.special import ndtr
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.experiments.history import Prediction
+from softcombi_gui.experiments.history import Z_90, Prediction
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.models.surrogate import Surrogate
-
-Z_90 = 1.645  # standard deviations to each end of a 90% interval
 
 
 @dataclass(frozen=True, eq=False)

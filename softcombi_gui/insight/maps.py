@@ -10,10 +10,11 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import Prediction
-from softcombi_gui.insight.changing import changed, levels, may_lack
+from softcombi_gui.insight.changing import changed, levels
 from softcombi_gui.insight.evidence import Evidence, alike
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.search.moves import repair
 
 DIVISIONS, SIDE = 30, 21
@@ -78,7 +79,7 @@ def _bases(space: Space, reference: Floats, columns: list[int], rng: np.random.G
     """The reference, then with the smallest of its other components handed over to the three, one by one."""
     fellows = np.flatnonzero((space.factors["top"] == space.factors["top"][columns[0]]) & (reference > 0))
     spare = [column for column in fellows[np.argsort(reference[fellows])] if column not in columns]
-    spare = [column for column in spare if may_lack(space, column)]
+    spare = [column for column in spare if may_be_absent(space)[column]]
     wishes = []
     for count in sorted({*range(min(len(spare), 3) + 1), len(spare)}):
         wish = reference.copy()

@@ -6,10 +6,9 @@ from scipy.special import stdtrit
 
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.experiments.history import Z_90, History, Prediction
 from softcombi_gui.insight.aims import rounded
 from softcombi_gui.insight.evidence import alike
-from softcombi_gui.insight.forecast import Z_90
 from softcombi_gui.insight.ingredients import distances, positions
 from softcombi_gui.models.surrogate import Surrogate
 

@@ -9,10 +9,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from softcombi_gui.arrays import Ints
+from softcombi_gui.experiments.history import Z_90
 from softcombi_gui.insight.changing import random_recipes
 from softcombi_gui.insight.elements import untried
 from softcombi_gui.insight.findings import Findings
-from softcombi_gui.insight.forecast import Z_90, Forecast
+from softcombi_gui.insight.forecast import Forecast
 
 Verdict: TypeAlias = Literal["go on", "explore", "stop"]
 

@@ -1,5 +1,7 @@
 """Recipes as numbers that any regression can take."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
@@ -17,12 +19,12 @@ class Features:
         self.space = space
         self.log = np.asarray(space.factors["is_log"], bool)
         # In a compound, nothing is the natural origin of an amount that may be absent.
-        low = np.where(space.mixed & inherited(space, "optional") & ~self.log, 0, space.low)
+        low = np.where(space.mixed & may_be_absent(space) & ~self.log, 0, space.low)
         self._origin = self._straight(low)
         span = self._straight(space.high) - self._origin
         self._span = np.where(span > 0, span, np.where(self._origin != 0, np.abs(self._origin), 1))
         self.amounts = np.flatnonzero(~space.is_choice)
-        self.flagged = np.flatnonzero(~space.is_choice & ~space.mixed & inherited(space, "optional"))
+        self.flagged = np.flatnonzero(~space.is_choice & ~space.mixed & may_be_absent(space))
         factors = space.design.factors
         self.names = [factors[column].name for column in self.amounts]
         self.names += [f"{factors[column].name} present" for column in self.flagged]
@@ -46,6 +48,12 @@ class Features:
 
     def _straight(self, values: Floats) -> Floats:
         return np.where(self.log, np.log(np.maximum(values, 1e-300)), values) if self.log.any() else values
+
+
+@lru_cache(maxsize=4)
+def may_be_absent(space: Space) -> Flags:
+    """For each factor, whether it or a group that holds it may be left out."""
+    return inherited(space, "optional")
 
 
 def inherited(space: Space, flag: str) -> Flags:

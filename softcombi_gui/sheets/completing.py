@@ -9,6 +9,7 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice, Design, Element, Factor, Group
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
+from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.sheets.entries import NEW, Entries
 from softcombi_gui.sheets.headers import Match
 from softcombi_gui.sheets.numbers import alike, parse, without_dust
@@ -64,21 +65,13 @@ def complete_new(enquiry: Enquiry, design: Design, entries: Entries, matches: di
         if group.tag == "compound":
             _complete_compound(enquiry, design, group, entries, new, ~troubled, matches)
     for name, column in design.columns.items():
-        if name in matches and not _may_be_absent(design, name):
+        if name in matches and not may_be_absent(compile_design(design))[column]:
             rows = np.flatnonzero(new & ~troubled & np.isnan(entries.recipes[:, column]))
             causes = ((row, f"It is empty, and every recipe of the design has a {name}.") for row in rows)
             enquiry.doubt(matches[name].column, causes, "Fill it in, or confirm that it is unknown.")
     if absent:
         enquiry.remarks.append(f"With no column, and so taken as absent from new recipes: {listed(absent)}.")
     return new
-
-
-def _may_be_absent(design: Design, name: str) -> bool:
-    members = compile_design(design).layout.members
-    row = int(np.flatnonzero(members["column"] == design.columns[name])[0])
-    while row >= 0 and not members[row]["optional"]:
-        row = members[row]["parent"]
-    return row >= 0
 
 
 def _supply(enquiry: Enquiry, design: Design, factor: Factor, entries: Entries, new: Flags) -> bool:
@@ -88,7 +81,7 @@ def _supply(enquiry: Enquiry, design: Design, factor: Factor, entries: Entries, 
     if answer is None:
         if isinstance(factor, Element) and factor.balance:
             return True
-        if _may_be_absent(design, factor.name):
+        if may_be_absent(compile_design(design))[design.columns[factor.name]]:
             return False
         choices = {option: option for option in options} | {BLANK: "It is unknown"}
         cause, remedy = f"No column holds {factor.name}.", "Say which does, or give the value that all new rows had."

@@ -47,7 +47,7 @@ def worksheet_named(sheet: Sheet, name: str) -> Worksheet:
     return found
 
 
-def read_table(path: str | PathLike[str], worksheet: str | None = None, decimal: str = "") -> pd.DataFrame:
+def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.DataFrame:
     """A plain sheet with no design to go by: a worksheet, by default the first, with its headers as written.
 
     A column is of numbers when most of its cells are. There 85% is 85, <0.1 is half its limit, and "failed" is NaN.
@@ -71,7 +71,7 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None, decimal:
                 columns[name] = [text or None for text in texts]
             continue
         numbers = numeric[column]
-        decimals = {mark: mark == decimal if decimal else notation.is_decimal(mark, numbers) for mark in ".,"}
+        decimals = {mark: notation.is_decimal(mark, numbers) for mark in ".,"}
         for row, written in numbers.odd.items():
             if written.fault or (written.either and decimals[written.either] is None):
                 cause = written.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."

@@ -12,7 +12,7 @@ from softcombi_gui.cores import steady_blas
 from softcombi_gui.design.objectives import objective_values
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
-from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.experiments.history import Z_90, History, Prediction
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.contest import Race
 from softcombi_gui.models.dataset import Dataset, campaign_data
@@ -25,7 +25,6 @@ from softcombi_gui.models.spec import ModelSpec, Network
 
 SEARCH = SearchSettings(trainers=("backpropagation", "momentum"), rivals=False)
 SEARCH_ROWS = 200
-NINE_IN_TEN = 1.645  # normal deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class KeptNetwork:
 
     def predict(self, recipes: Recipes) -> dict[str, Prediction]:
         values = self.outcomes(recipes)
-        margins = {name: NINE_IN_TEN * error for name, error in self.errors.items()}
+        margins = {name: Z_90 * error for name, error in self.errors.items()}
         return {name: Prediction(values[name], values[name] - by, values[name] + by) for name, by in margins.items()}
 
 

@@ -10,7 +10,6 @@ from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.changing import may_lack
 from softcombi_gui.insight.charts import Table, View
 from softcombi_gui.insight.outlook import Outlook
 from softcombi_gui.insight.views.best import best_view
@@ -21,6 +20,7 @@ from softcombi_gui.insight.views.maps import maps_view, usual_factors
 from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.models.features import may_be_absent
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,4 +86,4 @@ def _values(space: Space, column: int) -> str:
         text = f"{number_text(space.low[column])} to {number_text(space.high[column])}"
         step = f" in steps of {number_text(record['step'] / record['scale'])}" if record["step"] else " on a log scale"
         text += ", as the balance" if factor.balance else step
-    return f"none, or {text}" if may_lack(space, column) else text
+    return f"none, or {text}" if may_be_absent(space)[column] else text

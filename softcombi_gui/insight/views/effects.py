@@ -37,9 +37,10 @@ from softcombi_gui.wording import with_unit
 
 TITLE = "What matters"
 CURVES, MOST_OPTIONS = 6, 7
+BEST, AVERAGE = "Best recipe", "Average"
 CAPTION = (
     "The best recipe with this factor changed, and its 90% interval. In a mixture the other components give way."
-    " Grey is the average over recipes like those tried."
+    " The average is over recipes like those tried."
 )
 
 
@@ -106,8 +107,8 @@ def _curve(analysis: Analysis, dial: Dial, curve: pd.DataFrame, scale: Axis, ref
     own = own[~np.isnan(own) & dial.applies(reference[None]) & bool(len(x))]
     marks: list[Mark] = [
         Band(x, low, high, "predicted"),
-        Line(x, average, "faint", width=1.5, dashed=True),
-        Line(x, value, "predicted"),
+        Line(x, average, "faint", AVERAGE, width=1.5, dashed=True),
+        Line(x, value, "predicted", BEST),
         # A dot along the foot for each experiment shows where the curve has data behind it.
         Points(
             tried, np.full(len(tried), scale.low + 0.025 * (scale.high - scale.low)), "measured", "", evidence.rows, 4
@@ -124,9 +125,9 @@ def _options(analysis: Analysis, name: str, curve: pd.DataFrame, scale: Axis) ->
     shown = ranked.head(MOST_OPTIONS)
     y = downwards(len(shown))
     marks: list[Mark] = [
-        Points(shown["average"].to_numpy(), y, "faint", size=6, hollow=True),
+        Points(shown["average"].to_numpy(), y, "faint", AVERAGE, size=6, hollow=True),
         whiskers(y, shown["low"].to_numpy(), shown["high"].to_numpy(), "predicted"),
-        Points(shown["predicted"].to_numpy(), y, "predicted"),
+        Points(shown["predicted"].to_numpy(), y, "predicted", BEST),
     ]
     title = name if len(shown) == len(curve) else f"{name}: best {len(shown)} of {len(curve)}"
     x = replace(scale, ticks=round_ticks(scale.low, scale.high, 3))

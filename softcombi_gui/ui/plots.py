@@ -3,25 +3,21 @@
 import html
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QBuffer, QMargins, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
 
-from softcombi_gui.sheets.files import replace_file
 from softcombi_gui.ui import dialogs, theme
+from softcombi_gui.ui.pictures import save_plot, thicken
 from softcombi_gui.ui.tables import copy_rows
 from softcombi_gui.ui.widgets import column, label, row, tool_button, tooltip
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
-TITLE_HEIGHT = 30
-PNG_SCALE = 3
 
 
 class Plot(QFrame):
@@ -131,7 +127,7 @@ class Plot(QFrame):
         return self.add(pg.PlotCurveItem(*outline(x, low, high), **fill))
 
     def add(self, series: Any, name: str = "") -> Any:
-        _thicken(series, self.devicePixelRatioF())
+        thicken(series, self.devicePixelRatioF())
         self.item.addItem(series)
         self._series.append((name, series))
         if name:
@@ -145,46 +141,9 @@ class Plot(QFrame):
                 columns.append((": ".join(filter(None, (name, axis))), list(() if values is None else values)))
         copy_rows(zip_longest(*([name, *values] for name, values in columns)))
 
-    def save(self, path: Path) -> None:
-        """As SVG or, at three times the size on screen, as PNG."""
-        size, picture = self.view.size().grownBy(QMargins(0, TITLE_HEIGHT, 0, 0)), QBuffer()
-        if path.suffix.lower() == ".svg":
-            # pyqtgraph's own SVG exporter fails on short curves.
-            drawing = QSvgGenerator()
-            drawing.setOutputDevice(picture)
-            drawing.setSize(size)
-            drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
-            drawing.setResolution(self.logicalDpiX())
-            self._render(drawing, 1)
-        else:
-            image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(PNG_SCALE)
-            self._render(image, PNG_SCALE)
-            image.save(picture, "PNG")  # type: ignore[call-overload]
-        replace_file(path, bytes(picture.data().data()))
-
-    def _render(self, device: QPaintDevice, scale: int) -> None:
-        width, height = self.view.width(), self.view.height()
-        # Markers are otherwise stamped from a bitmap made for the screen.
-        exported = [each for each in self.view.scene().items() if hasattr(each, "setExportMode")]
-        for each in exported:
-            each.setExportMode(True, {"antialias": True})
-            _thicken(each, scale / self.devicePixelRatioF())
-        with QPainter(device) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(0, 0, width, height + TITLE_HEIGHT, QColor(theme.colours().surface))
-            painter.setPen(QColor(theme.colours().text))
-            painter.setFont(self.title.font())
-            painter.drawText(QRectF(0, 0, width, TITLE_HEIGHT), Qt.AlignmentFlag.AlignCenter, self.title.text())
-            source = self.view.mapToScene(self.view.viewport().rect()).boundingRect()
-            self.view.scene().render(painter, QRectF(0, TITLE_HEIGHT, width, height), source)
-        for each in exported:
-            each.setExportMode(False)
-            _thicken(each, self.devicePixelRatioF() / scale)
-
     def _ask_to_save(self, kind: str, ending: str) -> None:
         if path := dialogs.save_path(self, "Save the plot", (self.title.text() or "Plot") + ending, kind):
-            self.save(path)
+            save_plot(self.view, self.title, path)
 
     def _dress(self) -> None:
         colours = theme.colours()
@@ -196,12 +155,6 @@ class Plot(QFrame):
         for _, words in self.legend.items:
             words.setText(words.text)
         self.set_labels(*self._labels)
-
-
-def _thicken(series: Any, factor: float) -> None:
-    """pyqtgraph counts a curve's width in the device's own pixels, which leaves a hairline on a dense screen."""
-    if isinstance(series, pg.PlotCurveItem) and (pen := series.opts["pen"]):
-        pen.setWidthF(pen.widthF() * factor)
 
 
 def _whole_spacing(low: float, high: float, pixels: float) -> int:

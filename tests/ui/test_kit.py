@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui import theme
 from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.pictures import save_plot
 from softcombi_gui.ui.plots import Plot
 from softcombi_gui.ui.tables import FrameView
 
@@ -74,7 +75,7 @@ def test_a_plot_is_saved_as_png_and_svg_and_its_data_copied(qtbot, answers, tmp_
     }
     assert QApplication.clipboard().text() == "Best: Generation\tBest: Yield\n1\t4\n2\t6\n3\t5.25\n"
     with pytest.raises(SoftCombiError, match="cannot be written"):
-        plot.save(tmp_path / "nowhere" / "plot.png")
+        save_plot(plot.view, plot.title, tmp_path / "nowhere" / "plot.png")
 
 
 @pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])

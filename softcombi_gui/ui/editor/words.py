@@ -55,7 +55,6 @@ GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a tar
 _BLANK = "…"
 # The file's words in a problem, and what the editor calls those fields.
 _FIELDS = {"select-min": "Fewest members", "select": "Most members", "shared-by": "Shared by"}
-_FIELDS |= {"maximize": "maximise", "minimize": "minimise"}
 _FIELD = re.compile(rf"(?<![\w'])({'|'.join(_FIELDS)})(?![\w'])")
 
 

@@ -8,6 +8,7 @@ from softcombi_gui.models.features import Features, descriptor_table, inherited,
 from softcombi_gui.models.likeness import element_likeness, option_likeness
 
 TYPICAL = 256
+FURTHEST = 100  # ranges outside the design: earlier data from further off would leave distances all rounding error
 
 
 class Aspects:
@@ -42,7 +43,7 @@ class Aspects:
         self.factors = float(present.sum()) + self._sections.shape[1] / 2
 
     def __call__(self, recipes: Recipes) -> dict[str, Floats]:
-        shares = self._features.shares(recipes)
+        shares = np.clip(self._features.shares(recipes), -FURTHEST, FURTHEST)
         amounts, settings = shares[:, self._mixed], shares[:, self._settings]
         roots, sums = np.sqrt(np.maximum(amounts, 0)), np.fmax(recipes, 0) @ self._sections
         found = {
@@ -50,7 +51,7 @@ class Aspects:
             "root": roots,  # the first per cent of a promoter often counts for more than the tenth
             "presence": self.space.present(recipes)[:, self._switched].astype(float),
             "periodic": roots @ self._periodic,
-            "section": sums,
+            "section": np.minimum(sums, FURTHEST),
             "setting": settings,
         }
         for name, tables in self._tables.items():

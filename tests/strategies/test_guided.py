@@ -206,3 +206,10 @@ def test_odd_results_still_give_a_generation(values):
     proposal = propose(measured(design_of(mixture("ABC")), lambda _: values, 8), 5)
     assert len(set(recipe_keys(proposal.recipes))) == 5
     assert np.isfinite(proposal.predictions["Yield"]).all()
+
+
+def test_earlier_data_from_far_outside_the_bounds_still_gives_predictions():
+    done = np.array([[10, 90, 1e12], [20, 80, 2e12], [30, 70, 5e11], [40, 60, 20], [50, 50, 30]])
+    proposal = propose(History.of(design_of(mixture("AB") + HEAT), done, done[:, 0]), 5)
+    assert len(proposal.recipes) == 5
+    assert np.isfinite(proposal.predictions["Yield"]).all()

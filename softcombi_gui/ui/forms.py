@@ -144,7 +144,7 @@ class Form(QWidget, Generic[M]):
                 lambda: spin.value() if spin.value() >= least else None,
                 lambda value: spin.setValue(least - 1 if value is None else value),
             )
-        bounds = f" ({schema['minimum']:g} to {schema['maximum']:g})" if {"minimum", "maximum"} <= set(schema) else ""
+        bounds = f", or {schema['minimum']:g} to {schema['maximum']:g}" if {"minimum", "maximum"} <= set(schema) else ""
         line = QLineEdit(placeholderText=unset + bounds if optional else "")
         line.textChanged.connect(self.changed)
         return Field(title, line, lambda: _typed(line.text(), kind, optional), lambda to: line.setText(_written(to)))

@@ -15,7 +15,7 @@ Then: TypeAlias = Callable[[Any], object] | None  # is given a page's widget
 
 class Page(NamedTuple):
     module: str  # within this package
-    widget: str  # a class that is built with the session, and with whatever its static method `parts` yields
+    widget: str  # a class that is built with the session, and with any widgets that its `parts(session)` yields
     icon: str
     purpose: str
     manual: str  # the page that F1 opens
@@ -84,8 +84,8 @@ class Pages(QStackedWidget):
 
     def _building(self, name: str, kind: Any) -> Iterator[bool]:
         parts = []
-        for part in getattr(kind, "parts", tuple)():
-            parts.append(part)
+        for part in kind.parts(self._session) if hasattr(kind, "parts") else ():
+            parts += [] if part is None else [part]
             yield True
         page = kind(self._session, *parts)
         self.built.emit(name, page)

@@ -43,8 +43,13 @@ class Session(QObject):
         self._dropped_on_leaving: list[Task] = []
 
     @property
+    def under_way(self) -> int:
+        """The number of tasks, counting one whose callback is running."""
+        return len(self._workers.tasks)
+
+    @property
     def idle(self) -> bool:
-        return not self._workers.tasks
+        return not self.under_way
 
     def set_campaign(self, campaign: "Campaign | None") -> None:
         """Work on another campaign. Jobs and views of the last one are cancelled."""

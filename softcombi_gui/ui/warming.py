@@ -4,6 +4,7 @@ from collections import deque
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.ui.pages import PAGES, PANELS
@@ -29,6 +30,7 @@ class WarmUp(QObject):
         self._timer.timeout.connect(self._look)
 
     def start(self) -> None:
+        QLineEdit(clearButtonEnabled=True)  # Qt takes 30 ms over the first, which no panel can spare
         self._session.read(lambda: [import_module(library) for library in LIBRARIES], self._loaded)
 
     def watch(self) -> None:
@@ -49,6 +51,13 @@ class WarmUp(QObject):
 
     def _loaded(self, _: object) -> None:
         self.watch()
+        self._prepare(None)
+
+    def _prepare(self, _: object) -> None:
+        """What the user has asked for meanwhile goes first, since the two would share the interpreter."""
+        if self._session.under_way > 1:
+            self._session.read(lambda: None, self._prepare)
+            return
         for name in PANELS:
             self._session.prepare(PAGES[name].load)
         self._session.prepare(_practise).ended.connect(self.finished)

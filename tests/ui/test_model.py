@@ -22,7 +22,7 @@ def campaign_with(path, count, noise=False):
 def panel(qtbot, session, settle, tmp_path, monkeypatch):
     monkeypatch.setenv("SOFTCOMBI_LIBRARY", str(tmp_path / "shelf"))
     session.set_campaign(campaign_with(tmp_path / "c.softcombi", 24, noise=True))
-    made = ModelPanel(session)
+    made = ModelPanel(session, *filter(None, ModelPanel.parts(session)))
     qtbot.addWidget(made)
     made.show()
     settle()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -33,15 +33,14 @@ class DesignPanel(QWidget):
     start_requested = Signal(object)  # Design
     unapplied_changed = Signal(bool)
 
-    def __init__(self, session: Session, document: Document, factors: FactorsPage) -> None:
+    def __init__(self, session: Session, tabs: Tabs, preview: Preview) -> None:
         super().__init__()
         self.session = session
-        self.document = document
+        self.document = document = tabs.document
         document.setParent(self)
-        self.checker = Checker(session, document, self)
+        self.checker = preview.checker
         self.notices = Notices()
-        self.tabs = Tabs(factors)
-        self.preview = Preview(self.checker)
+        self.tabs, self.preview = tabs, preview
         self.follower = Follower(session, document, self.notices, self)
         self._finishing = False
 
@@ -75,9 +74,11 @@ class DesignPanel(QWidget):
         self.follower.open()
 
     @staticmethod
-    def parts() -> Iterator[QObject]:
-        yield (document := Document())
-        yield FactorsPage(document)
+    def parts(session: Session) -> Iterator[QWidget | None]:
+        factors = FactorsPage(document := Document())
+        yield None
+        yield Tabs(factors)
+        yield Preview(Checker(session, document, document))
 
     @property
     def unapplied(self) -> bool:

@@ -85,7 +85,7 @@ class ExperimentsPanel(QWidget):
         session.selection_changed.connect(self._follow_selection)
 
     @staticmethod
-    def parts() -> Iterator[QWidget]:
+    def parts(_: Session) -> Iterator[QWidget]:
         yield Filters()
         yield ExperimentTable()
 

@@ -35,9 +35,9 @@ MOST_POINTS = 150  # of one loss curve
 
 
 class Builder(Tab):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, form: Form[ModelSpec]) -> None:
         super().__init__(session)
-        self.form = Form(ModelSpec, skip=("start", "origin"))
+        self.form = form
         self.about = label(role="muted", wrap=True)
         self.train = button(
             "Train and test",

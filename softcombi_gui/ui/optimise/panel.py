@@ -82,7 +82,7 @@ class OptimisePanel(QWidget):
         self._take_campaign()
 
     @staticmethod
-    def parts() -> Iterator[QWidget]:
+    def parts(_: Session) -> Iterator[QWidget]:
         return (kind() for kind in (Settings, RecordPlot, FitnessPlot, DiversityPlot, AnnealerPlot))
 
     def propose(self) -> None:

@@ -10,7 +10,7 @@ def open_editor(qtbot, session):
     """Call it to show one more editor on the session, and get its driver."""
 
     def opened():
-        panel = DesignPanel(session, *DesignPanel.parts())
+        panel = DesignPanel(session, *filter(None, DesignPanel.parts(session)))
         qtbot.addWidget(panel)
         panel.resize(1190, 640)
         with qtbot.waitActive(panel):

@@ -68,6 +68,19 @@ class Acquisition:
         pending = np.flatnonzero(history.states == "pending")[-MOST_IMAGINED // 2 :]
         self.add(history.recipes[np.append(self.leaders(INCUMBENTS), pending)])
 
+    def noise(self) -> float:
+        """The standard deviation of a measurement of the best recipe, as a share of the measured range."""
+        history = self.surrogate.history
+        if self.design.seeks_front or not len(history.ranking):
+            return 0.0
+        best = history.recipes[history.ranking[:1]]
+        means = {name: view.mean for name, view in self.views(best).items()}
+        middle, variance = self._utility(best, self.surrogate.responses(means)), 0.0
+        for name, imagined in self._imagined.items():
+            moved = self.surrogate.responses(means | {name: means[name] + np.sqrt(imagined.belief.noise)})
+            variance += np.nansum((self._utility(best, moved) - middle) ** 2)
+        return float(np.sqrt(variance))
+
     def leaders(self, count: int) -> Ints:
         """The rows of the best results; for a front, of those on it."""
         history = self.surrogate.history
@@ -108,7 +121,7 @@ class Acquisition:
             )
             highest = np.broadcast_to(self._utility(recipes, responses | moved), moved[name].shape)
             spread = spread + np.fmax(np.fmax(highest[0], highest[1]) - middle, 0) ** 2
-        improvement = _expected_gain(middle - self._best - self.margin, np.sqrt(spread) / STRIDE + 1e-4)
+        improvement = _expected_gain(middle - self._best - self.margin, np.sqrt(spread) / STRIDE + 1e-6)
         for limit in self.design.limits:
             warp, mean = self.surrogate.beliefs[limit.response].warp, means[limit.response]
             for bound, sign in ((limit.min, 1), (limit.max, -1)):

@@ -26,6 +26,7 @@ MOST_SCORED_WHOLE = 2500  # a space this small needs next to no search
 DRAWN, NEAR, LEADERS = 700, 700, 12  # first candidates: at random, and around the best results
 STALL = 0.02  # a gain below this share of the measured range is next to nothing
 EXPLORATION = (0.0, 0.0, 0.25, 0.5)  # by how many generations in a row have gained no more
+NOTICEABLE = 3.0  # standard deviations of a measurement
 SEARCHES = 3  # in one generation, since each choice changes what is worth trying
 
 
@@ -78,6 +79,7 @@ class Guide:
             self.remarks = (
                 "Progress has stalled, so the later recipes try something unlike the best. Many will be poor.",
             )
+        self._noise = self._shortlist.acquisition.noise()
         self._noted, self._next_search = 0, 0
         self._steps: Counter[str] = Counter()
 
@@ -108,8 +110,10 @@ class Guide:
 
     def note(self, recipe: Floats) -> None:
         self._noted += 1
-        # The first half of a generation refines the best; the second must promise more and more.
-        self._shortlist.acquisition.margin = self._margin * max(2 * self._noted / self.size - 1, 0)
+        # The first recipes refine the best. Later ones must promise a gain that would show through the noise, or a
+        # generation fills up with near copies; and those of the second half must explore as far as is asked.
+        done = self._noted / self.size
+        self._shortlist.acquisition.margin = max(NOTICEABLE * self._noise * done, self._margin * (2 * done - 1))
         self._shortlist.acquisition.add(recipe[None])
 
     def _allowed(self, tie: Tie | None) -> Flags:

@@ -69,6 +69,15 @@ def test_exploration_sends_the_second_half_of_a_generation_further_afield():
     assert distance(1) > 1.5 * distance(0)
 
 
+def test_a_noisy_campaign_does_not_spend_a_generation_on_near_copies():
+    rng = np.random.default_rng(0)
+    history = played(
+        design_of(mixture("ABCDE")), lambda recipes: hill(recipes) + rng.normal(0, 1.5, len(recipes)), 16, 4
+    )
+    recipes = propose(history, 16, settings={"exploration": 0}).recipes
+    assert (np.abs(recipes - recipes[0]).max(axis=1) <= 3).sum() <= 6
+
+
 def test_a_stalled_campaign_explores_and_says_so():
     history = History.of(design_of(mixture("ABC")), np.array([[60.0, 30, 10]]), np.array([50.0]))
     for expected in (False, True):

@@ -55,12 +55,14 @@ class Campaign(Contents):
         name: str | None = None,
     ) -> "Campaign":
         """Start a campaign in a new file or, given a database URL and a `name`, on a server."""
+        from softcombi_gui.design.files import sound_design
+
         if seed is None:
             seed = secrets.randbelow(1_000_000)
         elif not hasattr(seed, "__index__") or not 0 <= seed < 2**63:
             raise SoftCombiError(f"The seed is {seed!r}.", "Give a whole number from 0 up, of at most 18 digits.")
         book = Book(Journal(Location.of(path, name)))
-        book.start(to_xml(_sound(design)), operator.index(seed), example)
+        book.start(to_xml(sound_design(design)), operator.index(seed), example)
         book.page()
         return cls(book)
 
@@ -226,7 +228,11 @@ class Campaign(Contents):
         conversions: Mapping[str, str] | None = None,
     ) -> revising.Revision:
         """What `revise` would do, and what it needs to be told. Stores nothing."""
-        return revising.plan_revision(self._ledger, _sound(design), renames or {}, values or {}, conversions or {})
+        from softcombi_gui.design.files import sound_design
+
+        return revising.plan_revision(
+            self._ledger, sound_design(design), renames or {}, values or {}, conversions or {}
+        )
 
     def revise(
         self,
@@ -240,7 +246,9 @@ class Campaign(Contents):
         `renames` maps old names to new, with an option spelt "Choice:option". `values` says what a new condition
         was in the experiments so far. `conversions` has a formula such as "x + 273.15" for each change of unit.
         """
-        sound, plans = _sound(design), []
+        from softcombi_gui.design.files import sound_design
+
+        sound, plans = sound_design(design), []
 
         def compose(page: Page) -> Action | None:
             plans.append(revising.plan_revision(page.ledger, sound, renames or {}, values or {}, conversions or {}))
@@ -275,9 +283,3 @@ class Campaign(Contents):
     def _add(self, compose: Callable[[Page], Action | None]) -> list[str]:
         action = self._book.write(compose)
         return action["rows"]["ids"] if action else []
-
-
-def _sound(design: Where | Design) -> Design:
-    from softcombi_gui.design.files import parse_design, read_design
-
-    return parse_design(to_xml(design)) if isinstance(design, Design) else read_design(design)

@@ -12,10 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.campaign.computed import Computed, Scorer, quantity_of
 from softcombi_gui.campaign.settings import request_for, validated
-from softcombi_gui.design.files import parse_design, read_design
+from softcombi_gui.design.files import sound_design
 from softcombi_gui.design.space import Space, compile_design
 from softcombi_gui.design.tree import Design
-from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.frames import frame_recipes, recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
@@ -105,7 +104,7 @@ def optimising(
     """
     asked = {"method": method, "evaluations": evaluations, "size": size, "seed": seed}
     budget = validated(_Budget, asked, "An optimisation")
-    design = parse_design(to_xml(design)) if isinstance(design, Design) else read_design(design)
+    design = sound_design(design)
     computed, space = Computed(design, function, arrays), compile_design(design)
     rng = np.random.default_rng(budget.seed)
     known = _legal_start(space, start, rng)

@@ -51,7 +51,8 @@ def reporting(campaign: "Campaign", out: Path) -> Job[None]:
 
 
 def _method(campaign: "Campaign") -> View:
-    rows, before = [], {}
+    rows = []
+    before: dict[str, Any] = {}
     for generation in campaign.generations():
         asked = {
             name: value for name, value in generation.request.items() if name not in ("size", "strategy", "settings")

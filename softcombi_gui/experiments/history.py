@@ -102,11 +102,8 @@ class History:
             name: Prediction(*np.hstack([before.get(name, blanks[0]), now.get(name, blanks[1])]))
             for name in {**before, **now}
         }
-        return replace(
-            later,
-            predictions=joined,
-            **{name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS},
-        )
+        arrays: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS}
+        return replace(later, predictions=joined, **arrays)
 
     @property
     def last_generation(self) -> int:

@@ -10,7 +10,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.covariance import nearness
 from softcombi_gui.models.process import View
-from softcombi_gui.models.spec import ModelSpec, estimator_for, fitting
+from softcombi_gui.models.spec import ModelSpec, estimator_for
 from softcombi_gui.models.warp import Warp
 
 
@@ -60,7 +60,7 @@ def fit_belief(
     # So wide a warp only standardises.
     warp = Warp.standardising(values, float(values.mean()), 1e3 * (float(values.std()) or 1e-3))
     estimator, latent = estimator_for(spec, seed, inputs, name), warp.latent(values)
-    yield from fitting(estimator, points, latent)
+    yield from estimator.fitting(points, latent)
     error = float(np.nanmean((estimator.left_out_ - latent) ** 2))
     reach = 1.5 * float(np.sqrt(points.var(axis=0).sum())) or 1.0
     return EstimatorBelief(estimator, warp, reach, (estimator.left_out_, np.full(len(latent), error)))

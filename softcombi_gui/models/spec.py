@@ -6,8 +6,6 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from softcombi_gui.jobs import Job
-
 Kind: TypeAlias = Literal[
     "automatic", "perceptron", "ensemble", "gaussian", "support-vector", "radial-basis", "trees", "linear"
 ]
@@ -150,15 +148,10 @@ def weight_count(sizes: Sequence[int]) -> int:
 
 
 def estimator_for(spec: ModelSpec, seed: int = 0, inputs: Sequence[str] = (), output: str = "") -> Any:
-    """An unfitted estimator of one output, with `predict(X, return_std=True)` and, once fitted, `noise_`.
+    """An unfitted estimator of one output, with the job `fitting(X, y)`, `predict(X, return_std=True)` and `noise_`.
 
     A transferred network finds its weights by the names of the output and of the first columns of X.
     """
     from softcombi_gui.models.estimators import with_uncertainty
 
     return with_uncertainty(spec, seed, inputs, output)
-
-
-def fitting(estimator: Any, X: Any, y: Any) -> Job[None]:
-    """Fit what `estimator_for` gave, as a job."""
-    yield from estimator.fitting(X, y)

@@ -10,7 +10,6 @@ from softcombi_gui.campaign.optimise import optimising
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.ensemble import PerceptronEnsemble
-from softcombi_gui.models.spec import fitting
 from softcombi_gui.studies.catalogue import Preferences
 from softcombi_gui.studies.designs import design, element, group
 from softcombi_gui.studies.findings import Findings, Picture, Series, part
@@ -62,7 +61,7 @@ def learning(ratings: Ratings, rows: Ints, modelled: bool, seed: int) -> Job[Flo
     attributes = ratings.attributes[films.astype(int)]
     if modelled:
         network = PerceptronEnsemble(random_state=seed)
-        yield from fitting(network, ratings.attributes[ratings.films[rows]], ratings.values[rows])
+        yield from network.fitting(ratings.attributes[ratings.films[rows]], ratings.values[rows])
         values = np.clip(network.predict(attributes), 0, 1)
 
     def fitness(weights: Floats) -> Floats:

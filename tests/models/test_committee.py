@@ -10,7 +10,7 @@ from softcombi_gui.jobs import drain
 from softcombi_gui.models.committee import LossCurves
 from softcombi_gui.models.ensemble import PerceptronEnsemble
 from softcombi_gui.models.rivals import Adaline, RadialBasis, SupportVectors, Trees
-from softcombi_gui.models.spec import Kind, ModelSpec, estimator_for, fitting
+from softcombi_gui.models.spec import Kind, ModelSpec, estimator_for
 
 KINDS = [kind for kind in get_args(Kind) if kind != "automatic"]
 
@@ -60,7 +60,7 @@ def test_the_ensemble_learns_from_many_rows_in_batches():
 
 def test_training_reports_its_loss_as_it_falls():
     reports = []
-    drain(fitting(estimator_for(ModelSpec(kind="perceptron")), *hill(50)), reports.append)
+    drain(estimator_for(ModelSpec(kind="perceptron")).fitting(*hill(50)), reports.append)
     assert isinstance(reports[-1].detail, LossCurves)
     assert all(curve[-1] < curve[0] / 5 for curve in reports[-1].detail.curves)
     assert reports[-1].done == reports[-1].total

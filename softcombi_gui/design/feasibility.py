@@ -25,7 +25,7 @@ def obstacles(design: Design) -> list[Problem]:
             Problem.at(design, cause, "Loosen the tightest rules, or make one element of each compound its balance.")
         ]
     for row, top in zip(np.flatnonzero(layout.members["parent"] < 0), design.groups, strict=True):
-        if Program(layout._replace(rules=layout.rules[:0]), [row]).solve(SECONDS)[0] == "none":
+        if Program(layout._replace(rules=layout.rules[:0]), [int(row)]).solve(SECONDS)[0] == "none":
             return [_out_of_reach(design, top) or _off_the_steps(top)]
     # Find by halving the first rule that leaves nothing.
     possible, impossible = 0, len(design.rules)

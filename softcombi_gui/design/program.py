@@ -24,7 +24,7 @@ def _runs(levels: Ints) -> list[tuple[int, int, int]]:
     runs, start, gaps = [], 0, np.diff(levels, append=levels[-1])
     changes = np.append(np.flatnonzero(np.diff(gaps)) + 1, len(levels) - 1)
     while start < len(levels):
-        last = int(changes[min(np.searchsorted(changes, start, "right"), len(changes) - 1)])
+        last = int(changes[min(int(np.searchsorted(changes, start, "right")), len(changes) - 1)])
         runs.append((int(levels[start]), int(gaps[start]), last - start))
         start = last + 1
     return runs
@@ -44,7 +44,7 @@ class Program:
         for top in np.flatnonzero(layout.members["parent"] < 0) if tops is None else tops:
             self._member(int(top))
             if not layout.members[top]["optional"]:
-                self._require([(self.on[top], 1)], low=1)
+                self._require([(self.on[int(top)], 1)], low=1)
         self.own = len(self.upper)
         for rule in layout.rules:
             terms = layout.terms[rule["first"] : rule["stop"]]
@@ -109,7 +109,7 @@ class Program:
             # A log scale has thousands of levels: too many for a switch each, but each decade is one even run.
             runs = {self._variable(): run for run in _runs(self.layout.levels[member["first"] : member["stop"]])}
             self.amount[row] = [term for switch, run in runs.items() for term in self._run(switch, *run)]
-            self._require([(switch, 1) for switch in runs] + [(on, -1)], 0, 0)
+            self._require([*((switch, 1) for switch in runs), (on, -1)], 0, 0)
 
     def _run(self, switch: int, low: int, step: int, count: int) -> Terms:
         """An amount that is `low` and up to `count` steps while `switch` is 1, and else 0."""

@@ -164,7 +164,11 @@ class _Compiler:
 
     def _element(self, element: Element, top: Group, scale: int) -> Row:
         grid, mixed = self.grids[element.name], top.tag == "compound"
-        row = {"optional": mixed and grid.low == 0, "is_log": element.scale == "log", "is_balance": element.balance}
+        row: Row = {
+            "optional": mixed and grid.low == 0,
+            "is_log": element.scale == "log",
+            "is_balance": element.balance,
+        }
         low, high = int(grid.low * scale), int(grid.high * scale)
         ceiling = min(high, int(top.total * scale)) if mixed else high
         if grid.levels:

@@ -25,10 +25,10 @@ def widening(history: History, outcome: str) -> float:
             ratios = (measured - made.value) / (np.where(measured > made.value, made.high, made.low) - made.value)
         judged = known & np.isfinite(ratios)
         for generation in np.unique(history.generations[judged]):
-            factor = _factor(misses, weights, np.count_nonzero(known & (history.generations < generation)))
+            factor = _factor(misses, weights, int((known & (history.generations < generation)).sum()))
             new = np.abs(ratios[judged & (history.generations == generation)]) * factor
             misses, weights = np.append(misses, new), np.append(weights * MEMORY, np.ones(len(new)))
-    return _factor(misses, weights, np.count_nonzero(known))
+    return _factor(misses, weights, int(known.sum()))
 
 
 def _factor(misses: Floats, weights: Floats, results: int) -> float:

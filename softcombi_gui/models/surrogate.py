@@ -213,6 +213,8 @@ def _fit_failure(history: History, rng: np.random.Generator) -> Job[Callable[[Re
     def chance(recipes: Recipes) -> Floats:
         view = process.view(coordinates(recipes))
         edge = process.warp.latent(np.array([0.0, 1.0])).mean()
-        return np.asarray(ndtr((view.mean - edge) / np.sqrt(view.variance + process.noise)))
+        # Between a success and a failure the process is too sure where the edge is; its mean there is a fairer chance.
+        unsure = ndtr((view.mean - edge) / np.sqrt(view.variance + process.noise))
+        return np.asarray(np.clip(process.warp.value(view.mean), unsure, 1))
 
     return chance

@@ -69,9 +69,13 @@ class Acquisition:
         self.add(history.recipes[np.append(self.leaders(INCUMBENTS), pending)])
 
     def noise(self) -> float:
-        """The standard deviation of a measurement of the best recipe, as a share of the measured range."""
+        """The standard deviation of a measurement of the best recipe, as a share of the measured range.
+
+        It is 0 where there is no one best, and for a target, near which no gain could be as large.
+        """
         history = self.surrogate.history
-        if self.design.seeks_front or not len(history.ranking):
+        aimed = any(objective.goal == "target" for objective in self.design.objectives)
+        if aimed or self.design.seeks_front or not len(history.ranking):
             return 0.0
         best = history.recipes[history.ranking[:1]]
         means = {name: view.mean for name, view in self.views(best).items()}

@@ -60,7 +60,7 @@ def test_it_follows_the_goal(goal, best):
 
 
 def test_exploration_sends_the_second_half_of_a_generation_further_afield():
-    history = played(design_of(mixture("ABCDE")), hill, 10, 3)
+    history = measured(design_of(mixture("ABCDE")), hill, 20)  # with much still to gain near the best
 
     def distance(exploration):
         recipes = propose(history, 12, settings={"exploration": exploration}).recipes[7:]

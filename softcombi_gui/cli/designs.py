@@ -28,8 +28,10 @@ def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
     say(f"It allows {size(space)}.\n")
     ranges = run(reach(space))
     rows: list[list[Any]] = [["Factor", "In", "Can be", "Remarks"]]
-    for factor, optional in zip(tree.factors, space.factors["optional"], strict=True):
+    for factor, record, least in zip(tree.factors, space.factors, space.low, strict=True):
         top = tree.tops[factor.name]
+        # 0 may be in an element's own range, and yet out of its reach.
+        optional = record["selectable"] or (record["optional"] and (ranges.get(factor.name) or [least])[0] <= least)
         remarks = {
             "may be absent": optional,
             "balance": getattr(factor, "balance", False),

@@ -94,7 +94,9 @@ def invented_lab(design: Design, seed: int) -> Lab:
     remark = (
         "With no measurements the lab is a made-up landscape: it compares plans, and says nothing of your chemistry."
     )
-    return Lab(design, truth, MADE_UP_NOISE, remarks=(remark,))
+    aside = ("The design's limits are set aside, as made-up values need not reach them.",) if design.limits else ()
+    unlimited = Design(**{name: getattr(design, name) for name in Design.model_fields if name != "limits"})
+    return Lab(unlimited, truth, MADE_UP_NOISE, remarks=(remark, *aside))
 
 
 def _usual_range(response: Response) -> tuple[float, float]:

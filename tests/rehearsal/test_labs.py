@@ -14,7 +14,7 @@ from softcombi_gui.rehearsal.kinetics import rate_matrix
 from softcombi_gui.rehearsal.labs import lab_for, run_pending
 from softcombi_gui.rehearsal.stand_ins import invented_lab, model_lab, table_lab
 from softcombi_gui.search.moves import sample
-from tests.design.designs import design_of, elements
+from tests.design.designs import YIELD, design_of, elements, mixture
 
 LINE = design_of(f'<condition name="C">{elements("x")}</condition>')
 
@@ -105,3 +105,9 @@ def test_a_made_up_landscape_fits_any_design_and_changes_with_the_seed():
     one, again, other = (invented_lab(design, seed).truth(drawn(design)) for seed in (0, 0, 1))
     assert np.array_equal(one, again) and not np.allclose(one, other)
     assert one.min() > 0 and one.max() < 100 and one.std() > 5
+
+
+def test_a_made_up_landscape_is_not_held_to_limits_that_it_may_never_reach():
+    lab = invented_lab(design_of(mixture("ABC"), YIELD + '<limit response="Yield" min="99"/>'), 0)
+    assert not lab.design.limits
+    assert "set aside" in lab.remarks[-1]

@@ -27,7 +27,7 @@ def _unshielded(text: str) -> str:
 def read_delimited(data: bytes) -> Worksheet:
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
     # Valid UTF-8 is hardly ever an accident, but in a short file the library ranks "â‰¤" above "≤".
-    decoded = max(readings, key=lambda each: each.encoding == "utf_8" and each.multi_byte_usage > 0, default=None)
+    decoded = max(readings, key=lambda each: each.encoding == "utf_8" and not str(each).isascii(), default=None)
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff")):
         raise SoftCombiError("It is neither a workbook nor a text file.", "Save it as .xlsx or .csv.")
     declared = _DECLARED.match(text)

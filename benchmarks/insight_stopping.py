@@ -21,7 +21,7 @@ from softcombi_gui.jobs import drain
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.rehearsal.labs import Lab, lab_for
 from softcombi_gui.rehearsal.play import play
-from softcombi_gui.search.genetic import Evolution, evolve
+from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import sample
 from softcombi_gui.strategies.request import Request
 
@@ -35,7 +35,7 @@ def true_range(lab: Lab) -> tuple[float, float]:
     recipes = sample(space, 5000, rng)
     values = true_fitness(lab, recipes)
     start = recipes[np.argsort(-values)[:200]]
-    found = drain(evolve(space, lambda some: true_fitness(lab, some), start, rng, Evolution(generations=100)))
+    found = drain(evolve(space, lambda some: true_fitness(lab, some), start, rng, GeneticSettings(generations=100)))
     return np.nanquantile(values, 0.05), found.scores.max()
 
 

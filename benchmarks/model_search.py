@@ -23,11 +23,11 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, drain
-from softcombi_gui.models.contest import Race, search_models
+from softcombi_gui.models.building import learner_for
 from softcombi_gui.models.dataset import Dataset, campaign_data
-from softcombi_gui.models.estimators import learner_for
 from softcombi_gui.models.folds import splits
-from softcombi_gui.models.grid import SearchSettings, candidates
+from softcombi_gui.models.selection.grid import SearchSettings, candidates
+from softcombi_gui.models.selection.successive_halving import SuccessiveHalving, search_models
 from softcombi_gui.models.spec import KIND_TITLES, ModelSpec
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import sample
@@ -63,10 +63,10 @@ def versus(seed: int) -> tuple[float, ...]:
     data, unseen = measured("odhp", 70, seed), measured("odhp", 2000, 10_000 + seed)
     specs = candidates(GRID, len(data.input_names), len(data))
     tests = splits(data.groups, GRID.splits, np.random.default_rng(seed))
-    drain(Race(data, specs[:1], tests).run())  # loads the compiled code
+    drain(SuccessiveHalving(data, specs[:1], tests).run())  # loads the compiled code
 
     start = time.process_time()
-    winner = drain(Race(data, specs, tests, seed).run()).standings[0].spec
+    winner = drain(SuccessiveHalving(data, specs, tests, seed).run()).standings[0].spec
     ours = learner_for(winner, seed).fit(data.inputs, data.targets)
     our_time = time.process_time() - start
 

@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 from scipy.stats import sem
 
-from softcombi_gui.campaign.simulation import Simulation
+from softcombi_gui.computed.simulation import Simulation
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import drain
 from softcombi_gui.rehearsal.labs import lab_for

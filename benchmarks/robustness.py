@@ -18,7 +18,7 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import drain
 from softcombi_gui.rehearsal.play import Yardstick, play
-from softcombi_gui.search.genetic import Evolution, evolve
+from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import repair, sample
 from softcombi_gui.strategies.request import Request
 
@@ -81,7 +81,7 @@ def one_seed(problem, seed):
         sample(space, experiments, rng),
     ]
     curves = np.fmax.accumulate([true_fitness(lab, recipes) for recipes in played], axis=1)
-    start, search = survey.recipes[survey.ranking[:200]], Evolution(generations=60, crossover="blend")
+    start, search = survey.recipes[survey.ranking[:200]], GeneticSettings(generations=60, crossover="blend")
     best = max(
         drain(evolve(space, lambda recipes: true_fitness(lab, recipes), start, rng, search)).scores.max(), curves.max()
     )

@@ -12,8 +12,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from softcombi_gui.bundled import bundled
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.pages import PANELS
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.shell.pages import PANELS
 from tests.ui import tutorial
 from tests.ui.user import newcomer, pause
 

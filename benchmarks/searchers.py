@@ -21,8 +21,8 @@ from scipy.optimize import dual_annealing
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.jobs import drain
 from softcombi_gui.rehearsal.labs import lab_for
-from softcombi_gui.search.annealing import Annealing, anneal
-from softcombi_gui.search.genetic import Evolution, evolve
+from softcombi_gui.search.annealing import AnnealingSettings, anneal
+from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import repair, sample
 
 POPULATION, GENERATIONS = 500, 200
@@ -68,7 +68,7 @@ class Ridges(Problem):
 def our_ga(seed):
     rng = np.random.default_rng(seed)
     found = drain(
-        evolve(SPACE, activities, sample(SPACE, POPULATION, rng), rng, Evolution(generations=GENERATIONS - 1))
+        evolve(SPACE, activities, sample(SPACE, POPULATION, rng), rng, GeneticSettings(generations=GENERATIONS - 1))
     )
     return found.evaluations, found.best
 
@@ -80,7 +80,7 @@ def their_ga(seed):
 
 def our_annealer(seed):
     rng = np.random.default_rng(seed)
-    found = drain(anneal(SPACE, activities, sample(SPACE, CHAINS, rng), rng, Annealing(iterations=STEPS)))
+    found = drain(anneal(SPACE, activities, sample(SPACE, CHAINS, rng), rng, AnnealingSettings(iterations=STEPS)))
     return found.evaluations, found.best
 
 

@@ -14,14 +14,14 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.campaign.library import Library
-from softcombi_gui.campaign.library_transfer import trying_transfer
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.frames import frame_recipes, recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import drain
+from softcombi_gui.library.folder import Library
+from softcombi_gui.library.transfer import trying_transfer
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.rehearsal.labs import lab_for

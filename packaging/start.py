@@ -20,7 +20,7 @@ from environments import ROOT, create, install, program, succeeds
 
 sys.path.insert(1, str(ROOT))
 
-from softcombi_gui.ui import libraries
+from softcombi_gui.ui import system_check
 
 ENVIRONMENT = ROOT / ".venv"
 
@@ -29,11 +29,11 @@ def main(arguments):
     testing = arguments[:1] == ["--test"]
     if testing:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    lacking = libraries.missing() if testing or not arguments else []
+    lacking = system_check.missing() if testing or not arguments else []
     if sys.platform == "linux" and not find_spec("ensurepip"):  # Debian and Ubuntu package it apart
-        lacking.append(libraries.Library("ensurepip", f"python3.{sys.version_info.minor}-venv", "python"))
-    if lacking and not administer(libraries.installing(lacking)):
-        sys.exit(libraries.remedy(lacking))
+        lacking.append(system_check.SystemPackage("ensurepip", f"python3.{sys.version_info.minor}-venv", "python"))
+    if lacking and not administer(system_check.installing(lacking)):
+        sys.exit(system_check.remedy(lacking))
     python = prepare("test" if testing else "")
     if testing:
         return subprocess.call([python, "-m", "pytest", *arguments[1:]], cwd=ROOT)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
-    from softcombi_gui.campaign.library import Library
     from softcombi_gui.campaign.optimise import optimise
-    from softcombi_gui.campaign.training import train
     from softcombi_gui.errors import SoftCombiError
+    from softcombi_gui.library.folder import Library
+    from softcombi_gui.library.training import train
     from softcombi_gui.models.spec import ModelSpec
     from softcombi_gui.rehearsal.api import rehearse
 
@@ -18,10 +18,10 @@ __all__ = ["Campaign", "Library", "ModelSpec", "SoftCombiError", "optimise", "re
 # Loaded on first use, so that the window and `--help` do not wait for the numerical libraries.
 _HOMES = {
     "Campaign": "campaign.api",
-    "Library": "campaign.library",
+    "Library": "library.folder",
     "ModelSpec": "models.spec",
     "SoftCombiError": "errors",
-    "train": "campaign.training",
+    "train": "library.training",
     "optimise": "campaign.optimise",
     "rehearse": "rehearsal.api",
 }

@@ -9,7 +9,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     if (campaign := for_window(arguments)) is None:
         sys.exit(run_command(arguments))
-    from softcombi_gui.ui.libraries import obstacle
+    from softcombi_gui.ui.system_check import obstacle
 
     if why := obstacle():
         sys.exit(why)

@@ -36,7 +36,8 @@ def vector_kernel(function: F) -> F:
 def _compile(function: F, **options: Any) -> F:
     folder = _cache_folder(Path(inspect.getfile(function)).parent)
     # numba reads this setting as it decorates; the user's own kernels keep theirs.
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    before = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or "")
     try:
         return cast(F, numba.njit(cache=folder is not None, nogil=True, error_model="numpy", **options)(function))
     finally:

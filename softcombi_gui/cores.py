@@ -39,7 +39,7 @@ def core_count() -> int:
 
 
 @contextmanager
-def steady_blas() -> Iterator[None]:
+def single_threaded_blas() -> Iterator[None]:
     """Keep linear algebra on one thread: with more, its rounding depends on how many."""
     _change_blas_users(1)
     try:

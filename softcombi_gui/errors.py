@@ -9,7 +9,9 @@ class SoftCombiError(ValueError):
 
     def __init__(self, cause: str, remedy: str = "", place: str = "") -> None:
         super().__init__(cause, remedy, place)
-        self.cause, self.remedy, self.place = cause, remedy, place
+        self.cause = cause
+        self.remedy = remedy
+        self.place = place
 
     def __str__(self) -> str:
         text = f"{self.cause} {self.remedy}".strip()

@@ -33,7 +33,7 @@ def drain(job: Job[T], watch: Callable[[Progress], object] | None = None) -> T:
                 watch(progress)
 
 
-def retold(job: Job[T], tell: Callable[[Progress], Progress]) -> Job[T]:
+def map_progress(job: Job[T], tell: Callable[[Progress], Progress]) -> Job[T]:
     """The same job with each progress reworded, to make it one part of a longer job."""
     with closing(job):
         while True:

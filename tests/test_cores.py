@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import scipy.linalg  # noqa: F401
 from threadpoolctl import threadpool_info
 
-from softcombi_gui.cores import in_parallel, steady_blas
+from softcombi_gui.cores import in_parallel, single_threaded_blas
 
 
 def blas_threads():
@@ -11,8 +11,8 @@ def blas_threads():
 
 
 def limited():
-    with steady_blas():
-        with steady_blas():
+    with single_threaded_blas():
+        with single_threaded_blas():
             pass
         return blas_threads()
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.campaign import editing, exporting, revising
-from softcombi_gui.campaign.book import Book, Page
-from softcombi_gui.campaign.contents import Contents, Where
+from softcombi_gui.campaign import editing, exporting
+from softcombi_gui.campaign.queries import CampaignQueries, Where
 from softcombi_gui.campaign.recording import changes_action
-from softcombi_gui.campaign.replay import Action
-from softcombi_gui.campaign.settings import request_for
+from softcombi_gui.campaign.revision import planning
+from softcombi_gui.campaign.state.replay import Action
+from softcombi_gui.campaign.state.repository import Repository, Snapshot
 from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError
@@ -25,23 +25,23 @@ from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.store.journal import Journal
 from softcombi_gui.store.location import Location
-from softcombi_gui.strategies.request import Request
+from softcombi_gui.strategies.request import Request, request_for
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from softcombi_gui.campaign.library_transfer import TransferTrial
     from softcombi_gui.campaign.proposing import Draft
     from softcombi_gui.insight.api import Insight
-    from softcombi_gui.models.assessment import Assessment
-    from softcombi_gui.models.leaderboard import SearchResult
-    from softcombi_gui.models.saved import SavedModel
-    from softcombi_gui.sheets.plan import ImportPlan
+    from softcombi_gui.library.saved_model import SavedModel
+    from softcombi_gui.library.transfer import TransferTrial
+    from softcombi_gui.models.selection.assessment import Assessment
+    from softcombi_gui.models.selection.leaderboard import SearchResult
+    from softcombi_gui.sheets.importing.plan import ImportPlan
 
 UNCHANGED = "Nothing changed"
 
 
-class Campaign(Contents):
+class Campaign(CampaignQueries):
     """A design with its generations and results. Every method that changes it stores the change at once, whole or
     not at all, and can be undone. Any thread may use it, and several programs may have it open."""
 
@@ -61,14 +61,14 @@ class Campaign(Contents):
             seed = secrets.randbelow(1_000_000)
         elif not hasattr(seed, "__index__") or not 0 <= seed < 2**63:
             raise SoftCombiError(f"The seed is {seed!r}.", "Give a whole number from 0 up, of at most 18 digits.")
-        book = Book(Journal(Location.of(path, name)))
+        book = Repository(Journal(Location.of(path, name)))
         book.start(to_xml(sound_design(design)), operator.index(seed), example)
         book.page()
         return cls(book)
 
     @classmethod
     def open(cls, path: Where, name: str | None = None) -> "Campaign":
-        book = Book(Journal(Location.of(path, name)))
+        book = Repository(Journal(Location.of(path, name)))
         book.journal.check()
         book.page()
         return cls(book)
@@ -117,7 +117,7 @@ class Campaign(Contents):
 
         page = self._book.page()
         if out is not None:
-            from softcombi_gui.sheets.writing import check_destination
+            from softcombi_gui.sheets.exporting.writing import check_destination
 
             check_destination(out, History.of(page.ledger.design), batch_mass)
         return (yield from drafting(page, request))
@@ -140,7 +140,7 @@ class Campaign(Contents):
     def record(self, results: "DataFrame", **options: Any) -> str:
         """Store a table of results by id, or of whole recipes with no id. The options are those of `ImportOptions`."""
         from softcombi_gui.campaign.importing import plan_frame
-        from softcombi_gui.sheets.questions import ImportOptions
+        from softcombi_gui.sheets.importing.questions import ImportOptions
 
         return self.apply(plan_frame(self, results, ImportOptions(**options)).settled())
 
@@ -151,7 +151,7 @@ class Campaign(Contents):
     def preview(self, sheet: Where, **options: Any) -> "ImportPlan":
         """What `load` would do, and what it would ask. Stores nothing."""
         from softcombi_gui.campaign.importing import plan_import
-        from softcombi_gui.sheets.questions import ImportOptions
+        from softcombi_gui.sheets.importing.questions import ImportOptions
 
         return plan_import(self, sheet, ImportOptions(**options))
 
@@ -196,7 +196,7 @@ class Campaign(Contents):
 
     def train(self, use: bool = False, **settings: Any) -> "SearchResult":
         """Search for a model, with the settings of `SearchSettings`. With `use`, the best drives the proposals."""
-        from softcombi_gui.campaign.training import searching
+        from softcombi_gui.library.training import searching
 
         found = drain(searching(self.history(), settings, self.seed))
         if use:
@@ -205,13 +205,13 @@ class Campaign(Contents):
 
     def cross_validate(self, spec: ModelSpec | None = None) -> "Assessment":
         """How well a model, by default the one in use, predicts results that it has not seen."""
-        from softcombi_gui.models.validation import cross_validate
+        from softcombi_gui.models.selection.validation import cross_validate
 
         return drain(cross_validate(self.history(), spec or self.model, self.seed))
 
     def transfer(self, model: "SavedModel", match: Mapping[str, str] | None = None) -> "TransferTrial":
         """Start from a library model, unless that hurts. `match` has the design's names for the model's."""
-        from softcombi_gui.campaign.library_transfer import trying_in
+        from softcombi_gui.library.transfer import trying_in
 
         trial = drain(trying_in(self, model, match))
         if trial.used:
@@ -226,11 +226,11 @@ class Campaign(Contents):
         renames: Mapping[str, str] | None = None,
         values: Mapping[str, Any] | None = None,
         conversions: Mapping[str, str] | None = None,
-    ) -> revising.Revision:
+    ) -> planning.Revision:
         """What `revise` would do, and what it needs to be told. Stores nothing."""
         from softcombi_gui.design.files import sound_design
 
-        return revising.plan_revision(
+        return planning.plan_revision(
             self._ledger, sound_design(design), renames or {}, values or {}, conversions or {}
         )
 
@@ -240,7 +240,7 @@ class Campaign(Contents):
         renames: Mapping[str, str] | None = None,
         values: Mapping[str, Any] | None = None,
         conversions: Mapping[str, str] | None = None,
-    ) -> revising.Revision:
+    ) -> planning.Revision:
         """Change the design and keep all the data.
 
         `renames` maps old names to new, with an option spelt "Choice:option". `values` says what a new condition
@@ -248,10 +248,11 @@ class Campaign(Contents):
         """
         from softcombi_gui.design.files import sound_design
 
-        sound, plans = sound_design(design), []
+        sound = sound_design(design)
+        plans = []
 
-        def compose(page: Page) -> Action | None:
-            plans.append(revising.plan_revision(page.ledger, sound, renames or {}, values or {}, conversions or {}))
+        def compose(page: Snapshot) -> Action | None:
+            plans.append(planning.plan_revision(page.ledger, sound, renames or {}, values or {}, conversions or {}))
             plans[-1].require_answers("" if isinstance(design, Design) else str(design))
             return plans[-1].action
 
@@ -276,10 +277,10 @@ class Campaign(Contents):
     def redo(self) -> str:
         return self._write(lambda page: self._book.reversal("redo", page))
 
-    def _write(self, compose: Callable[[Page], Action | None]) -> str:
+    def _write(self, compose: Callable[[Snapshot], Action | None]) -> str:
         action = self._book.write(compose)
         return action["summary"] if action else UNCHANGED
 
-    def _add(self, compose: Callable[[Page], Action | None]) -> list[str]:
+    def _add(self, compose: Callable[[Snapshot], Action | None]) -> list[str]:
         action = self._book.write(compose)
         return action["rows"]["ids"] if action else []

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.campaign.book import Page
 from softcombi_gui.campaign.recording import changes_action
-from softcombi_gui.campaign.replay import Action
 from softcombi_gui.campaign.rows import stored_rows
+from softcombi_gui.campaign.state.replay import Action
+from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
@@ -18,7 +18,7 @@ from softcombi_gui.experiments.typed import recipe_value
 from softcombi_gui.wording import listed
 
 
-def marking(ids: list[str], kind: Kind, value: Cell, summary: str, page: Page) -> Action | None:
+def marking(ids: list[str], kind: Kind, value: Cell, summary: str, page: Snapshot) -> Action | None:
     """Give these experiments one state, note or exclusion. `summary` has {} for their ids."""
     ledger = page.ledger
     old = {name: ledger.cell(ledger.row_of(name), kind) for name in ids}
@@ -29,7 +29,7 @@ def marking(ids: list[str], kind: Kind, value: Cell, summary: str, page: Page) -
     return changes_action(page, Changes(updates), summary.format(listed(ids)))
 
 
-def replicating(ids: list[str], page: Page) -> Action | None:
+def replicating(ids: list[str], page: Snapshot) -> Action | None:
     ledger = page.ledger
     rows = [ledger.row_of(name) for name in ids]
     notes = np.array([f"Replicate of {name}" for name in ids], object)
@@ -37,7 +37,7 @@ def replicating(ids: list[str], page: Page) -> Action | None:
     return changes_action(page, Changes(additions=new), f"Added replicates of {listed(ids)}")
 
 
-def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, page: Page) -> Action:
+def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, page: Snapshot) -> Action:
     from softcombi_gui.search.moves import fault
 
     ledger = page.ledger

@@ -8,24 +8,25 @@ from pathlib import Path
 import numpy as np
 
 from softcombi_gui.arrays import Ints
-from softcombi_gui.campaign.ledger import Ledger
+from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 
 
-def shown(ledger: Ledger) -> History:
+def shown(ledger: CampaignState) -> History:
     """The history with every retired column, for people to read: models get the retired factors only."""
     history = ledger.history
     return replace(history, retired={**history.retired, **ledger.retired_records})
 
 
 def export(
-    ledger: Ledger, out: Path, name: str, generation: int | None, batch_mass: float | None, pending: bool = False
+    ledger: CampaignState, out: Path, name: str, generation: int | None, batch_mass: float | None, pending: bool = False
 ) -> int:
     from softcombi_gui.insight.reasons import recorded_reasons
-    from softcombi_gui.sheets.writing import write_sheet
+    from softcombi_gui.sheets.exporting.writing import write_sheet
 
-    history, rows = shown(ledger), _run_order(ledger, generation)
+    history = shown(ledger)
+    rows = _run_order(ledger, generation)
     if pending:
         rows = rows[history.states[rows] == "pending"]
     if not len(rows) and (pending or generation is not None):
@@ -41,7 +42,7 @@ def export(
     return len(rows)
 
 
-def _run_order(ledger: Ledger, generation: int | None) -> Ints:
+def _run_order(ledger: CampaignState, generation: int | None) -> Ints:
     """Within a generation the proposed experiments come first, so that they keep their shared blocks."""
     proposed = np.zeros(len(ledger), bool)
     proposed[[ledger.rows[name] for proposal in ledger.proposals for name in proposal.ids]] = True
@@ -50,7 +51,7 @@ def _run_order(ledger: Ledger, generation: int | None) -> Ints:
 
 
 @contextmanager
-def provisional_sheet(out: Path, name: str, batch_mass: float | None, ledger: Ledger) -> Iterator[None]:
+def provisional_sheet(out: Path, name: str, batch_mass: float | None, ledger: CampaignState) -> Iterator[None]:
     """Write the newest generation's sheet, and take it back if the generation is not stored after all."""
     before = None
     with suppress(OSError):

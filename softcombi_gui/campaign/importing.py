@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from softcombi_gui.sheets.cells import cell_text
-from softcombi_gui.sheets.differences import erasures
-from softcombi_gui.sheets.plan import ImportPlan
-from softcombi_gui.sheets.planning import Importer
-from softcombi_gui.sheets.questions import ImportOptions
-from softcombi_gui.sheets.worksheet import Sheet
+from softcombi_gui.sheets.formats.worksheet import Sheet
+from softcombi_gui.sheets.importing.differences import erasures
+from softcombi_gui.sheets.importing.plan import ImportPlan
+from softcombi_gui.sheets.importing.planning import Importer
+from softcombi_gui.sheets.importing.questions import ImportOptions
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign, Where

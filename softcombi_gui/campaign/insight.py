@@ -13,7 +13,9 @@ _latest: "WeakKeyDictionary[Campaign, Insight]" = WeakKeyDictionary()
 
 def insight_of(campaign: "Campaign") -> Insight:
     """The same object, with all that it has worked out, until the campaign changes."""
-    history, spec, known = campaign.history(), campaign.model, _latest.get(campaign)
+    history = campaign.history()
+    spec = campaign.model
+    known = _latest.get(campaign)
     if known is None or known.history is not history or known.learning.spec != spec:
         known = _latest[campaign] = Insight(history, spec, campaign.seed % 2**31)
     return known

@@ -2,18 +2,18 @@
 
 import pandas as pd
 
-from softcombi_gui.campaign.book import Page
-from softcombi_gui.campaign.replay import read_cell
+from softcombi_gui.campaign.state.replay import read_cell
+from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.experiments.changes import Below
 
 
-def log_frame(page: Page) -> pd.DataFrame:
+def log_frame(page: Snapshot) -> pd.DataFrame:
     undone = _undone(page)
     rows = [(step.number, step.time, step.summary, step.number in undone) for step in page.steps]
     return pd.DataFrame(rows, columns=["action", "time", "summary", "undone"])
 
 
-def corrections_frame(page: Page) -> pd.DataFrame:
+def corrections_frame(page: Snapshot) -> pd.DataFrame:
     """Names and units are those of the time."""
     undone = _undone(page)
     rows = [
@@ -24,7 +24,7 @@ def corrections_frame(page: Page) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["id", "name", "old", "new", "time", "summary", "undone"])
 
 
-def _undone(page: Page) -> set[int]:
+def _undone(page: Snapshot) -> set[int]:
     undoable = {step.number for step in page.steps[1:] if step.kind not in ("undo", "redo")}
     return undoable - {step.number for step in page.done}
 

@@ -10,20 +10,21 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.campaign.computed import Computed, Scorer, quantity_of
-from softcombi_gui.campaign.settings import request_for, validated
+from softcombi_gui.computed.scoring import Computed, Scorer, quantity_of
 from softcombi_gui.design.files import sound_design
 from softcombi_gui.design.space import Space, compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.frames import frame_recipes, recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.jobs import Job, Progress, drain, retold
-from softcombi_gui.search.annealing import Annealing, anneal
-from softcombi_gui.search.differential import Differential, differ
-from softcombi_gui.search.genetic import Evolution, evolve
+from softcombi_gui.jobs import Job, Progress, drain, map_progress
+from softcombi_gui.search.annealing import AnnealingSettings, anneal
+from softcombi_gui.search.differential import DifferentialEvolutionSettings, differential_evolution
+from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import repair, sample
 from softcombi_gui.search.steps import Population, Score, SearchStep
+from softcombi_gui.settings import validated
+from softcombi_gui.strategies.request import request_for
 
 Method: TypeAlias = Literal["de", "ga", "sa", "guided", "classic"]
 ANCHORS = 3  # that the GA's crossover has scored in each generation
@@ -105,13 +106,15 @@ def optimising(
     asked = {"method": method, "evaluations": evaluations, "size": size, "seed": seed}
     budget = validated(_Budget, asked, "An optimisation")
     design = sound_design(design)
-    computed, space = Computed(design, function, arrays), compile_design(design)
+    computed = Computed(design, function, arrays)
+    space = compile_design(design)
     rng = np.random.default_rng(budget.seed)
     known = _legal_start(space, start, rng)
     if method in ("guided", "classic"):
         history = yield from _modelling(computed, known, budget, settings)
         return _optimum(history, len(history))
-    scorer, sweeps = Scorer(computed), SWEEPS if design.seeks_front else 1
+    scorer = Scorer(computed)
+    sweeps = SWEEPS if design.seeks_front else 1
     share = (budget.evaluations or 20_000) // sweeps
     count = budget.size or min(max(min(10 * space.width, share // 80), 16), share)
     if not 4 <= count <= share:
@@ -122,7 +125,7 @@ def optimising(
             scorer.direction = _direction(len(design.objectives), sweep, rng)
         first = np.vstack([known[:count], sample(space, max(count - len(known), 0), rng)])
         search = _search(method, space, scorer, first, share, rng, settings)
-        yield from retold(search, _in_own_units(scorer, share * sweeps))
+        yield from map_progress(search, _in_own_units(scorer, share * sweeps))
     return _optimum(scorer.kept(), scorer.evaluations)
 
 
@@ -136,14 +139,16 @@ def _search(
     settings: Mapping[str, Any],
 ) -> Job[Population]:
     if method == "de":
-        chosen = validated(Differential, {**settings, "evaluations": evaluations}, "Differential evolution")
-        return differ(space, score, first, rng, chosen)
+        chosen = validated(
+            DifferentialEvolutionSettings, {**settings, "evaluations": evaluations}, "Differential evolution"
+        )
+        return differential_evolution(space, score, first, rng, chosen)
     # Moves reach down to about one step of the finest factor.
     steps = (space.factors["high"] - space.factors["low"]) / np.maximum(space.factors["step"], 1)
     own = {"decades": float(np.log10(np.clip(steps.max(), 100, 1e5))), **settings}
     if method == "sa":
         own = {"iterations": evaluations // len(first) - 1, **own, "evaluations": evaluations}
-        annealing = validated(Annealing, own, "Annealing")
+        annealing = validated(AnnealingSettings, own, "Annealing")
         if annealing.target is not None:  # given in the objective's units
             annealing = annealing.model_copy(update={"target": quantity_of(space.design)[1] * annealing.target})
         return anneal(space, score, first, rng, annealing)
@@ -152,15 +157,16 @@ def _search(
         return score(repair(space, recipes, first[:1], rng) if len(recipes) == ANCHORS else recipes)
 
     most = (evaluations - len(first)) // (len(first) + ANCHORS)
-    breeding = validated(Evolution, {"generations": most, **own}, "The genetic algorithm")
+    breeding = validated(GeneticSettings, {"generations": most, **own}, "The genetic algorithm")
     breeding = breeding.model_copy(update={"generations": min(breeding.generations, most)})
     return evolve(space, legally, first, rng, breeding)
 
 
 def _modelling(computed: Computed, known: Recipes, budget: _Budget, settings: Mapping[str, Any]) -> Job[History]:
-    from softcombi_gui.campaign.simulation import Simulation
+    from softcombi_gui.computed.simulation import Simulation
 
-    total, size = budget.evaluations or 60, budget.size or 6
+    total = budget.evaluations or 60
+    size = budget.size or 6
     request = request_for(size, strategy=budget.method, **settings)
     known = known[:total]
     history = History.of(computed.design, known, computed(known) if len(known) else None)

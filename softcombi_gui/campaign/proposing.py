@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.campaign.book import Page
-from softcombi_gui.campaign.replay import Action, with_rows
 from softcombi_gui.campaign.rows import stored_rows
-from softcombi_gui.campaign.settings import validated
+from softcombi_gui.campaign.state.replay import Action, with_rows
+from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.settings import validated
 from softcombi_gui.strategies.generation import SETTINGS, propose_generation
 from softcombi_gui.strategies.request import Proposal, Request
 from softcombi_gui.wording import counted
@@ -37,7 +37,7 @@ class Draft:
     def remarks(self) -> tuple[str, ...]:
         return self.proposal.remarks
 
-    def action_for(self, page: Page) -> Action:
+    def action_for(self, page: Snapshot) -> Action:
         ledger = page.ledger
         # The ids are worked out again in case a generation came and was undone.
         if self.basis != (ledger.id, ledger.evidence) or (
@@ -48,11 +48,13 @@ class Draft:
         return self.action
 
 
-def drafting(page: Page, request: Request) -> Job[Draft]:
-    ledger, number = page.ledger, page.ledger.next_generation
+def drafting(page: Snapshot, request: Request) -> Job[Draft]:
+    ledger = page.ledger
+    number = page.ledger.next_generation
     validated(SETTINGS[request.strategy], request.settings, f"The {request.strategy} strategy", Request.model_fields)
     seed = int(np.random.default_rng([ledger.seed, number]).integers(2**31))
-    spec, memory = ModelSpec.model_validate(ledger.model), ledger.memory.get(request.strategy, {})
+    spec = ModelSpec.model_validate(ledger.model)
+    memory = ledger.memory.get(request.strategy, {})
     proposal = yield from propose_generation(ledger.history, request, spec, seed, memory)
     rows = _rows(page, proposal)
     action = {
@@ -70,14 +72,15 @@ def drafting(page: Page, request: Request) -> Job[Draft]:
     return Draft(request, proposal, number, history, action, (ledger.id, ledger.evidence))
 
 
-def _rows(page: Page, proposal: Proposal) -> Mapping[str, Any]:
+def _rows(page: Snapshot, proposal: Proposal) -> Mapping[str, Any]:
     generations = np.full(len(proposal.recipes), page.ledger.next_generation)
     return stored_rows(page, Additions(proposal.recipes, generations=generations), proposal.predictions)
 
 
 def proposal_frame(draft: Draft) -> pd.DataFrame:
     """The ids, the factors, the samples where they can be shared, and the predictions."""
-    history, design = draft.history, draft.history.design
+    history = draft.history
+    design = draft.history.design
     more: dict[str, Any] = {"sample": history.samples} if len(design.sample_columns) < len(design.factors) else {}
     for name, prediction in history.predictions.items():
         more |= prediction.columns(name)

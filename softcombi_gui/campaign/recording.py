@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from softcombi_gui.campaign.book import Page
-from softcombi_gui.campaign.ledger import PLAIN, Ledger
-from softcombi_gui.campaign.replay import Action, is_correction, stored_cell
 from softcombi_gui.campaign.rows import stored_rows
+from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState
+from softcombi_gui.campaign.state.replay import Action, is_correction, stored_cell
+from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Below, Cell, Changes, Update
@@ -19,9 +19,10 @@ AGAIN = "Nothing was stored. Look at the campaign as it is now, and try again."
 STATES = get_args(State)
 
 
-def changes_action(page: Page, changes: Changes, summary: str = "") -> Action | None:
+def changes_action(page: Snapshot, changes: Changes, summary: str = "") -> Action | None:
     """None when the campaign has it all already."""
-    ledger, basis = page.ledger, changes.basis
+    ledger = page.ledger
+    basis = changes.basis
     current = basis is ledger.history
     if basis is not None and not current:
         if basis.design != ledger.design:
@@ -40,7 +41,7 @@ def changes_action(page: Page, changes: Changes, summary: str = "") -> Action | 
     return action | {"rows": stored_rows(page, changes.additions)} if changes.additions else action
 
 
-def _effective(ledger: Ledger, updates: Sequence[Update], current: bool) -> Iterator[Update]:
+def _effective(ledger: CampaignState, updates: Sequence[Update], current: bool) -> Iterator[Update]:
     """Those that change something, states aside."""
     for update in updates:
         experiment, kind, name, seen, _ = update
@@ -63,8 +64,10 @@ def _place(update: Update) -> str:
     return f"{update.id}, {update.name or update.kind}"
 
 
-def _checked(ledger: Ledger, update: Update) -> Cell:
-    kind, name, cell = update.kind, update.name, _plain(update.new)
+def _checked(ledger: CampaignState, update: Update) -> Cell:
+    kind = update.kind
+    name = update.name
+    cell = _plain(update.new)
     if kind in PLAIN:
         if kind == "state" and cell not in STATES:
             raise SoftCombiError(f"'{cell}' is not a state.", suggest(str(cell), STATES), _place(update))
@@ -86,7 +89,7 @@ def _checked(ledger: Ledger, update: Update) -> Cell:
     return cell
 
 
-def _states(ledger: Ledger, updates: list[Update], stated: dict[str, Cell]) -> list[Update]:
+def _states(ledger: CampaignState, updates: list[Update], stated: dict[str, Cell]) -> list[Update]:
     """Only the user makes an experiment failed or withdrawn. Whether it is pending or measured, its responses tell."""
     responses: dict[str, dict[str, Cell]] = defaultdict(dict)
     for update in updates:
@@ -94,7 +97,8 @@ def _states(ledger: Ledger, updates: list[Update], stated: dict[str, Cell]) -> l
             responses[update.id][update.name] = update.new
     found = []
     for experiment in {**stated, **responses}:
-        row, changed = ledger.rows[experiment], responses[experiment]
+        row = ledger.rows[experiment]
+        changed = responses[experiment]
         old = ledger.states[row]
         # A new result overrules an earlier verdict.
         new = stated.get(experiment, "measured" if any(cell is not None for cell in changed.values()) else old)

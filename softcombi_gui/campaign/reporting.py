@@ -10,10 +10,10 @@ import pandas as pd
 from softcombi_gui import __version__
 from softcombi_gui.campaign.insight import insight_of
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.insight.charts import Table, View
+from softcombi_gui.insight.charts import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.sheets.files import replace_file
+from softcombi_gui.sheets.formats.files import replace_file
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -59,8 +59,10 @@ def _method(campaign: "Campaign") -> View:
         }
         settings = dict(_flat({name: value for name, value in asked.items() if value} | dict(generation.settings)))
         text = ", ".join(f"{name} {value}" for name, value in settings.items())
-        strategy, model = generation.request.get("strategy", "guided"), ModelSpec.model_validate(generation.model)
-        day, size = generation.time[:10], len(generation.ids)
+        strategy = generation.request.get("strategy", "guided")
+        model = ModelSpec.model_validate(generation.model)
+        day = generation.time[:10]
+        size = len(generation.ids)
         rows.append(
             (generation.number, day, size, strategy, str(model), "as before" if settings == before and text else text)
         )
@@ -75,7 +77,7 @@ def _method(campaign: "Campaign") -> View:
         lines.append(
             f"This campaign began as the example '{campaign.example}', so its results may be from a virtual lab."
         )
-    return View("Method", lines, [], [Table("Proposals", table)] if rows else [])
+    return View("Method", lines, [], [TitledTable("Proposals", table)] if rows else [])
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.arrays import Ints, Recipes, Texts
-from softcombi_gui.campaign.book import Page, recipe_mark
-from softcombi_gui.campaign.ledger import Ledger
+from softcombi_gui.campaign.state.campaign_state import CampaignState
+from softcombi_gui.campaign.state.repository import Snapshot, recipe_mark
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions
@@ -16,8 +16,10 @@ from softcombi_gui.experiments.history import Prediction, recipe_keys
 MOST_EXPERIMENTS = 200_000
 
 
-def stored_rows(page: Page, new: Additions, predictions: Mapping[str, Prediction] | None = None) -> dict[str, Any]:
-    ledger, design, count = page.ledger, page.ledger.design, len(new)
+def stored_rows(page: Snapshot, new: Additions, predictions: Mapping[str, Prediction] | None = None) -> dict[str, Any]:
+    ledger = page.ledger
+    design = page.ledger.design
+    count = len(new)
     if len(ledger) + count > MOST_EXPERIMENTS:
         cause = f"That would make {len(ledger) + count:,} experiments, and a campaign holds {MOST_EXPERIMENTS:,}."
         raise SoftCombiError(cause, "Leave some out, or start another campaign.")
@@ -53,7 +55,7 @@ def stored_rows(page: Page, new: Additions, predictions: Mapping[str, Prediction
     return rows
 
 
-def _factor_cells(ledger: Ledger, recipes: Recipes) -> dict[str, list[Any]]:
+def _factor_cells(ledger: CampaignState, recipes: Recipes) -> dict[str, list[Any]]:
     columns = {}
     for factor, values in zip(ledger.design.factors, recipes.T, strict=True):
         if isinstance(factor, Choice):
@@ -65,8 +67,9 @@ def _factor_cells(ledger: Ledger, recipes: Recipes) -> dict[str, list[Any]]:
     return columns
 
 
-def _ids(page: Page, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
-    ledger, spent = page.ledger, page.spent
+def _ids(page: Snapshot, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
+    ledger = page.ledger
+    spent = page.spent
     last = np.bincount(ledger.generations, minlength=generations.max(initial=0) + 1).tolist()
     ids = []
     for row, generation in enumerate(generations.tolist()):
@@ -79,9 +82,10 @@ def _ids(page: Page, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
     return ids
 
 
-def _samples(ledger: Ledger, recipes: Recipes, ids: list[str], named: Texts) -> list[str]:
+def _samples(ledger: CampaignState, recipes: Recipes, ids: list[str], named: Texts) -> list[str]:
     """A sample is named after the experiment that first uses it: S2-07 was made for G2-07."""
-    history, made = ledger.history, ledger.design.sample_columns
+    history = ledger.history
+    made = ledger.design.sample_columns
     known: dict[bytes, str] = {}
     for earlier in [history.recipes] if history.planned is history.recipes else [history.planned, history.recipes]:
         known.update(zip(recipe_keys(earlier[:, made]), history.samples.tolist(), strict=True))

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from softcombi_gui.campaign.ledger import Ledger
+from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.wording import counted
 
 
@@ -26,8 +26,9 @@ class Status:
     best_values: dict[str, float]  # its responses and objectives
 
     @classmethod
-    def of(cls, ledger: Ledger) -> "Status":
-        history, states = ledger.history, Counter(ledger.states.tolist())
+    def of(cls, ledger: CampaignState) -> "Status":
+        history = ledger.history
+        states = Counter(ledger.states.tolist())
         best = history.ranking[:1]
         values = {name: float(column[row]) for row in best for name, column in history.outcomes.items()}
         return cls(
@@ -46,10 +47,11 @@ class Status:
         )
 
 
-def _headline(ledger: Ledger, measured: int) -> str:
+def _headline(ledger: CampaignState, measured: int) -> str:
     upcoming = ledger.next_generation
     if len(away := ledger.in_the_lab):
-        first, last = away.min(), away.max()
+        first = away.min()
+        last = away.max()
         which = f"Generation {last}" if first == last else f"Generations {first} to {last}"
         return f"{which}: {len(away):,} awaiting results"
     if own := int((ledger.states[ledger.generations == upcoming] == "pending").sum()):

@@ -105,11 +105,13 @@ def run_command(arguments: Sequence[str]) -> int:
     try:
         return int(app(list(arguments), prog_name="softcombi", standalone_mode=False) or 0)
     except SoftCombiError as error:
-        message, code = str(error), 1
+        message = str(error)
+        code = 1
         if not error.place and len(arguments) > 1 and Path(arguments[1]).is_file():
             message = f"{arguments[1]}: {message}"
     except typer.TyperException as error:
-        message, code = f"{error.format_message()} See softcombi {_command_in(arguments)}--help.", error.exit_code
+        message = f"{error.format_message()} See softcombi {_command_in(arguments)}--help."
+        code = error.exit_code
     # A URL in the wrong place is quoted in the complaint.
     say(re.sub(r"(:/+[^:/\s]*):\S*(?=@)|[?&]password=[^&\s']*", r"\1", message), error=True)
     return code

@@ -48,7 +48,9 @@ def run(job: Job[T]) -> T:
         def show(progress: Progress) -> None:
             # `update` cannot go back to an unknown total, and would stop the clock at the end of a stage.
             task = display.tasks[bar]
-            task.description, task.completed, task.total = progress.stage, progress.done, progress.total or None
+            task.description = progress.stage
+            task.completed = progress.done
+            task.total = progress.total or None
 
         return drain(job, show)
 

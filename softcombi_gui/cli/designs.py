@@ -117,7 +117,8 @@ def _values(design: "Design", factor: Any, ends: tuple[float, float] | None) -> 
         return ", ".join(factor.option_names) if len(factor.options) <= 6 else counted(len(factor.options), "option")
     if ends is None:
         return "never present: the other bounds and rules leave no room"
-    grid, unit = grid_of(factor, design.tops[factor.name]), design.unit_of(factor.name)
+    grid = grid_of(factor, design.tops[factor.name])
+    unit = design.unit_of(factor.name)
     span = f"{' to '.join(map(number_text, dict.fromkeys(ends)))} {unit}".strip()
     if grid.step and ends[0] < ends[1]:
         return f"{span}, in steps of {grid.step:f}"

@@ -8,8 +8,8 @@ import typer
 from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, say, show_table
 
 if TYPE_CHECKING:
-    from softcombi_gui.sheets.plan import ImportPlan
-    from softcombi_gui.sheets.questions import Question
+    from softcombi_gui.sheets.importing.plan import ImportPlan
+    from softcombi_gui.sheets.importing.questions import Question
 
 SHOWN = 20  # corrections that a real import lists
 
@@ -40,10 +40,11 @@ def import_sheet(
 ) -> None:
     """Load results or earlier data from a sheet: all of it, or nothing."""
     from softcombi_gui.campaign.importing import plan_import
-    from softcombi_gui.sheets.questions import ImportOptions
+    from softcombi_gui.sheets.importing.questions import ImportOptions
 
     columns = pairs(column, "--column") | dict.fromkeys(ignore or (), "")
-    values, answers = pairs(value, "--value"), pairs(answer, "--answer")
+    values = pairs(value, "--value")
+    answers = pairs(answer, "--answer")
     options = ImportOptions(worksheet or (), header_row, columns, decimal, values, answers, accept)
     opened = open_campaign(campaign, name)
     plan = plan_import(opened, sheet, options)
@@ -72,7 +73,8 @@ def _preview(plan: "ImportPlan") -> None:
 
 
 def _how_to_answer(question: "Question") -> str:
-    key, answers = question.key, [*list(question.choices)[:4], *([question.typed] if question.typed else [])]
+    key = question.key
+    answers = [*list(question.choices)[:4], *([question.typed] if question.typed else [])]
     if not answers:
         return "Use --column HEADER=NAME, --header-row or --worksheet."
     if key == "decimal":

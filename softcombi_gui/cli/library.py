@@ -16,7 +16,7 @@ def library(
     remove: Annotated[str | None, typer.Option(metavar="MODEL", help="Delete a model.")] = None,
 ) -> None:
     """List the saved models."""
-    from softcombi_gui.campaign.library import Library
+    from softcombi_gui.library.folder import Library
 
     models = Library()
     if add:
@@ -37,7 +37,7 @@ def save_model(
     name: CampaignName = None,
 ) -> None:
     """Train a network on a campaign's results, and save it in the library."""
-    from softcombi_gui.campaign.library import Library
+    from softcombi_gui.library.folder import Library
 
     saved = run(Library().saving_campaign(model, open_campaign(campaign, name), replace))
     say(f"Saved '{saved.name}', trained on {saved.rows:,} results. {saved.training}.")
@@ -54,10 +54,11 @@ def transfer(
     name: CampaignName = None,
 ) -> None:
     """Start a campaign's model from a saved one, if cross-validation shows that it helps."""
-    from softcombi_gui.campaign.library import Library
-    from softcombi_gui.campaign.library_transfer import trying_in
+    from softcombi_gui.library.folder import Library
+    from softcombi_gui.library.transfer import trying_in
 
-    opened, saved = open_campaign(campaign, name), Library().load(model)
+    opened = open_campaign(campaign, name)
+    saved = Library().load(model)
     trial = run(trying_in(opened, saved, pairs(match, "--match")))
     if trial.with_it:
         show_table(trial.table)
@@ -72,6 +73,6 @@ def predict(
     worksheet: Worksheet = None,
 ) -> None:
     """Print what a saved model predicts for each row of a sheet."""
-    from softcombi_gui.campaign.library import Library
+    from softcombi_gui.library.folder import Library
 
     show_table(Library().predict(model, sheet, worksheet))

@@ -45,7 +45,7 @@ def propose(
 ) -> None:
     """Propose the next generation, and write its sheet."""
     from softcombi_gui.campaign.proposing import proposal_frame
-    from softcombi_gui.campaign.settings import request_for
+    from softcombi_gui.strategies.request import request_for
 
     opened = open_campaign(campaign, name)
     general = {"samples": samples, "reference": reference, "repeat_best": repeat_best, "shuffle": shuffle}
@@ -78,7 +78,7 @@ def export(
 
 def settings(strategy: Annotated[Strategy, typer.Argument()] = Strategy.guided) -> None:
     """List the settings that propose takes with --set."""
-    from softcombi_gui.campaign.settings import described
+    from softcombi_gui.settings import described
     from softcombi_gui.strategies.generation import SETTINGS
 
     rows: list[list[Any]] = [["Setting", "Default", "Meaning"]]

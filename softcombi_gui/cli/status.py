@@ -15,7 +15,8 @@ MOST_BEST = 5
 def status(campaign: CampaignPath, name: CampaignName = None) -> None:
     """Show where a campaign stands, and its best results."""
     opened = open_campaign(campaign, name)
-    now, history = opened.status(), opened.history()
+    now = opened.status()
+    history = opened.history()
     say(f"{opened.name}: {now.headline}.")
     say(f"Seed {opened.seed}. Model: {opened.model}.")
     if len(history):
@@ -70,7 +71,9 @@ def _show_best(history: "History") -> None:
     from softcombi_gui.design.notation import recipe_text
     from softcombi_gui.experiments.changes import Below
 
-    design, best, title = history.design, history.leaders, "Best measurements"
+    design = history.design
+    best = history.leaders
+    title = "Best measurements"
     if not history.meets_limits[best[0]]:
         title += ", none of which meets the limits"
     if design.seeks_front:

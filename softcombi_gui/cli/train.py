@@ -9,7 +9,7 @@ from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign,
 from softcombi_gui.errors import SoftCombiError
 
 if TYPE_CHECKING:
-    from softcombi_gui.models.assessment import Assessment
+    from softcombi_gui.models.selection.assessment import Assessment
 
 Columns = Annotated[
     list[str] | None, typer.Option(metavar="COLUMNS", help="Of a plain sheet; separated by commas, or repeat it.")
@@ -40,21 +40,23 @@ def train(
     name: CampaignName = None,
 ) -> None:
     """Search for a model, and print the ranking."""
-    from softcombi_gui.campaign.library import Library
-    from softcombi_gui.campaign.sources import campaign_source, sheet_source
-    from softcombi_gui.campaign.training import search_settings
-    from softcombi_gui.models.contest import search_models
+    from softcombi_gui.library.folder import Library
+    from softcombi_gui.library.sources import campaign_source, sheet_source
+    from softcombi_gui.library.training import search_settings
     from softcombi_gui.models.dataset import campaign_data
+    from softcombi_gui.models.selection.successive_halving import search_models
     from softcombi_gui.sheets.reading import READ
 
-    settings, opened = search_settings(pairs(setting, "--set")), None
+    settings = search_settings(pairs(setting, "--set"))
+    opened = None
     if save is not None:
         Library().vacant(save)
     if Path(source).suffix.lower() in READ:
         if use:
             raise SoftCombiError("A plain sheet has no proposals to drive.", "Use --save instead of --use.", source)
         results = sheet_source(source, _names(inputs), _names(outputs), sample, worksheet)
-        data, seed = results.data, seed or 0
+        data = results.data
+        seed = seed or 0
     else:
         opened = open_campaign(source, name)
         if inputs or outputs or sample or worksheet:
@@ -62,7 +64,8 @@ def train(
             raise SoftCombiError(
                 cause, "Leave those options out, or export a sheet and train on that.", opened.location
             )
-        data, results = campaign_data(opened.history()), campaign_source(opened)
+        data = campaign_data(opened.history())
+        results = campaign_source(opened)
         seed = opened.seed if seed is None else seed
     found = run(search_models(data, settings, seed))
     show_table(found.leaderboard.frame(top).round({"Error": 4}))
@@ -99,9 +102,9 @@ def model(
     name: CampaignName = None,
 ) -> None:
     """Cross-validate one model, and choose it if asked."""
-    from softcombi_gui.campaign.training import model_spec
+    from softcombi_gui.library.training import model_spec
     from softcombi_gui.models.dataset import TooFewResults
-    from softcombi_gui.models.validation import cross_validate
+    from softcombi_gui.models.selection.validation import cross_validate
 
     opened = open_campaign(campaign, name)
     present = {"kind": kind} if kind else opened.model.model_dump(exclude_defaults=True)

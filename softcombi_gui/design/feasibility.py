@@ -28,7 +28,8 @@ def obstacles(design: Design) -> list[Problem]:
         if Program(layout._replace(rules=layout.rules[:0]), [int(row)]).solve(SECONDS)[0] == "none":
             return [_out_of_reach(design, top) or _off_the_steps(top)]
     # Find by halving the first rule that leaves nothing.
-    possible, impossible = 0, len(design.rules)
+    possible = 0
+    impossible = len(design.rules)
     while impossible - possible > 1:
         middle = (possible + impossible) // 2
         if Program(layout._replace(rules=layout.rules[:middle])).solve(SECONDS)[0] == "none":

@@ -57,7 +57,8 @@ def _ways(layout: Layout, row: int) -> Part:
         if member["step"]:
             quanta = np.arange(member["low"], member["high"] + 1, member["step"])
         quanta = quanta[:0] if member["barred"] else quanta
-        values, sums = quanta[:, None] / member["scale"], quanta * (1 - member["is_choice"])
+        values = quanta[:, None] / member["scale"]
+        sums = quanta * (1 - member["is_choice"])
     absent = np.full((member["optional"], values.shape[1]), 0.0 if member["mixed"] else np.nan)
     zeros = np.zeros(len(absent), np.int64)
     return np.vstack([values, absent]), np.append(sums, zeros), np.append(np.ones_like(sums), zeros)
@@ -65,13 +66,18 @@ def _ways(layout: Layout, row: int) -> Part:
 
 def _group_ways(layout: Layout, row: int) -> tuple[Floats, Ints]:
     group = layout.members[row]
-    values, sums, counts = np.empty((1, 0)), np.zeros(1, np.int64), np.zeros(1, np.int64)
+    values = np.empty((1, 0))
+    sums = np.zeros(1, np.int64)
+    counts = np.zeros(1, np.int64)
     for child in np.flatnonzero(layout.members["parent"] == row):
         own, own_sums, own_counts = _ways(layout, int(child))
         left, right = _pairs(values, own)
-        sums, counts = sums[left] + own_sums[right], counts[left] + own_counts[right]
+        sums = sums[left] + own_sums[right]
+        counts = counts[left] + own_counts[right]
         keep = (counts <= group["most"]) & ((sums <= group["high"]) | (not group["mixed"]))
-        values, sums, counts = np.hstack([values[left[keep]], own[right[keep]]]), sums[keep], counts[keep]
+        values = np.hstack([values[left[keep]], own[right[keep]]])
+        sums = sums[keep]
+        counts = counts[keep]
     keep = (counts >= max(group["fewest"], 1)) & (group["low"] <= sums) & (sums <= group["high"])
     return values[keep], sums[keep]
 
@@ -83,8 +89,10 @@ def solutions(space: Space) -> Iterator[Floats]:
     if space in _solved_whole:
         yield from _solved_whole[space]
         return
-    program, deadline = Program(space.layout), time.monotonic() + SECONDS
-    boxes, found = [program.box()], []
+    program = Program(space.layout)
+    deadline = time.monotonic() + SECONDS
+    boxes = [program.box()]
+    found = []
     while boxes:
         box = boxes.pop()
         verdict, solution = program.solve(max(deadline - time.monotonic(), 0.01), box=box)

@@ -29,7 +29,8 @@ class DesignError(SoftCombiError):
 
     def __init__(self, problems: Sequence[Problem], source: str = "") -> None:
         super().__init__(problems[0].cause, problems[0].remedy, problems[0].place(source))
-        self.problems, self.source = tuple(problems), source
+        self.problems = tuple(problems)
+        self.source = source
         self.args = (self.problems, source)
 
     def __str__(self) -> str:

@@ -21,7 +21,9 @@ def times(terms: Terms, factor: float) -> Terms:
 
 def _runs(levels: Ints) -> list[tuple[int, int, int]]:
     """Rising levels as evenly spaced runs: the first of each, its step, and how many steps follow."""
-    runs, start, gaps = [], 0, np.diff(levels, append=levels[-1])
+    runs = []
+    start = 0
+    gaps = np.diff(levels, append=levels[-1])
     changes = np.append(np.flatnonzero(np.diff(gaps)) + 1, len(levels) - 1)
     while start < len(levels):
         last = int(changes[min(int(np.searchsorted(changes, start, "right")), len(changes) - 1)])
@@ -99,7 +101,8 @@ class Program:
     def _member(self, row: int) -> None:
         member = self.layout.members[row]
         on = self.on[row] = self._variable(1 - member["barred"])
-        low, high = int(member["low"]), int(member["high"])
+        low = int(member["low"])
+        high = int(member["high"])
         self._reach[row] = max(abs(low), abs(high))
         if member["column"] < 0:
             self._group(row, member)
@@ -118,7 +121,8 @@ class Program:
         return [(switch, low), (steps, step)]
 
     def _group(self, row: int, group: Any) -> None:
-        members, on = self.layout.members, self.on[row]
+        members = self.layout.members
+        on = self.on[row]
         children = [int(child) for child in np.flatnonzero(members["parent"] == row)]
         for child in children:
             self._member(child)
@@ -133,7 +137,8 @@ class Program:
 
     def _within(self, switch: int, row: int, low: int, high: int) -> None:
         """While `switch` is 1, the member's amount is within low..high."""
-        reach, amount = self._reach[row], self.amount[row]
+        reach = self._reach[row]
+        amount = self.amount[row]
         if low > -reach:
             self._require([*amount, (switch, -reach - min(low, reach + 1))], low=-reach)
         if high < reach:

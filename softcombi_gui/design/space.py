@@ -74,11 +74,14 @@ class Space:
 
     def fixing(self, columns: Iterable[int], recipe: Floats) -> "Space":
         """The part of the space that agrees with a legal recipe in these factors. It is for listing, not for moves."""
-        members, present = self.layout.members.copy(), self.present(recipe)
+        members = self.layout.members.copy()
+        present = self.present(recipe)
         for row in np.flatnonzero(np.isin(members["column"], list(columns))):
-            member, column = members[row], members["column"][row]
+            member = members[row]
+            column = members["column"][row]
             member["low"] = member["high"] = round(recipe[column] * member["scale"]) if present[column] else 0
-            member["step"], member["barred"] = 1, not present[column]
+            member["step"] = 1
+            member["barred"] = not present[column]
             while present[column] and row >= 0:
                 members["optional"][row], row = False, members["parent"][row]
         return replace(self, layout=self.layout._replace(members=members))
@@ -163,13 +166,15 @@ class _Compiler:
         return row
 
     def _element(self, element: Element, top: Group, scale: int) -> Row:
-        grid, mixed = self.grids[element.name], top.tag == "compound"
+        grid = self.grids[element.name]
+        mixed = top.tag == "compound"
         row: Row = {
             "optional": mixed and grid.low == 0,
             "is_log": element.scale == "log",
             "is_balance": element.balance,
         }
-        low, high = int(grid.low * scale), int(grid.high * scale)
+        low = int(grid.low * scale)
+        high = int(grid.high * scale)
         ceiling = min(high, int(top.total * scale)) if mixed else high
         if grid.levels:
             levels = [int(level * scale) for level in grid.levels if not mixed or 0 < level <= top.total]
@@ -219,7 +224,8 @@ class _Compiler:
 
     def _linear(self, rule: Sum) -> Row:
         weights = [Fraction(term.factor) / self.members[term.name]["scale"] for term in rule.terms]
-        scale, reach = math.lcm(*(weight.denominator for weight in weights)), 0
+        scale = math.lcm(*(weight.denominator for weight in weights))
+        reach = 0
         for term, weight in zip(rule.terms, weights, strict=True):
             self.terms.append({"member": self.index[term.name], "factor": int(weight * scale)})
             rows = [self.members[element.name] for element in self._elements(term.name)]

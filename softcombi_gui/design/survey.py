@@ -23,11 +23,10 @@ def reach(space: Space, known: Recipes | None = None) -> Job[dict[str, tuple[flo
     Where the solver cannot decide in time, the element's own bound stands. `known` are legal recipes: a bound that
     one of them attains needs no solver.
     """
-    layout, names = space.layout, list(space.design.members)
-    program, rows = (
-        Program(layout),
-        np.flatnonzero((layout.members["column"] >= 0) & (layout.members["is_choice"] == 0)),
-    )
+    layout = space.layout
+    names = list(space.design.members)
+    program = Program(layout)
+    rows = np.flatnonzero((layout.members["column"] >= 0) & (layout.members["is_choice"] == 0))
     known = np.empty((0, space.width)) if known is None else np.where(space.present(known), known, np.nan)
     alike: dict[object, tuple[float, float] | None] = {}
     found = {}
@@ -43,7 +42,8 @@ def reach(space: Space, known: Recipes | None = None) -> Job[dict[str, tuple[flo
 
 
 def _reach_of(space: Space, program: Program, row: int, known: Recipes) -> tuple[float, float] | None:
-    column, box = space.layout.members[row]["column"], program.box()
+    column = space.layout.members[row]["column"]
+    box = program.box()
     box[0, program.on[row]] = 1
     ends = [float(space.low[column]), float(space.high[column])]
     for end, sign in enumerate((1, -1)):
@@ -76,7 +76,8 @@ class Size:
 
 
 def size(space: Space) -> Size:
-    layout, has_rules = space.layout, bool(space.design.rules)
+    layout = space.layout
+    has_rules = bool(space.design.rules)
     if (recipes := listed(space)) is not None:
         return Size(math.log10(max(len(recipes), 1)), len(recipes), has_rules)
     tops = np.flatnonzero(layout.members["parent"] < 0)
@@ -117,7 +118,8 @@ def _ways_by_sum(layout: Layout, row: int, rung: int, rungs: int) -> Floats:
 
 
 def _factor_ways(layout: Layout, member: Any, rung: int, rungs: int) -> Floats:
-    quanta, count = layout.levels[member["first"] : member["stop"]], member["stop"] - member["first"]
+    quanta = layout.levels[member["first"] : member["stop"]]
+    count = member["stop"] - member["first"]
     if member["step"]:
         count = (member["high"] - member["low"]) // member["step"] + 1
         quanta = np.linspace(member["low"], member["high"], min(count, 10 * BINS))

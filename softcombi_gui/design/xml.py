@@ -88,7 +88,8 @@ def _read(source: Any, problems: list[Problem]) -> Node | None:
 
 
 def _explain(detail: Mapping[str, Any]) -> tuple[str, str]:
-    attribute, kind = str(detail["loc"][0]).replace("_", "-"), detail["type"]
+    attribute = str(detail["loc"][0]).replace("_", "-")
+    kind = detail["type"]
     if kind in ("missing", "string_too_short"):
         return f"It has no {attribute}.", f"Give it a {attribute}."
     given = f"{attribute} is '{str(detail['input'])[:40]}'"
@@ -101,7 +102,8 @@ def _explain(detail: Mapping[str, Any]) -> tuple[str, str]:
 
 
 def _write(node: Any) -> Any:
-    tag, target = GRAMMAR[node.tag], etree.Element(node.tag)
+    tag = GRAMMAR[node.tag]
+    target = etree.Element(node.tag)
     for attribute in tag.attributes:
         field = attribute.replace("-", "_")
         if (value := getattr(node, field)) != type(node).model_fields[field].default:

@@ -96,7 +96,8 @@ class History:
     ) -> "History":
         """A history made by `of`, with one more generation."""
         later = History.of(self.design, recipes, responses, self.last_generation + 1)
-        before, now = self.predictions, predictions or {}
+        before = self.predictions
+        now = predictions or {}
         blanks = np.full((3, len(self)), np.nan), np.full((3, len(later)), np.nan)
         joined = {
             name: Prediction(*np.hstack([before.get(name, blanks[0]), now.get(name, blanks[1])]))

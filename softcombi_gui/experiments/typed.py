@@ -42,7 +42,8 @@ def column_of(design: Design, name: str) -> int:
 
 def recipe_value(design: Design, name: str, value: Any) -> float:
     """`factor_value` as it stands in a recipe."""
-    factor, cell = design.factors[column_of(design, name)], factor_value(design, name, value)
+    factor = design.factors[column_of(design, name)]
+    cell = factor_value(design, name, value)
     if cell is None:
         return 0.0 if design.in_compound(name) else math.nan
     return factor.option_names.index(str(cell)) if isinstance(factor, Choice) else float(cell)

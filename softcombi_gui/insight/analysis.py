@@ -40,7 +40,9 @@ class Learning(Memo):
 
     def __init__(self, history: History, spec: ModelSpec, seed: int) -> None:
         super().__init__()
-        self.history, self.spec, self.seed = history, spec, seed
+        self.history = history
+        self.spec = spec
+        self.seed = seed
 
     def surrogate(self) -> Job[Surrogate | None]:
         if not can_learn(self.history):
@@ -53,7 +55,8 @@ class Analysis(Memo):
 
     def __init__(self, learning: Learning, aim: Aim) -> None:
         super().__init__()
-        self.learning, self.aim = learning, aim
+        self.learning = learning
+        self.aim = aim
         self.evidence = Evidence(learning.history, aim)
 
     @cached_property
@@ -72,7 +75,8 @@ class Analysis(Memo):
 
     def reference(self) -> Job[Floats]:
         """The legal recipe that curves, maps and sliders start from: the best so far."""
-        evidence, ranking = self.evidence, (yield from self.ranking())
+        evidence = self.evidence
+        ranking = yield from self.ranking()
         if not len(ranking):
             return np.asarray(random_recipes(evidence.space)[0])
         return np.asarray(legalised(evidence.space, evidence.recipes[ranking.index[:1]], np.random.default_rng(0))[0])

@@ -34,7 +34,8 @@ class Insight:
     """
 
     def __init__(self, history: History, spec: ModelSpec | None = None, seed: int = 0) -> None:
-        self.history, self.space = history, compile_design(history.design)
+        self.history = history
+        self.space = compile_design(history.design)
         self.learning = Learning(history, spec or ModelSpec(), seed)
         self.aims = aims_of(history)
         self._analyses: dict[str, Analysis] = {}
@@ -135,7 +136,8 @@ class Insight:
 
     def outlooks(self, size: int | None = None) -> Job[dict[str, Outlook]]:
         """By aim, the one with most left to do first. A front is done only when its middle and each end are."""
-        design, found = self.history.design, {}
+        design = self.history.design
+        found = {}
         for name in [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]:
             found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
         return dict(sorted(found.items(), key=lambda item: ["go on", "explore", "stop"].index(item[1].verdict)))

@@ -12,13 +12,14 @@ from softcombi_gui.experiments.history import Prediction, recipe_keys
 from softcombi_gui.insight.changing import legalised, random_recipes
 from softcombi_gui.insight.evidence import Evidence, alike
 from softcombi_gui.insight.forecast import Forecast
-from softcombi_gui.jobs import Job, Progress, retold
-from softcombi_gui.search.genetic import Evolution, evolve
+from softcombi_gui.jobs import Job, Progress, map_progress
+from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.steps import Population
 
 MOST_RANKED = 1000  # the model is asked about so many of the best measured
-SCREENED, SEARCHERS = 800, 32
-SEARCH = Evolution.model_validate({"generations": 40, "mutation_probability": 0.6})
+SCREENED = 800
+SEARCHERS = 32
+SEARCH = GeneticSettings.model_validate({"generations": 40, "mutation_probability": 0.6})
 
 
 def ranking(evidence: Evidence, forecast: Forecast | None) -> pd.DataFrame:
@@ -27,9 +28,11 @@ def ranking(evidence: Evidence, forecast: Forecast | None) -> pd.DataFrame:
     They are ranked by the cautious end of the interval for their true value, so a result counts for more when
     replicates or neighbours bear it out. A sample tested under several conditions appears once, at its best.
     """
-    history, aim = evidence.history, evidence.aim
+    history = evidence.history
+    aim = evidence.aim
     places = evidence.order[:MOST_RANKED]
-    recipes, unknown = evidence.recipes[places], np.full(len(places), np.nan)
+    recipes = evidence.recipes[places]
+    unknown = np.full(len(places), np.nan)
     estimate = forecast.interval(recipes) if forecast else Prediction(unknown, unknown, unknown)
     table = pd.DataFrame(
         {
@@ -58,12 +61,14 @@ def _one_per_sample(evidence: Evidence, places: Ints) -> Ints:
 
 def peaks(forecast: Forecast, optimism: float = 0.0) -> Job[Population]:
     """Legal recipes that the model rates highly, found from the best experiments and from afar."""
-    evidence, rng = forecast.evidence, forecast.rng()
-    score, far = partial(forecast.worth, optimism=optimism), random_recipes(evidence.space)[:SCREENED]
+    evidence = forecast.evidence
+    rng = forecast.rng()
+    score = partial(forecast.worth, optimism=optimism)
+    far = random_recipes(evidence.space)[:SCREENED]
     near = legalised(evidence.space, evidence.recipes[evidence.order[:SEARCHERS]], rng)
     start = np.vstack([near, far[np.argsort(-score(far), kind="stable")[:SEARCHERS]]])
     search = evolve(evidence.space, score, start, rng, SEARCH)
-    return (yield from retold(search, lambda step: Progress("Searching the model", step.done, step.total)))
+    return (yield from map_progress(search, lambda step: Progress("Searching the model", step.done, step.total)))
 
 
 def described(forecast: Forecast, recipes: Floats) -> pd.DataFrame:

@@ -26,7 +26,8 @@ def changed(
     space: Space, recipes: Recipes, settings: Mapping[int, Floats | float], rng: np.random.Generator
 ) -> tuple[Recipes, Flags]:
     """Legal recipes with these columns set to these of their steps, and which could be; the rest are unchanged."""
-    columns, wishes = list(settings), recipes.copy()
+    columns = list(settings)
+    wishes = recipes.copy()
     for column, values in settings.items():
         wishes[:, column] = values
     found = repair(space, wishes, recipes, rng, hold=columns)
@@ -45,7 +46,9 @@ def levels(space: Space, column: int, count: int, tried: Floats | None = None) -
     With `tried`, only what those values cover, or for a component its usual amounts.
     """
     factor = space.factors[column]
-    low, high, lacking = space.low[column], space.high[column], bool(may_be_absent(space)[column])
+    low = space.low[column]
+    high = space.high[column]
+    lacking = bool(may_be_absent(space)[column])
     if tried is not None:
         present = tried[~np.isnan(tried) & (tried != absent_value(space, column))]
         if not len(present):

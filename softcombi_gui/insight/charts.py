@@ -154,7 +154,7 @@ class Chart:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TitledTable:
     title: str
     frame: pd.DataFrame
     caption: str = ""
@@ -168,7 +168,7 @@ class View:
     title: str
     findings: Sequence[str]
     charts: Sequence[Chart] = field(default_factory=list)
-    tables: Sequence[Table] = field(default_factory=list)
+    tables: Sequence[TitledTable] = field(default_factory=list)
 
 
 def is_keyed(mark: Mark) -> TypeGuard[Points | Line | Bars]:

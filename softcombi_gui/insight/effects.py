@@ -11,9 +11,13 @@ from softcombi_gui.insight.ingredients import ingredients_of
 from softcombi_gui.insight.levers import Dial, Slot, levers_of
 from softcombi_gui.jobs import Job, Progress
 
-BACKGROUNDS, MOST_POINTS, DRAWS = 40, 180, 200
+BACKGROUNDS = 40
+MOST_POINTS = 180
+DRAWS = 200
 MOST_PATHS = 2400  # over all factors, so that a design with hundreds stays quick
-CLEAR, SLIGHT = 0.08, 0.15  # effects, as shares of the span of the results
+# effects, as shares of the span of the results
+CLEAR = 0.08
+SLIGHT = 0.15
 
 
 def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
@@ -22,13 +26,17 @@ def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
     `importance` is the change from the worst setting to the best, within the usual range of the experiments,
     averaged over recipes like those that were made.
     """
-    evidence, rng = forecast.evidence, forecast.rng()
-    space, backgrounds = evidence.space, _backgrounds(forecast)
-    ingredients, levers = ingredients_of(space), levers_of(space)
+    evidence = forecast.evidence
+    rng = forecast.rng()
+    space = evidence.space
+    backgrounds = _backgrounds(forecast)
+    ingredients = ingredients_of(space)
+    levers = levers_of(space)
     paired = [index for pair in findings.pairs if pair.sign for index in pair[:2]]
     chosen = {ingredients[index].column for index in [*findings.presence, *paired]}
     proven = {*findings.factors, *chosen, *(ingredients[index].column for index in findings.amount)}
-    backgrounds, rows = backgrounds[: max(MOST_PATHS // len(levers), 5)], []
+    backgrounds = backgrounds[: max(MOST_PATHS // len(levers), 5)]
+    rows = []
     for done, lever in enumerate(levers.values()):
         yield Progress("Weighing the factors", done, len(levers))
         swing, low, high = _swing(forecast, backgrounds, lever, rng)
@@ -52,7 +60,8 @@ def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
 
 def _backgrounds(forecast: Forecast) -> Recipes:
     """Legal recipes like those tried, from all along the ranking, in random order."""
-    evidence, rng = forecast.evidence, forecast.rng()
+    evidence = forecast.evidence
+    rng = forecast.rng()
     places = np.unique(np.linspace(0, len(evidence) - 1, BACKGROUNDS).astype(int))
     return legalised(evidence.space, evidence.recipes[rng.permutation(evidence.order[places])], rng)
 
@@ -69,7 +78,8 @@ def _swing(forecast: Forecast, backgrounds: Recipes, lever: Dial | Slot, rng: np
     """The importance and its interval. A lever counts for nothing in the recipes to which it does not apply."""
     # Late generations crowd around the best recipe, and would make the usual amounts seem a narrow range.
     tried = forecast.evidence.spread_out if _is_amount(lever) else forecast.evidence.recipes
-    settings, applies = lever.settings(6, tried), lever.applies(backgrounds)
+    settings = lever.settings(6, tried)
+    applies = lever.applies(backgrounds)
     if len(settings) < 2:
         settings = lever.settings(6, forecast.evidence.recipes)
     if len(settings) < 2:
@@ -80,11 +90,15 @@ def _swing(forecast: Forecast, backgrounds: Recipes, lever: Dial | Slot, rng: np
     movable = reached.sum(axis=1) > 1
     if not movable.any():
         return np.full(3, np.nan)
-    recipes, reached = recipes[movable], reached[movable]
-    curves, draws = np.full(reached.shape, np.nan), np.full((DRAWS, *reached.shape), np.nan)
+    recipes = recipes[movable]
+    reached = reached[movable]
+    curves = np.full(reached.shape, np.nan)
+    draws = np.full((DRAWS, *reached.shape), np.nan)
     curves[reached] = forecast.interval(recipes[reached]).value
     draws[:, reached] = forecast.draws(recipes[reached], DRAWS, rng)
-    each, tops, bottoms = np.arange(len(curves)), np.nanargmax(curves, axis=1), np.nanargmin(curves, axis=1)
+    each = np.arange(len(curves))
+    tops = np.nanargmax(curves, axis=1)
+    bottoms = np.nanargmin(curves, axis=1)
     swing = (curves[each, tops] - curves[each, bottoms]).mean()
     # The low end asks whether the expected pattern is there at all; the high end allows for any other pattern too.
     low = np.quantile((draws[:, each, tops] - draws[:, each, bottoms]).mean(axis=1), 0.05)

@@ -21,7 +21,9 @@ def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
 
     Amounts are the quartiles over the recipes that hold the element.
     """
-    space, held, best = evidence.space, evidence.held, evidence.best
+    space = evidence.space
+    held = evidence.held
+    best = evidence.best
     rows = []
     for index, (name, column, option) in enumerate(ingredients_of(space)):
         holder = evidence.design.parents[name].name if option is None else evidence.design.factors[column].name
@@ -72,7 +74,8 @@ def _quartiles(amounts: Floats) -> Floats:
 
 def pairs(evidence: Evidence, findings: Findings) -> pd.DataFrame:
     """The pairs that depart most from the sum of their parts. A positive `synergy` is better, whatever the goal."""
-    ingredients, rows = ingredients_of(evidence.space), []
+    ingredients = ingredients_of(evidence.space)
+    rows = []
     for first, second, synergy, sign in findings.pairs:
         both = evidence.held[:, first] & evidence.held[:, second]
         finding = {1: "go well together", -1: "go badly together", 0: ""}[sign]
@@ -85,10 +88,13 @@ def pairs(evidence: Evidence, findings: Findings) -> pd.DataFrame:
 
 def untried(evidence: Evidence) -> pd.DataFrame:
     """What the design allows and the experiments have hardly touched. Failed runs count as tried."""
-    history, space = evidence.history, evidence.space
+    history = evidence.history
+    space = evidence.space
     run = history.recipes[(history.states == "measured") | (history.states == "failed")]
-    legal, ingredients = random_recipes(space), ingredients_of(space)
-    held, allowed = holding(space, run), holding(space, legal)
+    legal = random_recipes(space)
+    ingredients = ingredients_of(space)
+    held = holding(space, run)
+    allowed = holding(space, legal)
     counts = held.sum(axis=0)
     rows = [
         ("element" if ingredients[index].option is None else "option", ingredients[index].name, counts[index])
@@ -116,7 +122,8 @@ def amount_text(amount: float) -> str:
 
 def _gaps(evidence: Evidence, column: int, run: Floats, legal: Floats) -> list[str]:
     """The wide stretches of a factor's range that hold legal values and no experiment."""
-    tried, steps = np.unique(run), levels(evidence.space, column, 21)
+    tried = np.unique(run)
+    steps = levels(evidence.space, column, 21)
     steps = steps[(legal.min() <= steps) & (steps <= legal.max()) & ~np.isin(steps, tried)]
     edges = along(evidence.space, column, np.r_[legal.min(), tried, legal.max()])
     found = []

@@ -22,8 +22,10 @@ class Evidence:
     """Unless it says otherwise, an array has an entry for each distinct recipe that has a result."""
 
     def __init__(self, history: History, aim: Aim) -> None:
-        self.history, self.aim = history, aim
-        self.design, self.space = history.design, compile_design(history.design)
+        self.history = history
+        self.aim = aim
+        self.design = history.design
+        self.space = compile_design(history.design)
         self.values = aim.measured(history)  # for each experiment
         self.rows = np.flatnonzero(~np.isnan(self.values))  # the experiments that have a result
         self.groups, firsts = alike(history.recipes[self.rows])  # the recipe of each of those
@@ -66,7 +68,8 @@ class Evidence:
     def spread_out(self) -> Recipes:
         """The recipes, thinned so that a cluster of near-copies counts as one."""
         recipes = self.recipes[np.random.default_rng(0).permutation(len(self))[:MOST_SPREAD]]
-        tried, random = positions(self.space, recipes), positions(self.space, random_recipes(self.space)[:200])
+        tried = positions(self.space, recipes)
+        random = positions(self.space, random_recipes(self.space)[:200])
         near = distances(tried, tried) <= np.median(distances(random, random)) / 4 + 1e-6
         return np.asarray(recipes[np.diff(np.floor(np.cumsum(1 / near.sum(axis=1))), prepend=0) > 0])
 

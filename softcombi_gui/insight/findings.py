@@ -25,7 +25,9 @@ LEVEL = 0.03  # and how often one kind of finding holds a false one, where there
 AGREEMENT = 0.02  # the level at which the ranks must bear out a pair
 BIAS_LEVEL = 0.02  # and that at which a covariate or drift is allowed for
 FEWEST = 3  # recipes with an ingredient or a pair, and without
-MOST_FACTORS, MOST_PAIRS, PAIRS_TESTED = 15, 6, 15
+MOST_FACTORS = 15
+MOST_PAIRS = 6
+PAIRS_TESTED = 15
 
 
 class Pair(NamedTuple):
@@ -51,12 +53,15 @@ class Findings:
 
 
 def find(evidence: Evidence) -> Findings:
-    space, recipes, gains = evidence.space, evidence.recipes, evidence.gains
+    space = evidence.space
+    recipes = evidence.recipes
+    gains = evidence.gains
     findings = Findings(chance_of_noise(space, recipes, gains))
     if len(evidence) < FEWEST_RECIPES:
         return findings
     biases = [_means(block[evidence.rows], evidence.groups) for block in nuisance_blocks(evidence.history)]
-    columns, made = list(range(space.width)), space.design.sample_columns
+    columns = list(range(space.width))
+    made = space.design.sample_columns
     samples, firsts = alike(recipes[:, made])
     if made and len(firsts) < len(recipes):
         # Tests of one sample share its luck in the making, so what it is made of has one vote per sample.
@@ -64,8 +69,10 @@ def find(evidence: Evidence) -> Findings:
         screen = _Screen(space, recipes, gains, biases, findings, columns)
         screen.judge(tested)
         conditions = Explained.mean(len(gains)).plus(np.hstack([screen.terms[column] for column in tested]))
-        recipes, columns = recipes[firsts], made
-        gains, biases = _means(conditions.rest(gains), samples)[:, 0], [_means(bias, samples) for bias in biases]
+        recipes = recipes[firsts]
+        columns = made
+        gains = _means(conditions.rest(gains), samples)[:, 0]
+        biases = [_means(bias, samples) for bias in biases]
     screen = _Screen(space, recipes, gains, biases, findings, columns)
     screen.pair(columns)
     screen.judge(columns)
@@ -86,13 +93,17 @@ class _Screen:
         findings: Findings,
         columns: list[int],
     ) -> None:
-        self.gains, self.ranks, self.findings = gains - gains.mean(), normal_scores(gains), findings
+        self.gains = gains - gains.mean()
+        self.ranks = normal_scores(gains)
+        self.findings = findings
         # Ranks alone would blow up the noise among the near-equal results of a late generation.
         tamed = np.clip(gains, *np.quantile(gains, [0.03, 0.97]))
         self.scores = self.ranks / 2 + (tamed - tamed.mean()) / (tamed.std() or 1)
         self.level = LEVEL if findings.is_pattern else 0.0
-        self.terms, self.held = factor_terms(space, recipes), holding(space, recipes)
-        self.space, self.ingredients = space, ingredients_of(space)
+        self.terms = factor_terms(space, recipes)
+        self.held = holding(space, recipes)
+        self.space = space
+        self.ingredients = ingredients_of(space)
         self.couples: list[tuple[set[int], Floats]] = []  # for each proven pair, its columns and who holds it
         self.explained = Explained.mean(len(gains))
         for bias in biases:
@@ -140,7 +151,8 @@ class _Screen:
         """
         if column not in self.before and not any(column in couple for couple, _ in self.couples):
             return self.explained
-        order, mixed = list(self.before), self.space.mixed
+        order = list(self.before)
+        mixed = self.space.mixed
         weaker = order[order.index(column) + 1 :] if column in order else []
         terms = [self.terms[other][:, :1] if mixed[other] and mixed[column] else self.terms[other] for other in weaker]
         terms += [both for couple, both in self.couples if column not in couple]
@@ -195,8 +207,10 @@ class _Screen:
 
     def _synergy(self, first: int, second: int) -> Pair:
         """Two good elements seem to cooperate on one scale and to compete on another: both scales must agree."""
-        apart, both = self._apart(first, second), (self.held[:, first] & self.held[:, second]).astype(float)
-        plain, ranked = apart.slope(both, self.gains), apart.slope(both, self.ranks)
+        apart = self._apart(first, second)
+        both = (self.held[:, first] & self.held[:, second]).astype(float)
+        plain = apart.slope(both, self.gains)
+        ranked = apart.slope(both, self.ranks)
         if plain is NO_SLOPE:
             return Pair(first, second, plain, 0)
         agreed = plain.value * ranked.value > 0 and ranked.chance < AGREEMENT

@@ -25,7 +25,8 @@ class Ingredient(NamedTuple):
 @lru_cache(maxsize=4)
 def ingredients_of(space: Space) -> list[Ingredient]:
     """An option goes by its own name, unless that would be unclear without its choice's."""
-    design, found = space.design, []
+    design = space.design
+    found = []
     options = [name for factor in design.factors if isinstance(factor, Choice) for name in factor.option_names]
     uses = Counter([*design.members, *options])
     for column, factor in enumerate(design.factors):

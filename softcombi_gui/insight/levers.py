@@ -41,8 +41,10 @@ class Dial:
         return np.asarray(~self.space.present(recipes)[:, self.rivals].any(axis=1))
 
     def paths(self, starts: Recipes, values: Floats, rng: np.random.Generator) -> Paths:
-        space, column = self.space, self.column
-        pivots, inside = starts, values[~np.isnan(values) & (values != 0)]
+        space = self.space
+        column = self.column
+        pivots = starts
+        inside = values[~np.isnan(values) & (values != 0)]
         if space.mixed[column] and len(inside):
             # Which element makes room for a newcomer, or joins a pure one, is settled once and not at every value.
             fellows = space.present(starts) & (space.factors["top"] == space.factors["top"][column])
@@ -80,8 +82,10 @@ class Slot:
 
     def paths(self, starts: Recipes, values: Floats, rng: np.random.Generator) -> Paths:
         """Each member comes in as far along its range as the one that it replaces, or halfway into an empty place."""
-        space, columns = self.space, self.columns
-        low, span = space.low[columns], space.high[columns] - space.low[columns]
+        space = self.space
+        columns = self.columns
+        low = space.low[columns]
+        span = space.high[columns] - space.low[columns]
         parts = np.where(space.present(starts)[:, columns], (starts[:, columns] - low) / np.where(span, span, 1), 0)
         share = np.where(self.applies(starts), parts.sum(axis=1), 0.5)
         found = []

@@ -17,7 +17,8 @@ from softcombi_gui.insight.ingredients import distances, positions
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.search.moves import repair
 
-DIVISIONS, SIDE = 30, 21
+DIVISIONS = 30
+SIDE = 21
 MOST_NEIGHBOURS = 2000
 
 
@@ -57,13 +58,15 @@ def leading_three(evidence: Evidence, reference: Floats) -> list[int]:
 
 def ternary(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
     """The three share what the other components leave. Those stay as in the reference, unless they are in the way."""
-    space, rng = forecast.evidence.space, forecast.rng()
+    space = forecast.evidence.space
+    rng = forecast.rng()
     steps = range(DIVISIONS + 1)
     parts = np.array([(a, b, DIVISIONS - a - b) for a, b in product(steps, steps) if a + b <= DIVISIONS]) / DIVISIONS
     others = [column for column in range(space.width) if column not in columns]
     planes = []
     for base in _bases(space, reference, columns, rng):
-        wishes, least = np.tile(base, (len(parts), 1)), np.zeros(3)
+        wishes = np.tile(base, (len(parts), 1))
+        least = np.zeros(3)
         # The second pass spends all its points on the part of the triangle that the first found legal.
         for _ in range(2):
             wishes[:, columns] = least + parts * (base[columns].sum() - least.sum())
@@ -83,7 +86,8 @@ def _bases(space: Space, reference: Floats, columns: list[int], rng: np.random.G
     wishes = []
     for count in sorted({*range(min(len(spare), 3) + 1), len(spare)}):
         wish = reference.copy()
-        wish[columns], wish[spare[:count]] = (reference[columns].sum() + reference[spare[:count]].sum()) / 3, 0
+        wish[columns] = (reference[columns].sum() + reference[spare[:count]].sum()) / 3
+        wish[spare[:count]] = 0
         wishes.append(np.where(np.isin(np.arange(space.width), columns), np.maximum(wish, space.low), wish))
     return np.vstack([reference, repair(space, np.array(wishes), reference, rng)])
 

@@ -13,7 +13,9 @@ from softcombi_gui.insight.ingredients import distances, positions
 from softcombi_gui.models.surrogate import Surrogate
 
 COLUMNS = ["id", "response", "measured", "expected", "low", "high", "hint"]
-FEWEST_RESULTS, MOST_HINTS, NEIGHBOURS = 10, 50, 5
+FEWEST_RESULTS = 10
+MOST_HINTS = 50
+NEIGHBOURS = 5
 LEVEL = 0.02  # how often a response with no outlier gets a hint
 SMALLEST_MISS = 0.15  # as a share of the usual range of results; less would change no decision
 
@@ -28,7 +30,8 @@ def outlier_hints(history: History, surrogate: Surrogate | None) -> pd.DataFrame
     for column, name in enumerate(history.design.response_names):
         if name not in left_out:
             continue
-        values, expected = history.outcomes[name], left_out[name]
+        values = history.outcomes[name]
+        expected = left_out[name]
         rows = np.flatnonzero(history.usable & ~history.below_detection[:, column] & ~np.isnan(values - expected.value))
         for surprise, row in _doubtful(history, rows, values, expected):
             parts = [part[row] for part in expected]
@@ -48,7 +51,8 @@ def _doubtful(history: History, rows: Ints, values: Floats, expected: Prediction
     surprises /= max(np.quantile(surprises, 0.8) / 1.282, 1e-6)
     # Real errors have heavier tails than a normal curve, and their scale is only estimated.
     bar = stdtrit(min(len(rows) // 2, 20), 1 - LEVEL / 2 / len(rows))
-    usual_miss, usual_range = np.quantile(np.abs(misses), 0.8), np.ptp(np.quantile(values, [0.05, 0.95]))
+    usual_miss = np.quantile(np.abs(misses), 0.8)
+    usual_range = np.ptp(np.quantile(values, [0.05, 0.95]))
     large = np.abs(misses) > max(2.5 * usual_miss, SMALLEST_MISS * usual_range)
     suspects = np.flatnonzero((surprises > bar) & large)
     suspects = suspects[np.argsort(-surprises[suspects], kind="stable")][: 4 * MOST_HINTS]

@@ -16,7 +16,8 @@ from softcombi_gui.insight.stopping import LEADERS, WORTHWHILE, Verdict, judge
 from softcombi_gui.jobs import Job
 from softcombi_gui.search.moves import all_recipes, fresh, mutate
 
-CANDIDATES, DRAWS = 300, 300
+CANDIDATES = 300
+DRAWS = 300
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Outlook:
 
 
 def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, size: int) -> Job[Outlook]:
-    history, aim = evidence.history, evidence.aim
+    history = evidence.history
+    aim = evidence.aim
     everything = all_recipes(evidence.space)
     waiting = history.rows(history.states != "pending").tried
     left = None if everything is None else fresh(everything, waiting)
@@ -71,7 +73,8 @@ def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, s
 
 def _candidates(forecast: Forecast, left: Recipes | None, tried: frozenset[bytes]) -> Job[Recipes]:
     """Untried recipes that could turn out best: near the model's peaks, and wherever it is unsure."""
-    space, rng = forecast.evidence.space, forecast.rng()
+    space = forecast.evidence.space
+    rng = forecast.rng()
     if left is None or len(left) > 3000:
         hopes = (yield from peaks(forecast, optimism=2)).recipes
         around = mutate(space, np.repeat(hopes, 8, axis=0), rng, reach=0.5, decades=1)
@@ -81,7 +84,8 @@ def _candidates(forecast: Forecast, left: Recipes | None, tried: frozenset[bytes
 
 def _possible_gains(forecast: Forecast, candidates: Recipes) -> Floats:
     """(draws, candidates): how much each beats all that has been tried, in each way that the truth could be."""
-    evidence, rng = forecast.evidence, forecast.rng()
+    evidence = forecast.evidence
+    rng = forecast.rng()
     leaders = evidence.recipes[evidence.order[: min(LEADERS, evidence.meets_limits.sum())]]
     gains = evidence.aim.gain(forecast.draws(np.vstack([leaders, candidates]), DRAWS, rng))
     gains = gains[:, len(leaders) :] - gains[:, : len(leaders)].max(axis=1, keepdims=True)
@@ -91,10 +95,12 @@ def _possible_gains(forecast: Forecast, candidates: Recipes) -> Floats:
 def _best_batch(gains: Floats, size: int) -> Floats:
     """The gain in each draw of a generation chosen greedily. It is chosen on some draws and judged on the others."""
     choosing, judging = np.array_split(gains, 2)
-    reached, judged = np.zeros(len(choosing)), np.zeros(len(judging))
+    reached = np.zeros(len(choosing))
+    judged = np.zeros(len(judging))
     for _ in range(min(size, gains.shape[1])):
         pick = np.maximum(choosing, reached[:, None]).sum(axis=0).argmax()
-        reached, judged = np.maximum(reached, choosing[:, pick]), np.maximum(judged, judging[:, pick])
+        reached = np.maximum(reached, choosing[:, pick])
+        judged = np.maximum(judged, judging[:, pick])
     return judged
 
 

@@ -8,9 +8,11 @@ from softcombi_gui.insight.evidence import Evidence
 
 def progress(evidence: Evidence) -> pd.DataFrame:
     """A row for each result, by generation. The index is the experiment's place in the campaign."""
-    history, aim = evidence.history, evidence.aim
+    history = evidence.history
+    aim = evidence.aim
     rows = evidence.rows[np.argsort(history.generations[evidence.rows], kind="stable")]
-    values, useful = evidence.values[rows], history.meets_limits[rows]
+    values = evidence.values[rows]
+    useful = history.meets_limits[rows]
     gains = np.where(useful, aim.gain(values), -np.inf)
     leading = useful & (gains == np.maximum.accumulate(gains))
     table = pd.DataFrame(
@@ -28,7 +30,8 @@ def progress(evidence: Evidence) -> pd.DataFrame:
 
 def generations(evidence: Evidence) -> pd.DataFrame:
     """A row for each generation. `within interval` is the percentage of its predictions that held; 90 is right."""
-    history, results = evidence.history, progress(evidence)
+    history = evidence.history
+    results = progress(evidence)
     numbers = np.unique(history.generations)
     table = pd.DataFrame({"generation": numbers}, index=numbers)
     for state in ("measured", "failed", "pending"):
@@ -39,6 +42,7 @@ def generations(evidence: Evidence) -> pd.DataFrame:
     useful = results[history.meets_limits[results.index]]
     table["best"] = useful.sort_values("gain").groupby("generation")["measured"].last()
     each = results.groupby("generation")
-    table["median"], table["best so far"] = each["measured"].median(), each["best so far"].last()
+    table["median"] = each["measured"].median()
+    table["best so far"] = each["best so far"].last()
     table["within interval"] = each["held"].mean()
     return table.reset_index(drop=True)

@@ -9,7 +9,9 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.insight.ingredients import distances, holding, ingredients_of, positions, shares
 
-NEAR, RELATED = 0.45, 1.2  # distances within which a recipe refines a good one, or varies it
+# distances within which a recipe refines a good one, or varies it
+NEAR = 0.45
+RELATED = 1.2
 MOST_LEADERS = 30
 
 
@@ -34,13 +36,15 @@ def recorded_reasons(history: History, generation: int | None = None) -> list[st
 
 class _Past:
     def __init__(self, run: History) -> None:
-        self.run, self.space = run, compile_design(run.design)
+        self.run = run
+        self.space = compile_design(run.design)
         self.ingredients = ingredients_of(self.space)
         self.held = holding(self.space, run.recipes)
         self.together = self.held.T.astype(np.float32) @ self.held.astype(np.float32)
         self.places = positions(self.space, run.recipes)
         self.leaders = run.ranking[: min(max(len(run.ranking) // 4, 1), MOST_LEADERS)]
-        self.least, self.most = np.fmin.reduce(run.recipes), np.fmax.reduce(run.recipes)
+        self.least = np.fmin.reduce(run.recipes)
+        self.most = np.fmax.reduce(run.recipes)
         # Later entries win, so a key leads to the best of the experiments that share it.
         order = [*range(len(run)), *run.ranking[::-1]]
         self.by_recipe = {
@@ -89,7 +93,8 @@ class _Past:
 
     def _changes(self, row: int, recipe: Floats, held: Flags) -> str:
         """The two plainest differences from an experiment."""
-        space, old = self.space, self.run.recipes[row]
+        space = self.space
+        old = self.run.recipes[row]
         added, dropped = (
             " and ".join(self.ingredients[index].name for index in np.flatnonzero(which)[:2])
             for which in (held & ~self.held[row], self.held[row] & ~held)

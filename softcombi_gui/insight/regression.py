@@ -50,8 +50,10 @@ class Explained:
 
     def chance_of(self, terms: Floats, values: Floats) -> float:
         """The p-value of the F test that the terms explain nothing more."""
-        news, rest = self.news(terms), self.rest(values)
-        added, spare = news.shape[1], self.spare - news.shape[1]
+        news = self.news(terms)
+        rest = self.rest(values)
+        added = news.shape[1]
+        spare = self.spare - news.shape[1]
         if not added or spare < FEWEST_SPARE or rest @ rest < 1e-12 * (values @ values):
             return 1.0
         explained = ((news.T @ rest) ** 2).sum()
@@ -59,7 +61,9 @@ class Explained:
 
     def slope(self, term: Floats, values: Floats) -> Slope:
         """The t test of one more term, with the larger of the ordinary error and one that allows for uneven scatter."""
-        term, rest, spare = self.rest(term), self.rest(values), self.spare - 1
+        term = self.rest(term)
+        rest = self.rest(values)
+        spare = self.spare - 1
         size = term @ term
         if size < 1e-7 or spare < FEWEST_SPARE or rest @ rest <= 1e-12 * np.var(values) * len(values):
             return NO_SLOPE
@@ -72,7 +76,8 @@ class Explained:
 
 def factor_terms(space: Space, recipes: Recipes) -> list[Floats]:
     """For each factor, the columns that describe it: its options, or its presence and a parabola in its value."""
-    present, values = space.present(recipes), shares(space, recipes)
+    present = space.present(recipes)
+    values = shares(space, recipes)
     return [
         (recipes[:, [column]] == np.arange(space.high[column] + 1)).astype(float)
         if space.is_choice[column]

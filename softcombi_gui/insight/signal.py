@@ -9,7 +9,9 @@ from softcombi_gui.insight.regression import Explained, factor_terms, normal_sco
 
 FEWEST_RECIPES = 8
 SHUFFLES = 499
-MOST_RECIPES, MOST_NEIGHBOURS, MOST_PAIRED = 3000, 400, 40
+MOST_RECIPES = 3000
+MOST_NEIGHBOURS = 400
+MOST_PAIRED = 40
 
 
 def chance_of_noise(space: Space, recipes: Recipes, gains: Floats) -> float:
@@ -18,7 +20,8 @@ def chance_of_noise(space: Space, recipes: Recipes, gains: Floats) -> float:
         return 1.0
     rng = np.random.default_rng(0)
     kept = rng.permutation(len(gains))[:MOST_RECIPES]
-    recipes, scores = recipes[kept], normal_scores(gains[kept])
+    recipes = recipes[kept]
+    scores = normal_scores(gains[kept])
     scores = (scores - scores.mean()) / (scores.std() or 1)
     dealt = np.vstack([scores, rng.permuted(np.tile(scores, (SHUFFLES, 1)), axis=1)])
     patterns = [
@@ -32,7 +35,8 @@ def chance_of_noise(space: Space, recipes: Recipes, gains: Floats) -> float:
 
 
 def _strongest_factor(space: Space, recipes: Recipes, dealt: Floats) -> Floats:
-    mean, strongest = Explained.mean(len(recipes)), np.zeros(len(dealt))
+    mean = Explained.mean(len(recipes))
+    strongest = np.zeros(len(dealt))
     for terms, is_choice in zip(factor_terms(space, recipes), space.is_choice, strict=True):
         for columns in [terms] if is_choice else [terms, terms[:, :1], terms[:, 1:2]]:
             if count := (basis := mean.news(columns)).shape[1]:

@@ -25,7 +25,8 @@ SPIKE = 0.12  # a surprise that hints at narrow peaks
 
 SMALL_CHANCE = 0.05
 LEADERS = 20
-RESULTS_PER_FACTOR, FEWEST_RESULTS = 8, 30
+RESULTS_PER_FACTOR = 8
+FEWEST_RESULTS = 30
 
 
 def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: float) -> tuple[Verdict, str]:
@@ -63,7 +64,8 @@ def _best_of(forecast: Forecast, rows: Ints) -> float:
 
 def _before_lately(forecast: Forecast) -> Ints:
     """The results before the latest third and the latest two generations; the first third if that leaves none."""
-    rows, generations = forecast.evidence.rows, forecast.evidence.history.generations
+    rows = forecast.evidence.rows
+    generations = forecast.evidence.history.generations
     rows = rows[np.argsort(generations[rows], kind="stable")]
     cut = 2 * len(rows) // 3
     lately = min(generations[rows[cut]], np.unique(generations[rows])[-2:][0])

@@ -10,7 +10,8 @@ from softcombi_gui.insight.evidence import Evidence
 
 def rival_aims(evidence: Evidence) -> list[Aim]:
     """The objectives where there are several. Under a single one, the responses are what trade off."""
-    design, aims = evidence.design, aims_of(evidence.history)
+    design = evidence.design
+    aims = aims_of(evidence.history)
     if len(design.objectives) > 1:
         return [aims[name] for name in design.objective_names]
     names = design.response_names if len(design.responses) > 1 else design.outcome_names
@@ -22,7 +23,8 @@ def trade_offs(evidence: Evidence) -> pd.DataFrame:
 
     One that misses a limit is never on the front. The index is the experiment's place in the campaign.
     """
-    history, aims = evidence.history, rival_aims(evidence)
+    history = evidence.history
+    aims = rival_aims(evidence)
     values = np.column_stack([aim.measured(history) for aim in aims])
     gains = np.column_stack([aim.gain(column) for aim, column in zip(aims, values.T, strict=True)])
     front = on_front(np.where(history.meets_limits[:, None], gains, np.nan))

@@ -31,7 +31,8 @@ class Trial:
 
 
 def trial(evidence: Evidence, forecast: Forecast | None, recipe: Floats) -> Trial:
-    history, recipes = evidence.history, recipe[None]
+    history = evidence.history
+    recipes = recipe[None]
     keys = recipe_keys(history.planned)
     key = recipe_keys(recipes)[0]
     return Trial(
@@ -60,7 +61,8 @@ def slid(space: Space, recipe: Floats, column: int, wish: float, locked: list[in
 
 def recipe_with(space: Space, recipe: Floats, changes: Mapping[str, Any]) -> Floats:
     """The recipe with these factors set, by name, and the others giving way. None leaves a factor out."""
-    design, rng = space.design, np.random.default_rng(0)
+    design = space.design
+    rng = np.random.default_rng(0)
     settings = {column_of(design, name): recipe_value(design, name, value) for name, value in changes.items()}
     recipes, reached = changed(space, legalised(space, recipe[None], rng), settings, rng)
     if not reached[0]:

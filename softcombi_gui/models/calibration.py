@@ -8,7 +8,8 @@ from softcombi_gui.experiments.history import History
 COVERAGE = 0.9
 MEMORY = 0.6  # what a generation's evidence still counts for, one generation later
 PRIOR_RESULTS = 8  # how many results the first guess is worth
-NARROWEST, WIDEST = 0.5, 4.0
+NARROWEST = 0.5
+WIDEST = 4.0
 
 
 def widening(history: History, outcome: str) -> float:
@@ -17,9 +18,11 @@ def widening(history: History, outcome: str) -> float:
     A model is too sure of the recipes that it chose for looking good. Each stored interval was itself widened, by what
     this gave at the time, so the generations are gone through in order.
     """
-    made, measured = history.predictions.get(outcome), history.outcomes[outcome]
+    made = history.predictions.get(outcome)
+    measured = history.outcomes[outcome]
     known = history.usable & ~np.isnan(measured)
-    misses, weights = np.empty(0), np.empty(0)
+    misses = np.empty(0)
+    weights = np.empty(0)
     if made is not None:
         with np.errstate(all="ignore"):
             ratios = (measured - made.value) / (np.where(measured > made.value, made.high, made.low) - made.value)
@@ -27,7 +30,8 @@ def widening(history: History, outcome: str) -> float:
         for generation in np.unique(history.generations[judged]):
             factor = _factor(misses, weights, int((known & (history.generations < generation)).sum()))
             new = np.abs(ratios[judged & (history.generations == generation)]) * factor
-            misses, weights = np.append(misses, new), np.append(weights * MEMORY, np.ones(len(new)))
+            misses = np.append(misses, new)
+            weights = np.append(weights * MEMORY, np.ones(len(new)))
     return _factor(misses, weights, int(known.sum()))
 
 

@@ -8,7 +8,8 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.experiments.history import recipe_keys
 
 FOLDS = 5  # so each split is 80/20
-ENOUGH_ROWS, ENOUGH_SAMPLES = 300, 30
+ENOUGH_ROWS = 300
+ENOUGH_SAMPLES = 30
 
 
 class Split(NamedTuple):

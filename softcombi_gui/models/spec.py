@@ -152,6 +152,6 @@ def estimator_for(spec: ModelSpec, seed: int = 0, inputs: Sequence[str] = (), ou
 
     A transferred network finds its weights by the names of the output and of the first columns of X.
     """
-    from softcombi_gui.models.estimators import with_uncertainty
+    from softcombi_gui.models.building import with_uncertainty
 
     return with_uncertainty(spec, seed, inputs, output)

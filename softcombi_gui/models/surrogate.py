@@ -8,18 +8,18 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.cores import row_blocks, steady_blas
+from softcombi_gui.cores import row_blocks, single_threaded_blas
 from softcombi_gui.design.objectives import gain, objective_values
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.beliefs import Belief, fit_belief
 from softcombi_gui.models.calibration import widening
-from softcombi_gui.models.coordinates import Coordinates
 from softcombi_gui.models.features import Features
+from softcombi_gui.models.gp.encoding import Coordinates
+from softcombi_gui.models.gp.process import Posterior, fit_gaussian_process
 from softcombi_gui.models.nuisances import nuisance_blocks
-from softcombi_gui.models.process import View, fit_process
+from softcombi_gui.models.response_model import ResponseModel, fit_belief
 from softcombi_gui.models.spec import ModelSpec
 
 FEWEST_RESULTS = 3
@@ -42,7 +42,7 @@ def can_learn(history: History) -> bool:
 class Surrogate:
     history: History
     encode: Callable[[Recipes], Floats]
-    beliefs: Mapping[str, Belief]  # by response; none for one that has hardly been measured
+    beliefs: Mapping[str, ResponseModel]  # by response; none for one that has hardly been measured
     failure: Callable[[Recipes], Floats] | None = None  # the chance that a run fails, once one has
 
     def predict(self, recipes: Recipes) -> dict[str, Prediction]:
@@ -73,14 +73,14 @@ class Surrogate:
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator, outcome: str | None = None) -> Floats:
         """(count, recipes): what the noise-free outcome may be, with the recipes' errors correlated as they are."""
         latent = {}
-        with steady_blas():
+        with single_threaded_blas():
             for name, view in self.views(recipes).items():
                 strengths, axes = np.linalg.eigh(self.beliefs[name].covariance(view, view))
                 spread = rng.standard_normal((count, len(recipes))) * np.sqrt(np.maximum(strengths, 0))
                 latent[name] = view.mean + spread @ axes.T
         return self.outcome(recipes, latent, outcome)
 
-    def views(self, recipes: Recipes) -> dict[str, View]:
+    def views(self, recipes: Recipes) -> dict[str, Posterior]:
         points = self.encode(recipes)
         return {name: belief.view(points) for name, belief in self.beliefs.items()}
 
@@ -100,7 +100,8 @@ class Surrogate:
 
     def outcome(self, recipes: Recipes, latent: Mapping[str, Floats], name: str | None) -> Floats:
         """An outcome, or the fitness for None, from latent values of shape (..., recipes)."""
-        design, responses = self.history.design, self.responses(latent)
+        design = self.history.design
+        responses = self.responses(latent)
         shape = np.broadcast_shapes((len(recipes),), *(values.shape for values in latent.values()))
         if name is None:
             values = sum(
@@ -127,7 +128,7 @@ class Surrogate:
         }
 
     def _moments(self, recipes: Recipes) -> Moments:
-        with steady_blas():
+        with single_threaded_blas():
             parts = [
                 {name: np.array([view.mean, view.variance]) for name, view in self.views(recipes[rows]).items()}
                 for rows in row_blocks(len(recipes), BLOCK) or [slice(0)]
@@ -136,7 +137,8 @@ class Surrogate:
         return {name: (both[0], both[1]) for name, both in joined.items()}
 
     def _predictions(self, recipes: Recipes, moments: Moments, widenings: Mapping[str, float]) -> dict[str, Prediction]:
-        design, reach = self.history.design, float(ndtri(0.95))
+        design = self.history.design
+        reach = float(ndtri(0.95))
         names = [name for name in design.outcome_names if name in self.beliefs or name not in design.response_names]
         return {
             name: Prediction(*self._quantiles(recipes, moments, name, reach * widenings.get(name, 1))) for name in names
@@ -148,13 +150,15 @@ class Surrogate:
             mean, variance = moments[name]
             return self.outcome(recipes, {name: mean + np.outer([0, -reach, reach], np.sqrt(variance))}, name)
         # A formula is sampled, at the same evenly spread deviates each time.
-        rng, evenly = np.random.default_rng(0), ndtri((np.arange(DRAWS) + 0.5) / DRAWS) * reach / 1.5
+        rng = np.random.default_rng(0)
+        evenly = ndtri((np.arange(DRAWS) + 0.5) / DRAWS) * reach / 1.5
         deviates = {response: np.append(0, rng.permutation(evenly))[:, None] for response in moments}
         found = np.empty((3, len(recipes)))
         for rows in row_blocks(len(recipes), BLOCK):
             latent = {n: mean[rows] + deviates[n] * np.sqrt(variance[rows]) for n, (mean, variance) in moments.items()}
             values = np.atleast_2d(self.outcome(recipes[rows], latent, name))
-            ordered, last = np.sort(values, axis=0), np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
+            ordered = np.sort(values, axis=0)
+            last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
             low, high = np.take_along_axis(ordered, np.rint(np.outer(ndtr([-1.5, 1.5]), last)).astype(int), 0)
             found[:, rows] = values[0], np.fmin(low, values[0]), np.fmax(high, values[0])
         return found
@@ -168,8 +172,11 @@ def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0
     """
     if not can_learn(history):
         raise SoftCombiError(f"A model needs at least {FEWEST_RESULTS} results.", "Load more results first.")
-    spec, space, rng = spec or ModelSpec(), compile_design(history.design), np.random.default_rng(seed)
-    blocks, features = nuisance_blocks(history), Features(space)
+    spec = spec or ModelSpec()
+    space = compile_design(history.design)
+    rng = np.random.default_rng(seed)
+    blocks = nuisance_blocks(history)
+    features = Features(space)
     coordinates = Coordinates(space, [block.shape[1] for block in blocks])
 
     def encode(recipes: Recipes) -> Floats:
@@ -180,16 +187,20 @@ def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0
     points = encode(history.recipes)
     if blocks:
         points[:, -coordinates.padding :] = np.hstack(blocks)
-    beliefs: dict[str, Belief] = {}
-    with steady_blas():
+    beliefs: dict[str, ResponseModel] = {}
+    with single_threaded_blas():
         for name in history.design.response_names:
             rows = history.usable & ~np.isnan(history.outcomes[name])
-            known, values, fitness = points[rows], history.outcomes[name][rows], history.fitness[rows]
+            known = points[rows]
+            values = history.outcomes[name][rows]
+            fitness = history.fitness[rows]
             if len(values) < FEWEST_RESULTS:
                 continue
             if spec.kind == "automatic":
                 expected = -WARINESS * _leaning(values, fitness) if wary and space.mixed.any() else 0
-                beliefs[name] = yield from fit_process(coordinates.structure, known, values, fitness, rng, expected)
+                beliefs[name] = yield from fit_gaussian_process(
+                    coordinates.structure, known, values, fitness, rng, expected
+                )
             else:
                 beliefs[name] = yield from fit_belief(spec, seed, features.names, name, known, values)
         failure = yield from _fit_failure(history, rng)
@@ -206,9 +217,12 @@ def _fit_failure(history: History, rng: np.random.Generator) -> Job[Callable[[Re
     failed = (history.states == "failed") & ~history.excluded
     if not failed.any():
         return None
-    rows, coordinates = failed | history.usable, Coordinates(compile_design(history.design))
+    rows = failed | history.usable
+    coordinates = Coordinates(compile_design(history.design))
     labels = failed[rows].astype(float)
-    process = yield from fit_process(coordinates.structure, coordinates(history.recipes[rows]), labels, labels, rng)
+    process = yield from fit_gaussian_process(
+        coordinates.structure, coordinates(history.recipes[rows]), labels, labels, rng
+    )
 
     def chance(recipes: Recipes) -> Floats:
         view = process.view(coordinates(recipes))

@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from softcombi_gui.campaign.api import Campaign
-from softcombi_gui.campaign.settings import validated
 from softcombi_gui.design.files import read_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import from_xml
@@ -15,13 +14,14 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job, Progress, drain
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import can_learn
-from softcombi_gui.rehearsal.contest import contesting
+from softcombi_gui.rehearsal.campaigns import playing_campaigns
 from softcombi_gui.rehearsal.examples import EXAMPLES, design_file
 from softcombi_gui.rehearsal.labs import Lab, lab_for
-from softcombi_gui.rehearsal.settings import Contest, usual_size
+from softcombi_gui.rehearsal.settings import RehearsalSettings, usual_size
 from softcombi_gui.rehearsal.stand_ins import invented_lab, model_lab, table_lab
 from softcombi_gui.rehearsal.standings import Standings
-from softcombi_gui.sheets.planning import earlier_data
+from softcombi_gui.settings import validated
+from softcombi_gui.sheets.importing.planning import earlier_data
 
 Subject: TypeAlias = str | PathLike[str] | Design | Campaign | Lab
 Table: TypeAlias = str | PathLike[str] | pd.DataFrame | None
@@ -45,7 +45,9 @@ def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[St
     example = found.example if isinstance(found, Campaign) else _example_of(design)
     history, spec = (found.history(), found.model) if isinstance(found, Campaign) else (None, ModelSpec())
     lists = {name: [value] for name in ("sizes", "strategies") if isinstance(value := settings.get(name), int | str)}
-    contest = validated(Contest, {"sizes": [usual_size(history, example)], **settings, **lists}, "A rehearsal")
+    contest = validated(
+        RehearsalSettings, {"sizes": [usual_size(history, example)], **settings, **lists}, "A rehearsal"
+    )
     has_model = history is not None and can_learn(history)
     kind = contest.lab or ("example" if example else "model" if has_model else "made-up")
     if table is not None:
@@ -61,7 +63,7 @@ def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[St
         lab = lab_for(example, design)
     else:
         raise SoftCombiError(f"This design has no {kind} to stand in for the lab.", "Give a table, or choose no lab.")
-    return (yield from contesting(lab, contest, spec))
+    return (yield from playing_campaigns(lab, contest, spec))
 
 
 def _opened(subject: str | PathLike[str]) -> Design | Campaign:

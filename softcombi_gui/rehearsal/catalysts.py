@@ -20,7 +20,8 @@ _TRACES = {"Rh": (0.25, 0.3), "Pt": (0.7, 0.5), "Pd": (0.3, 1.6), "Ru": (0.45, 0
 
 def gold(recipes: Columns) -> dict[str, Floats]:
     """CO burns where small gold particles meet a reducible oxide; hydrogen competes for the oxygen."""
-    heat, method = recipes["Calcination"], recipes["Method"]
+    heat = recipes["Calcination"]
+    method = recipes["Method"]
     carrier = sum(recipes[name] for name in _SUPPORTS)
     supply, sintering, suits = np.zeros((3, len(heat)))
     for name, (oxygen, stable, best_method) in _SUPPORTS.items():
@@ -86,9 +87,11 @@ def odhe(recipes: Columns) -> dict[str, Floats]:
     for makeup, activity, burn in reversed(_PHASES):
         formed = 0.9 * np.min([left[name] / share for name, share in makeup.items()], axis=0)
         left |= {name: left[name] - formed * share for name, share in makeup.items()}
-        rate, burning = rate + formed * activity, burning + formed * activity * burn
+        rate = rate + formed * activity
+        burning = burning + formed * activity * burn
     for name, (activity, burn) in _OXIDES.items():
-        rate, burning = rate + left[name] * activity, burning + left[name] * activity * burn
+        rate = rate + left[name] * activity
+        burning = burning + left[name] * activity * burn
     capped = 1 - 0.5 * _volcano(recipes["W"] + recipes["P"], 10)
     conversion = -np.expm1(-0.45 * rate)
     loss = capped * burning / np.maximum(rate, 1e-9) * (0.6 + 1.5 * conversion)

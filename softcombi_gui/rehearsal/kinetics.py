@@ -25,7 +25,8 @@ def isomerisation(recipes: Columns, paraffin: Paraffin = "octane") -> dict[str, 
     """Conversion and yields at the outlet of a plug-flow reactor."""
     rates = rate_matrix(recipes, paraffin) * np.asarray(recipes["Contact time"])[:, None, None]
     # A chain's matrix is similar to a symmetric one, whose exponential is quick and stable for a whole population.
-    upper, lower = np.diagonal(rates, 1, 1, 2), np.diagonal(rates, -1, 1, 2)
+    upper = np.diagonal(rates, 1, 1, 2)
+    lower = np.diagonal(rates, -1, 1, 2)
     scale = np.cumprod(np.column_stack([np.ones(len(rates)), np.sqrt(lower / upper)]), axis=1)
     symmetric = rates * scale[:, None, :] / scale[:, :, None]
     sound = np.isfinite(symmetric).all(axis=(1, 2))  # an edited design may ask for no hydrogen at all
@@ -38,17 +39,22 @@ def isomerisation(recipes: Columns, paraffin: Paraffin = "octane") -> dict[str, 
 def rate_matrix(recipes: Columns, paraffin: Paraffin) -> Floats:
     """(recipes, 3, 3): the rate of change, per hour, of the linear, mono- and dibranched fractions with each."""
     adsorption, branching, mono_ratio, di_ratio, cracking = _PARAFFINS[paraffin]
-    feed, hydrogen = recipes["Paraffin pressure"], recipes["Hydrogen pressure"]
+    feed = recipes["Paraffin pressure"]
+    hydrogen = recipes["Hydrogen pressure"]
     warmth = (1 / _REFERENCE - 1 / recipes["Temperature"]) / _GAS_CONSTANT
     # Hydrogen suppresses the alkenes that isomerise, but keeps coke off the acid sites.
     uncoked = 1 / (1 + 25 * (feed / hydrogen) ** 2 * np.exp(60 * warmth))
     first = branching * np.exp(135 * warmth) * uncoked * (12 / hydrogen) * adsorption / (1 + adsorption * feed)
     second = 0.45 * first * np.exp(25 * warmth) * min(di_ratio, 1)
-    first_back, second_back = first / (mono_ratio * np.exp(-6 * warmth)), second / (di_ratio * np.exp(-8 * warmth))
+    first_back = first / (mono_ratio * np.exp(-6 * warmth))
+    second_back = second / (di_ratio * np.exp(-8 * warmth))
     scission = cracking * first * np.exp(45 * warmth) * (12 / hydrogen) ** 0.7
     on_metal = 0.006 * np.exp(70 * warmth) * (hydrogen / 12) ** 2 / np.sqrt(feed)
     rates = np.zeros((len(first), 3, 3))
-    rates[:, 1, 0], rates[:, 0, 1], rates[:, 2, 1], rates[:, 1, 2] = first, first_back, second, second_back
+    rates[:, 1, 0] = first
+    rates[:, 0, 1] = first_back
+    rates[:, 2, 1] = second
+    rates[:, 1, 2] = second_back
     cracked = on_metal[:, None] + np.outer(scission, [0, 0.15, 1])
     rates[:, range(3), range(3)] = -rates.sum(axis=1) - cracked
     return rates

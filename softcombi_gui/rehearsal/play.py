@@ -1,7 +1,7 @@
 """One whole campaign against a virtual lab."""
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.campaign.simulation import Simulation
+from softcombi_gui.computed.simulation import Simulation
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec

@@ -13,7 +13,7 @@ GENERATIONS = 6  # of the largest size, unless the experiments are given
 MOST_EXPERIMENTS = 20_000
 
 
-class Contest(BaseModel):
+class RehearsalSettings(BaseModel):
     """Each strategy plays each size. Random picking always plays too, as the baseline."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -43,4 +43,4 @@ def usual_size(history: History | None, example: str | None) -> int:
     """That of a campaign's latest generations, or one that suits an example."""
     if history is not None and history.last_generation:
         return min(history.usual_size, MOST_RECIPES)
-    return EXAMPLES[example].size if example in EXAMPLES else Contest().sizes[0]
+    return EXAMPLES[example].size if example in EXAMPLES else RehearsalSettings().sizes[0]

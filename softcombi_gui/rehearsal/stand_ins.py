@@ -10,8 +10,8 @@ from softcombi_gui.design.tree import Design, Response
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job
+from softcombi_gui.models.estimators.base import squared_distances
 from softcombi_gui.models.features import Features
-from softcombi_gui.models.learner import squared_distances
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.rehearsal.labs import MADE_UP_NOISE, Lab
@@ -22,17 +22,20 @@ WAVES = 60  # that add up to an invented landscape
 
 def table_lab(table: History) -> Lab:
     """Answers with the measured recipe that is nearest, and with the mean of its replicates."""
-    design, table = table.design, table.rows(~table.excluded)
+    design = table.design
+    table = table.rows(~table.excluded)
     if len(table.ranking) < 2:
         remedy = f"Give a sheet with a column for each factor, and for {', '.join(design.response_names)}."
         raise SoftCombiError("The table has fewer than two results.", remedy)
-    space, keys = compile_design(design), np.array(recipe_keys(table.recipes), object)
+    space = compile_design(design)
+    keys = np.array(recipe_keys(table.recipes), object)
     _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
     measured = np.column_stack([table.outcomes[name] for name in design.response_names])
     sums, counts = np.zeros((2, len(firsts), measured.shape[1]))
     np.add.at(sums, groups, np.nan_to_num(measured))
     np.add.at(counts, groups, ~np.isnan(measured))
-    means, rows = sums / np.where(counts, counts, np.nan), {key: row for row, key in enumerate(keys[firsts])}
+    means = sums / np.where(counts, counts, np.nan)
+    rows = {key: row for row, key in enumerate(keys[firsts])}
     features = Features(space)
     places = features(table.recipes[firsts])
 
@@ -50,7 +53,8 @@ def table_lab(table: History) -> Lab:
 
 def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
     """Answers with what the model expects, and with the noise that it has estimated."""
-    surrogate, design = (yield from fit_surrogate(history, spec, seed)), history.design
+    surrogate = yield from fit_surrogate(history, spec, seed)
+    design = history.design
 
     def truth(recipes: Recipes) -> Floats:
         believed = {name: surrogate.belief(recipes, name)[0] for name in surrogate.beliefs}
@@ -74,19 +78,23 @@ def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
 
 def invented_lab(design: Design, seed: int) -> Lab:
     """A random smooth landscape for each response, in which a few factors matter most and they act in pairs."""
-    space, rng = compile_design(design), np.random.default_rng(seed)
+    space = compile_design(design)
+    rng = np.random.default_rng(seed)
     features = Features(space)
     places = features(sample(space, 1_000, rng))
-    width, shape = places.shape[1], (len(design.responses), WAVES)
+    width = places.shape[1]
+    shape = (len(design.responses), WAVES)
     importance = np.exp(rng.standard_normal(int(width)))
     pairs = rng.choice(width, (*shape, 2), p=importance / importance.sum())
-    turns, phases = rng.normal(0, 3, (*shape, 2)), rng.uniform(0, 2 * np.pi, shape)
+    turns = rng.normal(0, 3, (*shape, 2))
+    phases = rng.uniform(0, 2 * np.pi, shape)
     low, high = np.transpose([_usual_range(response) for response in design.responses])
 
     def waves(points: Floats) -> Floats:
         return np.asarray(np.cos((points[:, pairs] * turns).sum(axis=-1) + phases).sum(axis=-1))
 
-    middle, spread = waves(places).mean(axis=0), np.maximum(waves(places).std(axis=0), 1e-9)
+    middle = waves(places).mean(axis=0)
+    spread = np.maximum(waves(places).std(axis=0), 1e-9)
 
     def truth(recipes: Recipes) -> Floats:
         return np.asarray(low + (high - low) * expit(0.6 * (waves(features(recipes)) - middle) / spread - 1))

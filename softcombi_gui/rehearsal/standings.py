@@ -13,7 +13,9 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.wording import counted
 
 NEAR = 90  # per cent of the way from a typical recipe to the best known
-_WAY, _NEEDED, _ROUNDS = "Way to the best (%)", f"Experiments to {NEAR}%", f"Generations to {NEAR}%"
+_WAY = "Way to the best (%)"
+_NEEDED = f"Experiments to {NEAR}%"
+_ROUNDS = f"Generations to {NEAR}%"
 
 
 class Plan(NamedTuple):
@@ -65,7 +67,8 @@ class Standings:
         """A row for each plan. The last two columns are blank where its median campaign never got that far."""
         rows = []
         for plan, curve in self.by_plan.items():
-            way, last = self._way(curve["Median"].to_numpy()), curve.iloc[-1]
+            way = self._way(curve["Median"].to_numpy())
+            last = curve.iloc[-1]
             reached = curve.loc[way >= NEAR, ["Experiments", "Generation"]].min()
             ends = (float(f"{last[name]:.4g}") for name in ("Median", "Unluckiest"))
             rows.append((str(plan), *ends, round(way[-1], 1), *reached))
@@ -75,7 +78,8 @@ class Standings:
     @property
     def advice(self) -> str:
         table = self.summary.sort_values([_NEEDED, _ROUNDS, _WAY], ascending=[True, True, False], kind="stable")
-        leader, quickest = table.iloc[0], table.sort_values(_ROUNDS, kind="stable").iloc[0]
+        leader = table.iloc[0]
+        quickest = table.sort_values(_ROUNDS, kind="stable").iloc[0]
         if np.isnan(leader["Best found"]):
             return "Most campaigns found no recipe that works and meets the limits: try more experiments."
         if pd.isna(leader[_NEEDED]):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.campaign.computed import quantity_of
+from softcombi_gui.computed.scoring import quantity_of
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.rehearsal.labs import Lab
@@ -54,7 +54,8 @@ class Yardstick:
 
     def _hypervolumes(self, gains: Floats) -> Floats:
         """The volume that the front dominates, where the survey's range of each objective is 1."""
-        low, high = np.fmin.reduce(self.survey.gains), np.fmax.reduce(self.survey.gains)
+        low = np.fmin.reduce(self.survey.gains)
+        high = np.fmax.reduce(self.survey.gains)
         # The box reaches past the survey's best, as a good campaign does.
         reach = 1.5
         open_points = low + reach * (high - low) * np.random.default_rng(0).random((PROBES, len(low)))

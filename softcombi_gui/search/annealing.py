@@ -16,7 +16,7 @@ from softcombi_gui.search.rows import as_rows, new_seed
 from softcombi_gui.search.steps import Population, Score, SearchStep, scored
 
 
-class Annealing(BaseModel):
+class AnnealingSettings(BaseModel):
     """The schedule, and when to stop: at whichever limit comes first."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -48,15 +48,20 @@ class Annealing(BaseModel):
 
 
 def anneal(
-    space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: Annealing | None = None
+    space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: AnnealingSettings | None = None
 ) -> Job[Population]:
     """Run a chain from each legal recipe of `start`. Returns the best that each chain has seen."""
-    settings, began = settings or Annealing(), time.monotonic()
+    settings = settings or AnnealingSettings()
+    began = time.monotonic()
     recipes = as_rows(space, start).copy()
-    scores, dice = scored(score, recipes), np.zeros(1, np.uint64)
-    kept, kept_scores, evaluations = recipes.copy(), scores.copy(), len(recipes)
+    scores = scored(score, recipes)
+    dice = np.zeros(1, np.uint64)
+    kept = recipes.copy()
+    kept_scores = scores.copy()
+    evaluations = len(recipes)
     record, _, spread, _ = describe(space.factors, recipes, scores)
-    heat, records = settings.temperature or (spread if spread > 0 else 1.0), [record]
+    heat = settings.temperature or (spread if spread > 0 else 1.0)
+    records = [record]
     for step in range(1, settings.iterations + 1):
         if _finished(settings, records, evaluations + len(recipes), time.monotonic() - began):
             break
@@ -66,7 +71,9 @@ def anneal(
             order = np.argsort(-kept_scores, kind="stable")
             rows = np.arange(len(order))
             rows[order[len(order) - len(order) // 2 :]] = order[: len(order) // 2]
-            recipes, scores, heat = kept[rows], kept_scores[rows], heat / 2
+            recipes = kept[rows]
+            scores = kept_scores[rows]
+            heat = heat / 2
         temperature = heat * settings.cooled(age)
         moved = mutate(space, recipes, rng, reach=settings.reach, decades=settings.decades, selection=0.3)
         accepted = metropolis(dice, new_seed(rng), temperature, recipes, scores, moved, scored(score, moved))
@@ -81,7 +88,7 @@ def anneal(
     return Population(kept, kept_scores, evaluations)
 
 
-def _finished(settings: Annealing, records: list[float], evaluations_after: int, seconds: float) -> bool:
+def _finished(settings: AnnealingSettings, records: list[float], evaluations_after: int, seconds: float) -> bool:
     return (
         evaluations_after > (settings.evaluations or math.inf)
         or seconds > (settings.seconds or math.inf)

@@ -20,7 +20,7 @@ MOST_REPORTS = 200
 MUTATED = 8  # one trial in this many is a mutation, where a design has selections
 
 
-class Differential(BaseModel):
+class DifferentialEvolutionSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     evaluations: int = Field(10_000, ge=1)
@@ -32,20 +32,27 @@ class Differential(BaseModel):
     survivors: int = Field(16, ge=4, description="The population shrinks to this as the evaluations run out")
 
 
-def differ(
-    space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: Differential | None = None
+def differential_evolution(
+    space: Space,
+    score: Score,
+    start: Recipes,
+    rng: np.random.Generator,
+    settings: DifferentialEvolutionSettings | None = None,
 ) -> Job[Population]:
     """Evolve the legal recipes of `start`, at least four, by one scaled difference and binomial crossover."""
-    settings = settings or Differential()
+    settings = settings or DifferentialEvolutionSettings()
     recipes = as_rows(space, start).copy()
-    scores, evaluations = scored(score, recipes), len(recipes)
+    scores = scored(score, recipes)
+    evaluations = len(recipes)
     scheme = (
         settings.scheme != "rand",
         settings.weight or np.nan,
         np.nan if settings.crossover is None else settings.crossover,
     )
-    memory, used = np.full((MEMORIES, 2), 0.5), np.empty((len(recipes), 2))
-    selects, is_box = bool(space.is_choice.any() or space.layout.members["selectable"].any()), _is_box(space)
+    memory = np.full((MEMORIES, 2), 0.5)
+    used = np.empty((len(recipes), 2))
+    selects = bool(space.is_choice.any() or space.layout.members["selectable"].any())
+    is_box = _is_box(space)
     generation = reported = 0
     while len(recipes) >= 4 and evaluations + len(recipes) <= settings.evaluations:
         generation += 1
@@ -57,7 +64,8 @@ def differ(
         if selects:
             idle = np.union1d(idle, np.arange(generation % MUTATED, len(recipes), MUTATED))
         if len(idle):
-            rivals[idle], used[idle] = mutate(space, recipes[idle], rng, reach=0.5, decades=3), np.nan
+            rivals[idle] = mutate(space, recipes[idle], rng, reach=0.5, decades=3)
+            used[idle] = np.nan
         evaluations += len(recipes)
         spent = evaluations / settings.evaluations
         size = round(len(start) + spent * (settings.survivors - len(start)))

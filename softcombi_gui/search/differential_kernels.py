@@ -16,18 +16,24 @@ def trials(factors: Any, recipes: Any, scores: Any, scheme: Any, memory: Any, dr
 
     `scheme` is (towards the best, F, CR), with NaN for one that adapts.
     """
-    (count, width), (greedy, fixed_weight, fixed_rate) = recipes.shape, scheme
-    wishes, order, idle = recipes.copy(), np.argsort(-scores), np.empty(count, np.bool_)
+    (count, width) = recipes.shape
+    (greedy, fixed_weight, fixed_rate) = scheme
+    wishes = recipes.copy()
+    order = np.argsort(-scores)
+    idle = np.empty(count, np.bool_)
     for row in range(count):
         slot = int(draws[row, 0] * len(memory))
         weight = _weight(memory[slot, 0], draws[row, 1]) if math.isnan(fixed_weight) else fixed_weight
         rate = memory[slot, 1] + 0.35 * (draws[row, 2] - 0.5) if math.isnan(fixed_rate) else fixed_rate
-        used[row, 0], used[row, 1] = weight, min(max(rate, 0.0), 1.0)
+        used[row, 0] = weight
+        used[row, 1] = min(max(rate, 0.0), 1.0)
         plus = _other(draws[row, 3], count, row, count, count)
         minus = _other(draws[row, 4], count, row, plus, count)
         pick = draws[row, 5]
         lead = order[int(pick * max(count // 8, 2))] if greedy else _other(pick, count, row, plus, minus)
-        pull, certain, same = weight if greedy else 1.0, int(draws[row, 6] * width), True
+        pull = weight if greedy else 1.0
+        certain = int(draws[row, 6] * width)
+        same = True
         for gene in range(width):
             if draws[row, DRAWS + gene] < rate or gene == certain:
                 donors = recipes[row, gene], recipes[lead, gene], recipes[plus, gene], recipes[minus, gene]
@@ -47,14 +53,17 @@ def survive(recipes: Any, scores: Any, rivals: Any, rival_scores: Any, used: Any
     for row in range(len(recipes)):
         gain = rival_scores[row] - scores[row]
         if 0 < gain < math.inf and not math.isnan(used[row, 0]):
-            total, rates = total + gain, rates + gain * used[row, 1]
-            weights, squares = weights + gain * used[row, 0], squares + gain * used[row, 0] ** 2
+            total = total + gain
+            rates = rates + gain * used[row, 1]
+            weights = weights + gain * used[row, 0]
+            squares = squares + gain * used[row, 0] ** 2
         if rival_scores[row] >= scores[row]:
             scores[row] = rival_scores[row]
             for gene in range(recipes.shape[1]):
                 recipes[row, gene] = rivals[row, gene]
     if 0 < weights < math.inf:
-        memory[0], memory[1] = squares / weights, rates / total
+        memory[0] = squares / weights
+        memory[1] = rates / total
     count = len(recipes)
     while count > size:
         count, worst = count - 1, np.argmin(scores[:count])
@@ -94,7 +103,8 @@ def _weight(centre: float, draw: float) -> float:
 @lean_kernel
 def _other(draw: float, count: int, first: int, second: int, third: int) -> int:
     """Any row but the three given; `count` stands for none."""
-    low, high = min(first, second, third), max(first, second, third)
+    low = min(first, second, third)
+    high = max(first, second, third)
     row = int(draw * (count - 1 - (second < count) - (third < count)))
     for taken in (low, first + second + third - low - high, high):
         row += row >= taken

@@ -16,7 +16,7 @@ from softcombi_gui.search.rows import as_rows, over_rows
 from softcombi_gui.search.steps import Population, Score, SearchStep, scored
 
 
-class Breeding(BaseModel):
+class BreedingSettings(BaseModel):
     """How each individual gets its child. A mutated individual is not crossed."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -39,18 +39,20 @@ class Breeding(BaseModel):
     blend: float = Field(default=0.5, ge=0, description="The α of BLX-α: how far past its parents a child may fall")
 
 
-class Evolution(Breeding):
+class GeneticSettings(BreedingSettings):
     decades: float = Field(default=2, ge=0)
     generations: int = Field(default=100, ge=0)
 
 
 def breed(
-    space: Space, recipes: Recipes, fitness: Floats, score: Score, breeding: Breeding, rng: np.random.Generator
+    space: Space, recipes: Recipes, fitness: Floats, score: Score, breeding: BreedingSettings, rng: np.random.Generator
 ) -> Recipes:
     """One legal child for each recipe. `score` rates the three anchors of the crossover, legal or not."""
-    recipes, fitness = as_rows(space, recipes), np.fmax(fitness, -np.inf, dtype=float)
+    recipes = as_rows(space, recipes)
+    fitness = np.fmax(fitness, -np.inf, dtype=float)
     parents = min(max(round(breeding.parent_ratio * len(recipes)), 2), len(recipes))
-    guides, scores = recipes[np.argpartition(fitness, -parents)[-parents:]], np.empty(0)
+    guides = recipes[np.argpartition(fitness, -parents)[-parents:]]
+    scores = np.empty(0)
     if breeding.crossover == "confidence":
         guides = confidence_anchors(space.factors, guides, _student(parents, breeding.alpha))
         scores = scored(score, guides)
@@ -63,12 +65,14 @@ def breed(
 
 
 def evolve(
-    space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: Evolution | None = None
+    space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: GeneticSettings | None = None
 ) -> Job[Population]:
     """Breed from the legal recipes of `start`. A child replaces only its own parent, which keeps rival peaks alive."""
-    settings = settings or Evolution()
+    settings = settings or GeneticSettings()
     recipes = as_rows(space, start).copy()
-    scores, evaluations, dice = scored(score, recipes), len(recipes), np.zeros(1, np.uint64)
+    scores = scored(score, recipes)
+    evaluations = len(recipes)
+    dice = np.zeros(1, np.uint64)
     for generation in range(1, settings.generations + 1):
         children = breed(space, recipes, scores, score, settings, rng)
         metropolis(dice, 0, 0.0, recipes, scores, children, scored(score, children))

@@ -17,7 +17,8 @@ def new_seed(rng: np.random.Generator) -> int:
 
 
 def over_rows(rows_kernel: Callable[..., None], space: Space, rng: np.random.Generator, count: int, *rest: Any) -> None:
-    seed, blocks = new_seed(rng), row_blocks(count, max(BLOCK_WORK // len(space.layout.members), 1))
+    seed = new_seed(rng)
+    blocks = row_blocks(count, max(BLOCK_WORK // len(space.layout.members), 1))
     in_parallel(lambda block: rows_kernel(space.layout, seed, block.start, block.stop, *rest), blocks)
 
 

@@ -30,7 +30,8 @@ def select(
     if count >= len(order):
         return order
     best, rest = np.split(order, [round(elite * count)])
-    fitness, count = np.fmax(fitness[rest], -np.inf), count - len(best)
+    fitness = np.fmax(fitness[rest], -np.inf)
+    count = count - len(best)
     if rule == "rank-space":
         drawn = _rank_space(fitness, points[rest], points[best], count, pressure, rng)
     elif rule == "tournament":
@@ -47,7 +48,8 @@ def proportions(fitness: Floats) -> Floats:
     known = np.isfinite(fitness)
     if not known.any():
         return np.full(len(fitness), 1 / len(fitness))
-    low, high = fitness[known].min(), fitness[known].max()
+    low = fitness[known].min()
+    high = fitness[known].max()
     floor = 0.0 if low > 0 else low - ((high - low) / len(fitness) or 1)
     shares = np.where(known, fitness - floor, 1e-12 * (high - floor))
     return np.asarray(shares / shares.sum())
@@ -76,18 +78,21 @@ def _universal(chances: Floats, count: int, rng: np.random.Generator) -> Ints:
     certain = np.zeros(len(chances), bool)
     while (wide := ~certain & (chances * (count - certain.sum()) >= chances[~certain].sum())).any():
         certain |= wide
-    wheel, left = rng.permutation(np.flatnonzero(~certain)), count - certain.sum()
+    wheel = rng.permutation(np.flatnonzero(~certain))
+    left = count - certain.sum()
     edges = np.cumsum(chances[wheel]) / chances[wheel].sum() * left
     hit = np.searchsorted(edges[:-1], rng.random() + np.arange(left), side="right")
     return np.concatenate([np.flatnonzero(certain), wheel[hit]])
 
 
 def _tournaments(fitness: Floats, count: int, entrants: int, rng: np.random.Generator) -> Ints:
-    left, winners = np.arange(len(fitness)), np.empty(count, np.int64)
+    left = np.arange(len(fitness))
+    winners = np.empty(count, np.int64)
     for turn in range(count):
         places = rng.choice(len(left), min(entrants, len(left)), replace=False)
         place = places[fitness[left[places]].argmax()]
-        winners[turn], left = left[place], np.delete(left, place)
+        winners[turn] = left[place]
+        left = np.delete(left, place)
     return winners
 
 
@@ -95,13 +100,15 @@ def _rank_space(
     fitness: Floats, points: Floats, taken: Floats, count: int, pressure: float, rng: np.random.Generator
 ) -> Ints:
     """Winston's method: a ranking by the sum of two ranks, in fitness and in distance from those already chosen."""
-    left, winners = np.arange(len(fitness)), np.empty(count, np.int64)
+    left = np.arange(len(fitness))
+    winners = np.empty(count, np.int64)
     apart = _nearest(points, taken)
     # Of thousands, several are drawn between one ranking and the next.
     for lot in row_blocks(count, count * len(fitness) // 100_000 + 1):
         merit = _ranks(fitness[left]) + _ranks(apart[left])
         places = _spins(rank_chances(merit, pressure), lot.stop - lot.start, rng)
-        winners[lot], left = left[places], np.delete(left, places)
+        winners[lot] = left[places]
+        left = np.delete(left, places)
         apart = np.minimum(apart, _nearest(points, points[winners[lot]]))
     return winners
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from python_calamine import CellError
 
 from softcombi_gui.arrays import Flags, Floats
-from softcombi_gui.sheets.worksheet import Percent, Unreadable, text_of
+from softcombi_gui.sheets.formats.worksheet import Percent, Unreadable, text_of
 
 BLANKS = {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "none", "null", "pending", "not measured", "tbd"}
 FAILURES = {"failed", "fail", "failure"}
@@ -67,10 +67,12 @@ def _parse_text(text: str) -> Written:
         return Written(failed=True)
     number = _NUMBER.fullmatch(text) if len(text) < 100 else None
     digits = number["digits"] if number else "none"
-    plain, grouped = _PLAIN.fullmatch(digits), _GROUPED.fullmatch(digits)
+    plain = _PLAIN.fullmatch(digits)
+    grouped = _GROUPED.fullmatch(digits)
     if not number or not (form := plain or grouped):
         return Written(fault=f"'{text[:60]}' is not a number.")
-    mark, group = form["mark"] or "", "" if plain else form["group"]
+    mark = form["mark"] or ""
+    group = "" if plain else form["group"]
     value = float(number["sign"] + digits.replace(group, "").replace(",", ".") + (number["power"] or ""))
     if math.isinf(value):
         return Written(fault=f"'{text}' is too large.")
@@ -92,7 +94,8 @@ class Numbers:
     def of(cls, cells: NDArray[Any]) -> "Numbers":
         if cells.dtype.kind == "f" and not np.isinf(cells).any():
             return cls(cells.copy())
-        values, odd = cells.tolist(), {}
+        values = cells.tolist()
+        odd = {}
         if set(map(type, values)) == {str} and _PLAIN_LINES.fullmatch(lines := "\n".join(values) + "\n"):
             has_point = "." in lines
             if lines.count("\n") == len(values) and (not has_point or _CERTAIN_POINT.search(lines)):

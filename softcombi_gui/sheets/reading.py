@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.sheets.delimited import read_delimited
+from softcombi_gui.sheets.formats.delimited import read_delimited
+from softcombi_gui.sheets.formats.workbooks import COMPOUND_FILE, ZIPPED, read_workbook
+from softcombi_gui.sheets.formats.worksheet import MOST_BYTES, Sheet, Worksheet, letters
 from softcombi_gui.sheets.numbers import Notation, Numbers, without_dust
 from softcombi_gui.sheets.table import find_header, table_under
-from softcombi_gui.sheets.workbooks import COMPOUND_FILE, ZIPPED, read_workbook
-from softcombi_gui.sheets.worksheet import MOST_BYTES, Sheet, Worksheet, letters
 
 READ = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
 

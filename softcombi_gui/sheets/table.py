@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from softcombi_gui.arrays import Ints
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.sheets.formats.worksheet import HEADER_ROWS, Worksheet, check_size, text_of
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import looks_like_unit, plain_unit
-from softcombi_gui.sheets.worksheet import HEADER_ROWS, Worksheet, check_size, text_of
 from softcombi_gui.wording import with_unit
 
 _SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd|st\.? ?dev|min|max)[.:]?|#\D.*", re.I)
@@ -77,7 +77,8 @@ def table_under(worksheet: Worksheet, header_row: int, words: Container[str] = (
     """
     header = worksheet.rows[header_row - 1] if 0 < header_row <= len(worksheet.rows) else []
     headers = worksheet.texts(header_row)
-    body, passed_over = {}, []
+    body = {}
+    passed_over = []
     for number, row in enumerate(worksheet.rows[header_row:], header_row + 1):
         first = next((cell for cell in row if not isinstance(cell, str) or cell.strip()), None)
         if first is None or row == header:

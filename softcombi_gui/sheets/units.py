@@ -24,7 +24,8 @@ def plain_unit(unit: str) -> str:
 
 def units_agree(one: str, other: str) -> bool:
     """Whether nothing says that they differ. A bare % agrees with wt% and with mol%."""
-    one, other = plain_unit(one), plain_unit(other)
+    one = plain_unit(one)
+    other = plain_unit(other)
     return not one or not other or one == other or ("%" in (one, other) and "%" in one and "%" in other)
 
 

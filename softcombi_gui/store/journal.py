@@ -61,7 +61,8 @@ class Journal:
 
     def start(self, body: bytes) -> None:
         """Make the campaign, with its first action. What exists is never overwritten."""
-        path, place = self.location.path, str(self.location)
+        path = self.location.path
+        place = str(self.location)
         taken = SoftCombiError(
             "It exists already, and is never overwritten.", "Open it, or choose another name.", place
         )
@@ -181,5 +182,6 @@ def _engine_for(location: Location) -> Engine:
         cause = f"The driver for this database ({error.name}) is not installed."
         remedy = 'Install it. For PostgreSQL: pip install "softcombi[postgresql]".'
     except ArgumentError:
-        cause, remedy = "This kind of database is not known.", f"Write the URL like {EXAMPLE_URL}."
+        cause = "This kind of database is not known."
+        remedy = f"Write the URL like {EXAMPLE_URL}."
     raise SoftCombiError(cause, remedy, location.address)

@@ -12,7 +12,7 @@ from softcombi_gui.jobs import Job
 from softcombi_gui.search.moves import fresh, mutate, repair, sample, untried
 
 
-class Tie(NamedTuple):
+class FixedColumns(NamedTuple):
     """A recipe must agree in these columns with one of these legal recipes: a shared furnace, or a sample."""
 
     columns: Sequence[int]
@@ -33,22 +33,25 @@ class Tie(NamedTuple):
 
 
 class Chooser(Protocol):
-    def choose(self, tie: Tie | None, tried: set[bytes]) -> Job[Floats | None]:
+    def choose(self, tie: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         """The next recipe: legal, tied as asked and not in `tried`; None if there is none."""
 
     def note(self, recipe: Floats) -> None:
         """This recipe has a place in the generation."""
 
 
-class WishList:
+class ListChooser:
     """Takes a strategy's recipes in order, and bends each as little as a tie demands."""
 
     def __init__(self, space: Space, wishes: Recipes, rng: np.random.Generator) -> None:
-        self.space, self.wishes, self.rng = space, wishes, rng
+        self.space = space
+        self.wishes = wishes
+        self.rng = rng
 
-    def choose(self, tie: Tie | None, tried: set[bytes]) -> Job[Floats | None]:
+    def choose(self, tie: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         yield from ()
-        wish, self.wishes = self.wishes[:1], self.wishes[1:]
+        wish = self.wishes[:1]
+        self.wishes = self.wishes[1:]
         if tie:
             found = fresh(tie.candidates(self.space, self.rng, 64, wish), tried)
         else:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from softcombi_gui.arrays import Recipes
 from softcombi_gui.experiments.history import Prediction
+from softcombi_gui.settings import validated
 
 MOST_RECIPES = 2_000
 StrategyName: TypeAlias = Literal["guided", "classic"]
@@ -27,6 +28,18 @@ class Request(BaseModel):
     repeat_best: bool = Field(default=False, description="Run the best recipe so far again")
     shuffle: bool = Field(default=False, description="Randomise the run order within the shared blocks")
     settings: dict[str, Any] = Field(default={}, description="The strategy's own settings, by name")
+
+
+def request_for(size: int, **settings: Any) -> Request:
+    """What is no field of `Request` is a setting of the strategy. One inside another goes by 'outer.inner'."""
+    general = {name: settings.pop(name) for name in Request.model_fields if name in settings}
+    if isinstance(general.get("reference"), str):
+        general["reference"] = general["reference"].strip().upper()
+    own: dict[str, Any] = {}
+    for name, value in {**general.pop("settings", {}), **settings}.items():
+        outer, dot, inner = name.partition(".")
+        own[outer] = {**dict(own.get(outer) or {}), inner: value} if dot else value
+    return validated(Request, general | {"size": size, "settings": own}, "A generation")
 
 
 @dataclass(frozen=True, eq=False)

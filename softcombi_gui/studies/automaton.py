@@ -17,7 +17,8 @@ from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.patterns import reaction_diffusion, reactive_wave
 
 SYSTEMS = {"Reaction-diffusion": reaction_diffusion, "Reactive wave": reactive_wave}
-POPULATION, SHORT_RUN = 60, 6
+POPULATION = 60
+SHORT_RUN = 6
 JUDGED_STEPS = 300  # in all the overlapping free runs that judge one automaton
 CORRELATION_WEIGHT = 0.1
 # A rule's genes: their bounds, then where the search starts, which is a medium that swings gently. Diffusion has
@@ -77,7 +78,8 @@ def run(settings: Automaton) -> Job[Findings]:
         record = Record(system(np.random.default_rng(settings.seed)).reshape(-1, fuzzy.CELLS))
         genes = yield from tuning(record, settings, name)
         held_out = np.array([record.cut])
-        truth, imitation = record.truth(held_out), record.imitated(genes[None], held_out, record.steps)
+        truth = record.truth(held_out)
+        imitation = record.imitated(genes[None], held_out, record.steps)
         means, deviations, correlation = (
             values.ravel() for values in statistics(np.vstack([[truth], imitation]), truth)
         )
@@ -139,7 +141,9 @@ def statistics(states: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:
 
     `states` is (automata, steps, cells, runs), and each statistic is (automata, runs).
     """
-    mean, swings, freedom = states.mean(axis=1), truth - truth.mean(axis=0), len(truth) - 1
+    mean = states.mean(axis=1)
+    swings = truth - truth.mean(axis=0)
+    freedom = len(truth) - 1
     centred = states - mean[:, None]
     deviation = np.sqrt(np.einsum("atcr,atcr->acr", centred, centred) / freedom)
     covariance = np.einsum("atcr,tcr->acr", centred, swings) / freedom
@@ -149,7 +153,8 @@ def statistics(states: Floats, truth: Floats) -> tuple[Floats, Floats, Floats]:
 
 def _rules(genes: Floats) -> Floats:
     """A consequent is: present + coupling × Laplacian + inertia × last change + growth × present + constant."""
-    genes, by_input = genes.reshape(len(genes), 2, -1, len(_GENES)), np.array([0, 0, 0, 0, 1, 2])
+    genes = genes.reshape(len(genes), 2, -1, len(_GENES))
+    by_input = np.array([0, 0, 0, 0, 1, 2])
     coupling, inertia, growth, constant = np.moveaxis(genes[..., 6:], -1, 0)
     consequents = np.stack([*[coupling] * 4, 1 - 4 * coupling + inertia + growth, -inertia, constant], axis=-1)
     return np.concatenate([genes[..., by_input], genes[..., by_input + 3], consequents], axis=-1)

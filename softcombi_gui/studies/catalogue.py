@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from softcombi_gui.campaign.settings import validated
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.jobs import Job
+from softcombi_gui.settings import validated
 
 if TYPE_CHECKING:
     from softcombi_gui.studies.findings import Findings

@@ -14,7 +14,8 @@ from softcombi_gui.studies.designs import design, element, group
 from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.flow import InfeasibleError, Network, settling
 
-POPULATION, EVALUATIONS = 200, 300_000
+POPULATION = 200
+EVALUATIONS = 300_000
 _SEARCHERS: dict[str, Method] = {"Differential evolution": "de", "Genetic algorithm": "ga"}
 
 
@@ -30,12 +31,14 @@ def run(settings: Distribution) -> Job[Findings]:
     for name, method in _SEARCHERS.items():
         flows[name] = yield from part(searching(network, method, settings.seed), name)
     assert exact is not None
-    least, rows = (exact * network.cost).sum(), []
+    least = (exact * network.cost).sum()
+    rows = []
     for name, flow in {**flows, "Linear program": exact}.items():
         cost = (flow * network.cost).sum()
         rows.append((name, round(cost, 2), round(100 * (cost / least - 1), 4) + 0, round(misplaced(network, flow), 4)))
     figures = pd.DataFrame(rows, columns=["Method", "Cost", "Above the least (%)", "Units misplaced"])
-    supply, demand = network.supply.sum(), network.demand.sum()
+    supply = network.supply.sum()
+    demand = network.demand.sum()
     dummy = (
         f"Supply is {supply:g} and demand {demand:g}, so a dummy {'sink' if supply > demand else 'source'} is added."
     )

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.jobs import Job, retold
+from softcombi_gui.jobs import Job, map_progress
 
 T = TypeVar("T")
 
@@ -41,4 +41,4 @@ class Findings:
 
 def part(job: Job[T], stage: str) -> Job[T]:
     """One of a study's several searches, under its own name."""
-    return retold(job, lambda progress: replace(progress, stage=stage))
+    return map_progress(job, lambda progress: replace(progress, stage=stage))

@@ -17,7 +17,8 @@ from softcombi_gui.jobs import Job, Progress
 # Costs and flows are scaled to about 1, so the same penalties serve any units.
 PENALTIES = 2.0 ** np.arange(31)
 SETTLED = 1e-8  # the size of the gradient at which the network counts as at rest
-MOST_STEPS, STEPS_AT_ONCE = 200_000, 20_000
+MOST_STEPS = 200_000
+STEPS_AT_ONCE = 20_000
 
 
 class InfeasibleError(SoftCombiError):
@@ -36,7 +37,8 @@ class Network:
         spare = self.supply.sum() - self.demand.sum()
         if not spare:
             return self
-        supply, demand = (np.append(self.supply, -spare), np.append(self.demand, spare))
+        supply = np.append(self.supply, -spare)
+        demand = np.append(self.demand, spare)
         rim = ((0, int(spare < 0)), (0, int(spare > 0)))
         return Network(
             supply if spare < 0 else self.supply,
@@ -50,7 +52,9 @@ def settling(network: Network) -> Job[Floats]:
     """The least-cost flow on each link. Raises `InfeasibleError` once the network's own state proves there is none."""
     whole = network.balanced()
     unit = whole.demand.mean() or 1.0
-    supply, demand, capacity = whole.supply / unit, whole.demand / unit, whole.capacity / unit
+    supply = whole.supply / unit
+    demand = whole.demand / unit
+    capacity = whole.capacity / unit
     cost = whole.cost / (np.abs(whole.cost).max() or 1.0)
     flows = np.zeros(cost.shape)
     for done, penalty in enumerate(PENALTIES):
@@ -79,8 +83,10 @@ def _descend(flows: Floats, supply: Floats, demand: Floats, cost: Floats, capaci
     """Euler steps of the network's equation, divided by the penalty. True once it is at rest."""
     sources, sinks = flows.shape
     step = 1 / (sources + sinks + 1)  # over the largest curvature
-    sent, received = np.empty(sources), np.empty(sinks)
-    speeds, age = np.zeros_like(flows), 0
+    sent = np.empty(sources)
+    received = np.empty(sinks)
+    speeds = np.zeros_like(flows)
+    age = 0
     for _ in range(STEPS_AT_ONCE):
         received[:] = 0
         for i in range(sources):
@@ -89,14 +95,17 @@ def _descend(flows: Floats, supply: Floats, demand: Floats, cost: Floats, capaci
                 total += flows[i, j]
                 received[j] += flows[i, j]
             sent[i] = total - supply[i]
-        squares, climb, inertia = 0.0, 0.0, age / (age + 3)
+        squares = 0.0
+        climb = 0.0
+        inertia = age / (age + 3)
         for i in range(sources):
             for j in range(sinks):
                 flow = flows[i, j]
                 slope = cost[i, j] + sent[i] + received[j] - demand[j] + min(flow, 0) + max(flow - capacity[i, j], 0)
                 speeds[i, j] = inertia * speeds[i, j] - step * slope
                 flows[i, j] = flow + inertia * speeds[i, j] - step * slope
-                squares, climb = squares + slope * slope, climb + slope * speeds[i, j]
+                squares = squares + slope * slope
+                climb = climb + slope * speeds[i, j]
         age = 0 if climb > 0 else age + 1  # inertia that carries it uphill is dropped
         if squares < rest * rest:
             return True

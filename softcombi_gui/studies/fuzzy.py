@@ -35,14 +35,17 @@ def run(rules: Floats, starts: Floats, steps: int) -> Floats:
 @vector_kernel
 def _run(rules: Any, states: Any) -> None:
     size = states.shape[2]
-    half, runs = size // 2, size // CELLS
+    half = size // 2
+    runs = size // CELLS
     inputs = np.empty((INPUTS, size), np.float32)
-    weights, sums = np.empty(half, np.float32), np.empty(half, np.float32)
+    weights = np.empty(half, np.float32)
+    sums = np.empty(half, np.float32)
     for automaton in range(len(rules)):
         for step in range(2, states.shape[1]):
             _gather(states[automaton, step - 1], states[automaton, step - 2], runs, inputs)
             for kind in range(2):
-                weights[:], sums[:] = 1e-30, 0
+                weights[:] = 1e-30
+                sums[:] = 0
                 for rule in rules[automaton, kind]:
                     _fire(rule, inputs, kind * half, weights, sums)
                 following = states[automaton, step, kind * half : (kind + 1) * half]
@@ -64,7 +67,8 @@ def _gather(present: Any, past: Any, runs: int, inputs: Any) -> None:
 
 @vector_kernel
 def _roll(source: Any, shift: int, target: Any) -> None:
-    head, tail = source[shift:], target[len(source) - shift :]
+    head = source[shift:]
+    tail = target[len(source) - shift :]
     for i in range(len(head)):
         target[i] = head[i]
     for i in range(shift):
@@ -73,9 +77,11 @@ def _roll(source: Any, shift: int, target: Any) -> None:
 
 @vector_kernel
 def _fire(rule: Any, inputs: Any, first: int, weights: Any, sums: Any) -> None:
-    one, offset = np.float32(1), np.uint64(first)
+    one = np.float32(1)
+    offset = np.uint64(first)
     for cell in range(len(weights)):
-        distance, output = np.float32(0), rule[RULE - 1]
+        distance = np.float32(0)
+        output = rule[RULE - 1]
         for i in range(INPUTS):
             value = inputs[i, offset + np.uint64(cell)]
             distance += ((value - rule[i]) * rule[INPUTS + i]) ** 2

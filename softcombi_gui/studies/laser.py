@@ -9,7 +9,8 @@ from softcombi_gui.arrays import Flags, Floats
 from softcombi_gui.compiled import lean_kernel
 from softcombi_gui.cores import in_parallel, row_blocks
 
-WIDTH, HEIGHT = 100, 60
+WIDTH = 100
+HEIGHT = 60
 BEAMS = np.radians(np.linspace(-135, 135, 46))
 
 
@@ -36,7 +37,8 @@ def floor_plan(rng: np.random.Generator) -> Flags:
 def ranges(walls: Flags, poses: Floats) -> Floats:
     """(poses, BEAMS): how far each beam goes from each (x, y, heading). The map's border must be occupied."""
     found = np.empty((len(poses), len(BEAMS)))
-    poses, beams = np.ascontiguousarray(poses), np.column_stack([np.cos(BEAMS), np.sin(BEAMS)])
+    poses = np.ascontiguousarray(poses)
+    beams = np.column_stack([np.cos(BEAMS), np.sin(BEAMS)])
     in_parallel(lambda rows: _cast(walls, poses[rows], beams, found[rows]), row_blocks(len(poses), 128))
     return found
 
@@ -44,23 +46,34 @@ def ranges(walls: Flags, poses: Floats) -> Floats:
 @lean_kernel
 def _cast(walls: Flags, poses: Floats, beams: Floats, found: Floats) -> None:
     for row in range(len(poses)):
-        x, y, heading = poses[row, 0], poses[row, 1], math.radians(poses[row, 2])
-        cos, sin = math.cos(heading), math.sin(heading)
+        x = poses[row, 0]
+        y = poses[row, 1]
+        heading = math.radians(poses[row, 2])
+        cos = math.cos(heading)
+        sin = math.sin(heading)
         for beam in range(len(beams)):
-            along, across = beams[beam, 0], beams[beam, 1]
+            along = beams[beam, 0]
+            across = beams[beam, 1]
             found[row, beam] = _travel(walls, x, y, cos * along - sin * across, sin * along + cos * across)
 
 
 @lean_kernel
 def _travel(walls: Flags, x: float, y: float, dx: float, dy: float) -> float:
     """Step from one cell's edge to the next until a cell is occupied."""
-    column, row, travelled = int(x), int(y), 0.0
-    per_column, per_row = 1 / max(abs(dx), 1e-12), 1 / max(abs(dy), 1e-12)
+    column = int(x)
+    row = int(y)
+    travelled = 0.0
+    per_column = 1 / max(abs(dx), 1e-12)
+    per_row = 1 / max(abs(dy), 1e-12)
     next_column = (column + 1 - x if dx >= 0 else x - column) * per_column
     next_row = (row + 1 - y if dy >= 0 else y - row) * per_row
     while not walls[column, row]:
         if next_column < next_row:
-            travelled, next_column, column = next_column, next_column + per_column, column + (1 if dx >= 0 else -1)
+            travelled = next_column
+            next_column = next_column + per_column
+            column = column + (1 if dx >= 0 else -1)
         else:
-            travelled, next_row, row = next_row, next_row + per_row, row + (1 if dy >= 0 else -1)
+            travelled = next_row
+            next_row = next_row + per_row
+            row = row + (1 if dy >= 0 else -1)
     return travelled

@@ -13,8 +13,12 @@ from softcombi_gui.studies.designs import design, element, group
 from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.laser import BEAMS, HEIGHT, WIDTH, floor_plan, ranges
 
-CHAINS, MOVES, ATTEMPTS = 500, 250, 4
-CELLS_OFF, DEGREES_OFF = 1.0, 2.0  # the most for a pose to count as found
+CHAINS = 500
+MOVES = 250
+ATTEMPTS = 4
+# the most for a pose to count as found
+CELLS_OFF = 1.0
+DEGREES_OFF = 2.0
 # The headings overlap, so that no answer lies at the end of the range.
 _POSE = element("x", 1, WIDTH - 1, 0.01), element("y", 1, HEIGHT - 1, 0.01), element("Heading", -20, 380, 0.05)
 DESIGN = design("minimize", "Range error", group("condition", "Pose", _POSE))
@@ -56,7 +60,8 @@ def locating(walls: Flags, scan: Floats, settings: Localisation, rng: np.random.
         return np.asarray((np.abs(ranges(walls, poses) - scan) ** power).mean(axis=1) ** (1 / power))
 
     # A look-alike room leaves more error than the scanner's noise explains; then the search starts afresh.
-    explained, found = 0.05 + 1.5 * settings.noise / 100 * np.mean(scan**power) ** (1 / power), []
+    explained = 0.05 + 1.5 * settings.noise / 100 * np.mean(scan**power) ** (1 / power)
+    found = []
     for seed in rng.integers(2**31, size=ATTEMPTS).tolist():
         search = optimising(
             DESIGN, error, "sa", arrays=True, size=CHAINS, evaluations=CHAINS * MOVES, seed=seed, decades=2.5
@@ -79,7 +84,8 @@ def _trial(settings: Localisation, rng: np.random.Generator) -> Job[Trial]:
 
 def _picture(trial: Trial) -> Picture:
     x, y, heading = trial.found
-    beams, ahead = np.radians(heading) + BEAMS, np.radians(heading)
+    beams = np.radians(heading) + BEAMS
+    ahead = np.radians(heading)
     series = (
         Series("Scan, as placed", "points", x + trial.scan * np.cos(beams), y + trial.scan * np.sin(beams), 6),
         Series("Pose found", "line", [x, x + 5 * np.cos(ahead)], [y, y + 5 * np.sin(ahead)]),

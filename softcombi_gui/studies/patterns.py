@@ -15,7 +15,8 @@ _ACTIVITY = np.repeat([1.1, 0.9], SIDE // 2)[:, None]
 def reaction_diffusion(rng: np.random.Generator) -> Floats:
     """(500, 10, 10): the activator of an oscillating activator-inhibitor system, in FitzHugh and Nagumo's form."""
     activator, inhibitor = rng.uniform(-1, 1, (2, SIDE, SIDE))
-    frames, parts = [], 10
+    frames = []
+    parts = 10
     for _ in range(500):
         frames.append(activator + 1.5)
         for _ in range(parts):

@@ -9,14 +9,15 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.campaign.optimise import optimising
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.ensemble import PerceptronEnsemble
+from softcombi_gui.models.mlp.ensemble import PerceptronEnsemble
 from softcombi_gui.studies.catalogue import Preferences
 from softcombi_gui.studies.designs import design, element, group
 from softcombi_gui.studies.findings import Findings, Picture, Series, part
 from softcombi_gui.studies.ratings import ATTRIBUTES, Ratings, made_up, predicted, read_movielens
 
 DESIGN = design("maximize", "1/MAE", group("compound", "Weights", (element(name, 0, 100, 0.1) for name in ATTRIBUTES)))
-POPULATION, EVALUATIONS = 60, 20_000
+POPULATION = 60
+EVALUATIONS = 20_000
 FEWEST_RATINGS = 10
 
 
@@ -29,12 +30,16 @@ def run(settings: Preferences) -> Job[Findings]:
         raise SoftCombiError(cause, f"Users go from {ratings.users.min()} to {ratings.users.max()}.")
     older, test = split(own)
     similar = similar_users(ratings, older[: settings.known], settings.neighbours)
-    sources, remarks = {"Own ratings": older}, []
+    sources = {"Own ratings": older}
+    remarks = []
     if len(similar):
         sources["Similar users"] = split(np.flatnonzero(np.isin(ratings.users, similar)))[0]
     else:
         remarks.append(f"Nobody agrees with the user's first {settings.known} ratings: try more of them.")
-    films, truth, rows, learnt = ratings.attributes[ratings.films[test]], ratings.values[test], [], {}
+    films = ratings.attributes[ratings.films[test]]
+    truth = ratings.values[test]
+    rows = []
+    learnt = {}
     for source, training in sources.items():
         for name, modelled in ((source, False), (f"{source}, by MLP", True)):
             learnt[name] = yield from part(learning(ratings, training, modelled, settings.seed), name)
@@ -96,5 +101,6 @@ def similar_users(ratings: Ratings, known: Ints, count: int) -> Ints:
 
 def accuracy(estimates: Floats | float, truth: Floats) -> tuple[float, float, float]:
     """MAE, MSE, and the percentage that are on the right side of three stars."""
-    errors, hits = estimates - truth, (estimates >= 0.5) == (truth >= 0.5)
+    errors = estimates - truth
+    hits = (estimates >= 0.5) == (truth >= 0.5)
     return float(np.abs(errors).mean()), float((errors**2).mean()), float(100 * np.mean(hits))

@@ -83,7 +83,8 @@ def _records(path: Path, separator: str | None, width: int) -> Iterator[tuple[st
         raise SoftCombiError("The file is empty.", _REMEDY, str(path))
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            place, fields = f"{path}, line {number}", line.split(separator)
+            place = f"{path}, line {number}"
+            fields = line.split(separator)
             if len(fields) != width:
                 parted = f"'{separator}'" if separator else "tabs"
                 raise SoftCombiError(f"It does not have {width} fields parted by {parted}.", _REMEDY, place)

@@ -9,11 +9,11 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import __version__
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.faults import start_log
-from softcombi_gui.ui.responsiveness import Housekeeper
-from softcombi_gui.ui.welcome import LOGO
-from softcombi_gui.ui.window import MainWindow
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.runtime.responsiveness import Housekeeper
+from softcombi_gui.ui.shell.error_reporting import start_log
+from softcombi_gui.ui.shell.welcome import LOGO
+from softcombi_gui.ui.shell.window import MainWindow
 
 
 class Application(QApplication):

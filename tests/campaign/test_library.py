@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
-from softcombi_gui.campaign.library import Library
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.changes import Additions, Changes
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.jobs import drain
+from softcombi_gui.library.folder import Library
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.rehearsal.labs import lab_for

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
-from softcombi_gui.campaign.sources import sheet_source
-from softcombi_gui.campaign.training import train
+from softcombi_gui.library.sources import sheet_source
+from softcombi_gui.library.training import train
 from softcombi_gui.models.spec import ModelSpec
 from tests.campaign.lab import design, measured
 

@@ -12,7 +12,7 @@ from softcombi_gui import Campaign, __version__
 from softcombi_gui.cli import console
 from softcombi_gui.cli.app import for_window, run_command
 from softcombi_gui.jobs import Progress
-from softcombi_gui.models.grid import SearchSettings
+from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.spec import Kind, ModelSpec
 from softcombi_gui.strategies.request import StrategyName
 from softcombi_gui.studies.catalogue import STUDIES

@@ -7,9 +7,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.svm import SVR
 
 from softcombi_gui.jobs import drain
-from softcombi_gui.models.committee import LossCurves
-from softcombi_gui.models.ensemble import PerceptronEnsemble
-from softcombi_gui.models.rivals import Adaline, RadialBasis, SupportVectors, Trees
+from softcombi_gui.models.estimators.cross_validated import LossCurves
+from softcombi_gui.models.estimators.regressors import Adaline, ExtraTrees, RadialBasisNetwork, SupportVectorRegressor
+from softcombi_gui.models.mlp.ensemble import PerceptronEnsemble
 from softcombi_gui.models.spec import Kind, ModelSpec, estimator_for
 
 KINDS = [kind for kind in get_args(Kind) if kind != "automatic"]
@@ -74,14 +74,14 @@ def test_adaline_is_least_squares():
 
 def test_support_vectors_answer_as_scikit_learn_does():
     inputs, target = hill(50)
-    ours = SupportVectors(width=2, penalty=0.5).fit(inputs, target)
+    ours = SupportVectorRegressor(width=2, penalty=0.5).fit(inputs, target)
     scaled = (inputs - ours.centres_) / ours.spreads_
     machine = SVR(C=2, gamma=1 / (8 * scaled.var(axis=0).sum()), epsilon=0.05, tol=0.01)
     expected = machine.fit(scaled, (target - target.mean()) / target.std()).predict(scaled)
     assert ours.predict(inputs) == pytest.approx(expected * target.std() + target.mean(), abs=0.01)
 
 
-@pytest.mark.parametrize("rival", [RadialBasis(width=0.3, penalty=0), Trees()])
+@pytest.mark.parametrize("rival", [RadialBasisNetwork(width=0.3, penalty=0), ExtraTrees()])
 def test_each_output_is_learnt_from_the_rows_that_have_it(rival):
     inputs, target = hill(20)
     targets = np.column_stack([target, -target])

@@ -7,12 +7,12 @@ from sklearn.model_selection import cross_val_score
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import drain
-from softcombi_gui.models import contest
-from softcombi_gui.models.contest import Race, assess, search_models
 from softcombi_gui.models.dataset import Dataset
 from softcombi_gui.models.folds import enough_splits, splits
-from softcombi_gui.models.grid import SearchSettings, candidates
-from softcombi_gui.models.leaderboard import Leaderboard
+from softcombi_gui.models.selection import successive_halving
+from softcombi_gui.models.selection.grid import SearchSettings, candidates
+from softcombi_gui.models.selection.leaderboard import Leaderboard
+from softcombi_gui.models.selection.successive_halving import SuccessiveHalving, assess, search_models
 from softcombi_gui.models.spec import KIND_TITLES, ModelSpec
 
 QUICK = SearchSettings(trainers=("momentum", "l-bfgs"), widths=(2, 5), activations=("tanh",), epochs=60, rivals=False)
@@ -53,7 +53,7 @@ def test_the_default_grid_reaches_twice_the_inputs_with_every_trainer_and_rival(
 def test_a_score_is_the_cross_validated_error_that_scikit_learn_finds():
     data = dataset(noise=True)
     tests = splits(data.groups, 5, np.random.default_rng(0))
-    board = drain(Race(data, [ModelSpec(kind="linear", penalty=0)], tests).run())
+    board = drain(SuccessiveHalving(data, [ModelSpec(kind="linear", penalty=0)], tests).run())
     scores = cross_val_score(LinearRegression(), data.inputs, data.targets, cv=tests, scoring="neg_mean_squared_error")
     assert board.standings[0].error == pytest.approx(-scores.mean() / data.targets.var(), rel=1e-5)
 
@@ -74,7 +74,7 @@ def test_the_search_ranks_live_stops_the_hopeless_and_names_its_winner():
     assert {standing.state for standing in boards[0].standings} <= {"running", "diverged"}
     ranking = found.ranking
     finished = ranking[ranking["State"] == "finished"]
-    assert finished["Rank"].tolist() == list(range(1, contest.FINALISTS + 1))
+    assert finished["Rank"].tolist() == list(range(1, successive_halving.FINALISTS + 1))
     assert finished["Error"].is_monotonic_increasing
     assert (ranking["Splits"] < 5).sum() == len(ranking) - len(finished)
     assert f"topology 3-{'-'.join(map(str, found.best.layers))}-2" in str(found)
@@ -87,7 +87,7 @@ def test_the_search_is_the_same_on_any_number_of_cores(monkeypatch):
     data, boards = dataset(), []
     for cores in "13":
         monkeypatch.setenv("NUMBA_NUM_THREADS", cores)
-        race = Race(data, candidates(QUICK, 3, 40), splits(data.groups, 5, np.random.default_rng(0)))
+        race = SuccessiveHalving(data, candidates(QUICK, 3, 40), splits(data.groups, 5, np.random.default_rng(0)))
         boards.append(drain(race.run()).standings)
     assert boards[0] == boards[1]
 

@@ -6,12 +6,12 @@ from sklearn.gaussian_process.kernels import ConstantKernel, RationalQuadratic
 from sklearn.model_selection import cross_val_score
 
 from softcombi_gui.jobs import drain
-from softcombi_gui.models import process
-from softcombi_gui.models.covariance import Family, Role, Structure
-from softcombi_gui.models.descending import descend
-from softcombi_gui.models.evidence import Evidence
-from softcombi_gui.models.gaussian import GaussianProcess
-from softcombi_gui.models.process import fit_process
+from softcombi_gui.models.estimators.gaussian_process import GaussianProcessEstimator
+from softcombi_gui.models.gp import process
+from softcombi_gui.models.gp.covariance import Family, Role, Structure
+from softcombi_gui.models.gp.lbfgs import descend
+from softcombi_gui.models.gp.marginal_likelihood import NegativeLogPosterior
+from softcombi_gui.models.gp.process import fit_gaussian_process
 
 
 def data(rows, noise=0.05):
@@ -21,7 +21,7 @@ def data(rows, noise=0.05):
 
 
 def fitted(points, values):
-    return drain(fit_process(Structure.plain(3), points, values, values, np.random.default_rng(0)))
+    return drain(fit_gaussian_process(Structure.plain(3), points, values, values, np.random.default_rng(0)))
 
 
 def test_the_posterior_is_scikit_learns_for_the_same_hyperparameters():
@@ -51,7 +51,9 @@ def test_the_gradient_matches_finite_differences_and_the_optimum_scipys():
     families = tuple(Family(role, 0.3, 1, 1) for role in Role)
     structure = Structure.of(families, [[1, 2, 1], [1, 1], [1]])
     points = rng.random((30, 7))
-    evidence = Evidence(structure, points, np.exp(points[:, 0] + points[:, 3] * points[:, 4]) + rng.normal(0, 0.1, 30))
+    evidence = NegativeLogPosterior(
+        structure, points, np.exp(points[:, 0] + points[:, 3] * points[:, 4]) + rng.normal(0, 0.1, 30)
+    )
     theta = rng.normal(0, 0.5, evidence.size)
     np.testing.assert_allclose(evidence(theta)[1], approx_fprime(theta, lambda at: evidence(at)[0], 1e-6), atol=1e-3)
     best = minimize(evidence, np.zeros(evidence.size), jac=True, method="L-BFGS-B").fun
@@ -70,8 +72,8 @@ def test_the_sparse_form_agrees_with_the_exact_one(monkeypatch):
 
 def test_the_estimator_learns_the_function_its_noise_and_its_own_ignorance():
     points, values = data(120)
-    assert cross_val_score(GaussianProcess(), 1000 * points, values, cv=3).min() > 0.95
-    model = GaussianProcess().fit(points, values)
+    assert cross_val_score(GaussianProcessEstimator(), 1000 * points, values, cv=3).min() > 0.95
+    model = GaussianProcessEstimator().fit(points, values)
     assert model.noise_ == pytest.approx(0.05, rel=0.3)
     near, far = model.predict([[0.5, 0.5, 0.5], [3, 3, 0.5]], return_std=True)[1]
     assert far > 10 * near
@@ -79,4 +81,4 @@ def test_the_estimator_learns_the_function_its_noise_and_its_own_ignorance():
 
 def test_equal_values_are_predicted_as_they_are():
     points, _ = data(10)
-    assert GaussianProcess().fit(points, np.full(10, 7.0)).predict(points[:2] + 0.1) == pytest.approx(7)
+    assert GaussianProcessEstimator().fit(points, np.full(10, 7.0)).predict(points[:2] + 0.1) == pytest.approx(7)

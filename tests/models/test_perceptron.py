@@ -7,9 +7,9 @@ from scipy.special import expit
 from sklearn.neural_network import MLPRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
-from softcombi_gui.models import descent, perceptron
-from softcombi_gui.models.backpropagation import squash
-from softcombi_gui.models.perceptron import Diverged, Perceptron, layers_of
+from softcombi_gui.models.mlp import perceptron, trainers
+from softcombi_gui.models.mlp.backpropagation import squash
+from softcombi_gui.models.mlp.perceptron import Diverged, Perceptron, layers_of
 from softcombi_gui.models.spec import Network, weight_count
 
 
@@ -25,7 +25,9 @@ def lesson_for(sizes, logistic, rows, missing=0.0):
     targets[rng.random(targets.shape) < missing] = np.nan
     weights, anchor = rng.normal(size=(2, count))
     inputs = rng.normal(size=(rows, sizes[0]))
-    return descent.Lesson(weights, np.array(sizes, np.int64), logistic, inputs, targets, anchor, rng.random(count) / 10)
+    return trainers.Lesson(
+        weights, np.array(sizes, np.int64), logistic, inputs, targets, anchor, rng.random(count) / 10
+    )
 
 
 def plain_objective(weights, lesson):
@@ -55,7 +57,7 @@ class TestGradients:
     def test_of_a_batch_match_finite_differences(self, sizes, logistic):
         lesson = lesson_for(sizes, logistic, rows=300, missing=0.2)
         gradient = np.empty(len(lesson.weights))
-        value, _ = descent.objective(lesson, lesson.inputs, lesson.targets, gradient)
+        value, _ = trainers.objective(lesson, lesson.inputs, lesson.targets, gradient)
         assert value == pytest.approx(plain_objective(lesson.weights, lesson))
         assert gradient == pytest.approx(finite_differences(lesson), abs=1e-7)
 
@@ -63,7 +65,7 @@ class TestGradients:
         lesson = lesson_for(sizes, logistic, rows=1)
         lesson.targets[0, 1:] = np.nan
         expected = lesson.weights - 0.1 * finite_differences(lesson)
-        descent.by_sample(lesson, np.zeros(1, np.int64), 0.1, 0.0, np.zeros(len(expected)), np.empty(1))
+        trainers.by_sample(lesson, np.zeros(1, np.int64), 0.1, 0.0, np.zeros(len(expected)), np.empty(1))
         assert lesson.weights == pytest.approx(expected, abs=1e-7)
 
 
@@ -104,9 +106,9 @@ def test_training_matches_scikit_learn_from_the_same_weights(activation, layers,
 
 def test_lbfgs_ends_at_a_minimum_that_scipy_cannot_improve():
     lesson = lesson_for((2, 3, 1), False, rows=30)
-    gradient, past = np.empty(len(lesson.weights)), np.empty((2, descent.REMEMBERED, len(lesson.weights)))
-    first, _ = descent.objective(lesson, lesson.inputs, lesson.targets, gradient)
-    steps, value = descent.lbfgs(lesson, 0, first, gradient, past, np.empty(500))
+    gradient, past = np.empty(len(lesson.weights)), np.empty((2, trainers.REMEMBERED, len(lesson.weights)))
+    first, _ = trainers.objective(lesson, lesson.inputs, lesson.targets, gradient)
+    steps, value = trainers.lbfgs(lesson, 0, first, gradient, past, np.empty(500))
     assert steps < 200
     assert value < first
     assert value == pytest.approx(minimize(plain_objective, lesson.weights, (lesson,)).fun, rel=1e-6)

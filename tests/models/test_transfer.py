@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from softcombi_gui.jobs import drain
-from softcombi_gui.models.perceptron import Perceptron
-from softcombi_gui.models.transfer import Retrained, Transfer, recast
+from softcombi_gui.models.mlp.perceptron import Perceptron
+from softcombi_gui.models.mlp.transfer import FineTunedNetwork, TransferEnsemble, recast
 
 POINTS = np.random.default_rng(0).random((300, 3))
 
@@ -22,7 +22,7 @@ def test_retraining_finds_a_shift_and_a_new_scale_from_few_results(network):
     def related(points):
         return 40 + 7 * reaction(points, hotter=0.25)
 
-    retrained = Retrained(network, 0, stiffness=0.001).fit(POINTS[:14], related(POINTS[:14]))
+    retrained = FineTunedNetwork(network, 0, stiffness=0.001).fit(POINTS[:14], related(POINTS[:14]))
     afresh = Perceptron().fit(POINTS[:14], related(POINTS[:14]))
     unexplained = [1 - model.score(POINTS, related(POINTS)) for model in (retrained, afresh)]
     assert unexplained[0] < min(0.02, unexplained[1] / 4)
@@ -30,14 +30,14 @@ def test_retraining_finds_a_shift_and_a_new_scale_from_few_results(network):
 
 def test_a_transfer_is_used_where_it_helps_whatever_the_order_of_the_columns(network):
     columns = np.column_stack([POINTS[:, ::-1], np.random.default_rng(1).random(300)])
-    transfer = Transfer(network, "cba", "y").fit(columns[:20], reaction(POINTS[:20], 0.1))
+    transfer = TransferEnsemble(network, "cba", "y").fit(columns[:20], reaction(POINTS[:20], 0.1))
     assert transfer.helped_
     assert transfer.score(columns, reaction(POINTS, 0.1)) > 0.97
 
 
 def test_a_transfer_that_hurts_is_not_used(network):
     unrelated = 3 * POINTS[:, 2] - POINTS[:, 0] + (POINTS[:, 1] - 0.5) ** 2
-    transfer = Transfer(network, "abc", "y").fit(POINTS[:20], unrelated[:20])
+    transfer = TransferEnsemble(network, "abc", "y").fit(POINTS[:20], unrelated[:20])
     assert not transfer.helped_
     assert transfer.score(POINTS, unrelated) > 0.95
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from softcombi_gui.ui import libraries
+from softcombi_gui.ui import system_check
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks Qt's libraries")
@@ -71,16 +71,16 @@ def test_the_environment_finds_a_checkout_with_accents_in_any_code_page(start):
 )
 def test_a_missing_library_is_named_with_the_command_that_installs_it(monkeypatch, manager, remedy):
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
-    monkeypatch.setattr(libraries, "_loads", lambda file: "cursor" not in file)
-    monkeypatch.setattr(libraries.shutil, "which", lambda name: name == manager)
+    monkeypatch.setattr(system_check, "_loads", lambda file: "cursor" not in file)
+    monkeypatch.setattr(system_check.shutil, "which", lambda name: name == manager)
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
-    assert libraries.obstacle().endswith(remedy)
+    assert system_check.obstacle().endswith(remedy)
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    assert libraries.obstacle() == ""
+    assert system_check.obstacle() == ""
 
 
 @on_linux
 def test_with_no_screen_it_says_so(monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    assert "no screen" in libraries.obstacle()
+    assert "no screen" in system_check.obstacle()

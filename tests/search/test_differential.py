@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
-from scipy.optimize import differential_evolution, rosen
+from scipy import optimize
+from scipy.optimize import rosen
 
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.problems import DesignError
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.jobs import drain
-from softcombi_gui.search.differential import Differential, differ
+from softcombi_gui.search.differential import DifferentialEvolutionSettings, differential_evolution
 from softcombi_gui.search.differential_kernels import DRAWS, trials
 from softcombi_gui.search.moves import sample
 from tests.design.designs import choice, design_of, elements, nested_designs, space_of
@@ -25,7 +26,11 @@ def all_scored(design, evaluations):
         seen.extend(recipes.copy())
         return np.sin(np.nansum(recipes * np.arange(space.width), axis=1))
 
-    found = drain(differ(space, score, sample(space, 6, rng), rng, Differential(evaluations=evaluations)))
+    found = drain(
+        differential_evolution(
+            space, score, sample(space, 6, rng), rng, DifferentialEvolutionSettings(evaluations=evaluations)
+        )
+    )
     assert found.evaluations == len(seen) <= evaluations
     return seen
 
@@ -62,10 +67,10 @@ def test_rand_1_bin_by_hand():
 @pytest.mark.parametrize("scheme", ["current-to-best", "rand"])
 def test_it_is_as_good_as_scipy_at_equal_evaluations(scheme):
     space, rng = space_of(box("abcdef", -5, 5, "0.000000001")), np.random.default_rng(0)
-    search = Differential(evaluations=9_000, scheme=scheme)
-    ours = drain(differ(space, lambda x: -rosen(x.T), sample(space, 60, rng), rng, search))
+    search = DifferentialEvolutionSettings(evaluations=9_000, scheme=scheme)
+    ours = drain(differential_evolution(space, lambda x: -rosen(x.T), sample(space, 60, rng), rng, search))
     options = {"maxiter": 99, "polish": False, "vectorized": True, "updating": "deferred"}
-    theirs = differential_evolution(
+    theirs = optimize.differential_evolution(
         rosen, [(-5, 5)] * 6, strategy="rand1bin" if scheme == "rand" else "best1bin", **options, seed=0
     )
     assert -ours.scores.max() <= theirs.fun
@@ -76,5 +81,7 @@ def test_it_finds_an_option_and_a_value_that_its_start_lacks():
         space_of(f'<condition name="C">{choice("c", "uvwxyz")}{elements("a")}</condition>'),
         np.random.default_rng(0),
     )
-    found = drain(differ(space, lambda x: 10.0 * (x[:, 0] == 4) - abs(x[:, 1] - 70), np.zeros((8, 2)), rng))
+    found = drain(
+        differential_evolution(space, lambda x: 10.0 * (x[:, 0] == 4) - abs(x[:, 1] - 70), np.zeros((8, 2)), rng)
+    )
     assert found.best.tolist() == [4, 70]

@@ -8,8 +8,8 @@ from softcombi_gui.design.problems import DesignError
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import drain
-from softcombi_gui.search.annealing import Annealing, anneal
-from softcombi_gui.search.genetic import Breeding, breed
+from softcombi_gui.search.annealing import AnnealingSettings, anneal
+from softcombi_gui.search.genetic import BreedingSettings, breed
 from softcombi_gui.search.moves import fault, mutate, repair, sample, untried
 from tests.design.designs import elements, mixture, nested_designs, space_of
 from tests.design.plain_legality import is_legal
@@ -42,9 +42,13 @@ def test_every_operator_gives_legal_recipes(xml):
         "hold": repair(space, wishes, drawn, rng, hold=[0]),
         "value": mutate(space, drawn, rng, reach=0.1, selection=0),
         "selection": mutate(space, drawn, rng, genes=3, selection=1),
-        "confidence": breed(space, drawn, score(drawn), score, Breeding(mutation_probability=0, parent_ratio=0.5), rng),
-        "blend": breed(space, drawn, score(drawn), score, Breeding(mutation_probability=0, crossover="blend"), rng),
-        "anneal": drain(anneal(space, score, drawn, rng, Annealing(iterations=3))).recipes,
+        "confidence": breed(
+            space, drawn, score(drawn), score, BreedingSettings(mutation_probability=0, parent_ratio=0.5), rng
+        ),
+        "blend": breed(
+            space, drawn, score(drawn), score, BreedingSettings(mutation_probability=0, crossover="blend"), rng
+        ),
+        "anneal": drain(anneal(space, score, drawn, rng, AnnealingSettings(iterations=3))).recipes,
         "frozen": np.vstack(tied),
     }
     for operator, recipes in moved.items():
@@ -103,7 +107,7 @@ def test_results_do_not_depend_on_the_number_of_cores(monkeypatch):
         monkeypatch.setenv("NUMBA_NUM_THREADS", cores)
         rng = np.random.default_rng(1)
         recipes = mutate(space, sample(space, 10_000, rng), rng)
-        found.append(breed(space, recipes, recipes[:, 0], lambda rows: rows[:, 0], Breeding(), rng))
+        found.append(breed(space, recipes, recipes[:, 0], lambda rows: rows[:, 0], BreedingSettings(), rng))
     np.testing.assert_array_equal(*found)
 
 

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from softcombi_gui.jobs import drain
-from softcombi_gui.search.annealing import Annealing, anneal
-from softcombi_gui.search.genetic import Breeding, Evolution, breed, evolve
+from softcombi_gui.search.annealing import AnnealingSettings, anneal
+from softcombi_gui.search.genetic import BreedingSettings, GeneticSettings, breed, evolve
 from softcombi_gui.search.kernels.crossover import confidence_anchors, confidence_gene
 from softcombi_gui.search.kernels.survival import metropolis
 from softcombi_gui.search.moves import sample
@@ -22,7 +22,7 @@ def nearness(recipes):
 
 def annealed(**settings):
     rng, steps = np.random.default_rng(0), []
-    job = anneal(SPACE, nearness, sample(SPACE, 20, rng), rng, Annealing(**settings))
+    job = anneal(SPACE, nearness, sample(SPACE, 20, rng), rng, AnnealingSettings(**settings))
     return drain(job, lambda progress: steps.append(progress.detail)), steps
 
 
@@ -53,7 +53,12 @@ def test_breeding_sends_a_poor_individual_evenly_past_its_anchor():
 
     # Two parents and α = 0.5: t is 1, so the interval is 48 to 52.
     children = breed(
-        space, recipes, score(recipes), score, Breeding(mutation_probability=0, parent_ratio=1e-4, alpha=0.5), rng
+        space,
+        recipes,
+        score(recipes),
+        score,
+        BreedingSettings(mutation_probability=0, parent_ratio=1e-4, alpha=0.5),
+        rng,
     )
     assert stats.kstest(children[2:, 0], stats.uniform(48, 18).cdf).pvalue > 0.01
 
@@ -61,7 +66,9 @@ def test_breeding_sends_a_poor_individual_evenly_past_its_anchor():
 @pytest.mark.parametrize("crossover", ["confidence", "blend"])
 def test_the_ga_finds_the_peak(crossover):
     rng = np.random.default_rng(0)
-    found = drain(evolve(SPACE, nearness, sample(SPACE, 60, rng), rng, Evolution(generations=80, crossover=crossover)))
+    found = drain(
+        evolve(SPACE, nearness, sample(SPACE, 60, rng), rng, GeneticSettings(generations=80, crossover=crossover))
+    )
     assert found.best.tolist() == PEAK.tolist()
     assert found.evaluations == 60 * 81
 

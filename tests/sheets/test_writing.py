@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from softcombi_gui.design.xml import from_xml
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.weighing import masses
-from softcombi_gui.sheets.writing import write_sheet
+from softcombi_gui.sheets.exporting.weighing import masses
+from softcombi_gui.sheets.exporting.writing import write_sheet
 from tests.sheets.lab import DESIGN, PENDING, RECIPES, asked, changed, plan, saved
 
 MEASURED = History.of(DESIGN, RECIPES, [[0.1, 1 / 3], [np.nan, np.nan], [97.875, 1234.567]])

@@ -14,9 +14,9 @@ from softcombi_gui.models.spec import Kind, ModelSpec
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import is_legal, sample
 from softcombi_gui.search.selection import Rule
-from softcombi_gui.strategies.classic import propose_classic
-from softcombi_gui.strategies.classic_fitness import Judge
-from softcombi_gui.strategies.classic_settings import ClassicSettings
+from softcombi_gui.strategies.classic.breeding import propose_classic
+from softcombi_gui.strategies.classic.fitness import Judge
+from softcombi_gui.strategies.classic.strategy import ClassicSettings
 
 NETWORK = ModelSpec(kind="perceptron", layers=(6,), trainer="momentum", epochs=100, penalty=0)
 QUICK = ModelSpec(kind="radial-basis", penalty=0.001)

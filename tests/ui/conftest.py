@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.window import MainWindow
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.ui.shell.window import MainWindow
 from tests.ui.user import User, answering, keeping_to
 
 

@@ -11,10 +11,10 @@ from sqlalchemy import make_url
 
 from softcombi_gui import Campaign
 from softcombi_gui.rehearsal.examples import EXAMPLES
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.pages import PANELS, STUDIES
-from softcombi_gui.ui.recent import recent_campaigns
-from softcombi_gui.ui.strip import WARMING
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.shell.pages import PANELS, STUDIES
+from softcombi_gui.ui.shell.recent import recent_campaigns
+from softcombi_gui.ui.shell.status_bar import WARMING
 
 DESIGN = EXAMPLES["odhp"].design_path
 

@@ -11,8 +11,8 @@ from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.insight import analysis
 from softcombi_gui.insight.charts import COLOURS, Points
 from softcombi_gui.search.moves import is_legal
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.insight.panel import TOPICS, InsightPanel
+from softcombi_gui.ui.kit import theme
 from tests.insight.planted import KINDS, MARKUP, OXIDES, history_of, sloping, truth
 
 

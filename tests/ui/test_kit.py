@@ -11,11 +11,11 @@ from PySide6.QtTest import QAbstractItemModelTester
 from PySide6.QtWidgets import QApplication
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.forms import Form
-from softcombi_gui.ui.pictures import save_plot
-from softcombi_gui.ui.plots import Plot
-from softcombi_gui.ui.tables import FrameView
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.pictures import save_plot
+from softcombi_gui.ui.kit.plots import Plot
+from softcombi_gui.ui.kit.tables import FrameView
 
 
 class Oven(BaseModel):

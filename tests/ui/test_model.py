@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from softcombi_gui import Campaign
-from softcombi_gui.campaign.library import Library
+from softcombi_gui.library.folder import Library
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.ui.model.panel import ModelPanel
 from tests.campaign.lab import design, measured

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import Campaign
 from softcombi_gui.jobs import Progress
-from softcombi_gui.strategies.classic_settings import ClassicSettings
-from softcombi_gui.ui.optimise import conductor
+from softcombi_gui.strategies.classic.strategy import ClassicSettings
+from softcombi_gui.ui.optimise import controller
 from tests.ui.user import pause
 
 
@@ -95,8 +95,8 @@ def test_a_panel_that_is_asked_for_again_while_it_is_being_built_is_built_once(u
 
 
 def test_auto_play_runs_its_generations_and_stops(user, monkeypatch):
-    monkeypatch.setattr(conductor, "DWELL_MS", 0)
-    monkeypatch.setattr(conductor, "PLAYED_AT_ONCE", 2)
+    monkeypatch.setattr(controller, "DWELL_MS", 0)
+    monkeypatch.setattr(controller, "PLAYED_AT_ONCE", 2)
     user.click("Isomerisation")
     user.click("Auto-play")
     user.waitUntil(lambda: user.button("Auto-play") and user.session.idle)

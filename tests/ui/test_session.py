@@ -7,7 +7,7 @@ from shiboken6 import delete
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Progress
-from softcombi_gui.ui.notices import Notices
+from softcombi_gui.ui.kit.notices import Notices
 from tests.ui.user import pause
 
 

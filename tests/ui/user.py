@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
-from softcombi_gui.ui import app, dialogs
+from softcombi_gui.ui import app
+from softcombi_gui.ui.kit import dialogs
 
 LEFT = Qt.MouseButton.LeftButton
 

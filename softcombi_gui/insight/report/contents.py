@@ -10,7 +10,7 @@ from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Table, View
+from softcombi_gui.insight.charts import TitledTable, View
 from softcombi_gui.insight.outlook import Outlook
 from softcombi_gui.insight.views.best import best_view
 from softcombi_gui.insight.views.checks import outliers_view, reasons_view
@@ -35,9 +35,11 @@ class Report:
 
 def compile_report(insight: Insight, title: str, facts: Mapping[str, str], method: View) -> Job[Report]:
     """All the views that have something to show, then the design and the method."""
-    design, main = insight.history.design, insight.analysis()
+    design = insight.history.design
+    main = insight.analysis()
     outlooks = yield from insight.outlooks()
-    best, elements = (yield from best_view(main)), elements_view(main)
+    best = yield from best_view(main)
+    elements = elements_view(main)
     effects = yield from effects_view(main)
     progress = progress_view(main)
     # The list of all results is long, so it goes to the end.
@@ -57,7 +59,8 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
 
 
 def _design(insight: Insight) -> View:
-    design, lines = insight.history.design, []
+    design = insight.history.design
+    lines = []
     for name, objective in zip(design.objective_names, design.objectives, strict=True):
         formula = "" if objective.parsed.bare_name == name else f" = {objective.formula}"
         weight = f", with weight {objective.weight:f}" if objective.weight else ""
@@ -73,11 +76,12 @@ def _design(insight: Insight) -> View:
             "unit": [design.unit_of(name) for name in design.columns],
         }
     )
-    return View("Design", lines, [], [Table("Factors", factors, "The design file at the end has the rules.")])
+    return View("Design", lines, [], [TitledTable("Factors", factors, "The design file at the end has the rules.")])
 
 
 def _values(space: Space, column: int) -> str:
-    factor, record = space.design.factors[column], space.factors[column]
+    factor = space.design.factors[column]
+    record = space.factors[column]
     if isinstance(factor, Choice):
         text = ", ".join(factor.option_names)
     elif factor.levels:

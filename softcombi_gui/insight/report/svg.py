@@ -26,7 +26,9 @@ from softcombi_gui.insight.charts import (
     shortened,
 )
 
-INK, MUTED, RULE = "#1B2430", "#5D6979", "#D8DEE7"
+INK = "#1B2430"
+MUTED = "#5D6979"
+RULE = "#D8DEE7"
 LETTER = 7.4  # its usual width in pixels
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -67,11 +69,14 @@ def _ticks(axis: Axis, count: int) -> Ticks:
 
 class _Drawing:
     def __init__(self, chart: Chart, width: int) -> None:
-        self.chart, self.width = chart, width
-        self.across, self.up = _ticks(chart.x, width // 95), _ticks(chart.y, 5)
+        self.chart = chart
+        self.width = width
+        self.across = _ticks(chart.x, width // 95)
+        self.up = _ticks(chart.y, 5)
         self.keyed = [mark for mark in chart.marks if is_keyed(mark)]
         names = max((len(text) for _, text in self.up), default=0)
-        self.left, self.right = min(12 + LETTER * names + 22 * bool(chart.y.label), self.width / 2), self.width - 14
+        self.left = min(12 + LETTER * names + 22 * bool(chart.y.label), self.width / 2)
+        self.right = self.width - 14
         self.top = 8
         if chart.square:
             tall = (self.right - self.left) * (chart.y.high - chart.y.low) / (chart.x.high - chart.x.low)
@@ -95,7 +100,8 @@ class _Drawing:
         return _tag("svg", Markup().join(parts), viewBox=f"0 0 {self.width} {self.height}", **names, **style)
 
     def _axes(self) -> list[Markup]:
-        chart, middle = self.chart, (self.top + self.bottom) / 2
+        chart = self.chart
+        middle = (self.top + self.bottom) / 2
         rules = [f"M{self.x(at):.1f} {self.top}V{self.bottom + 4:.1f}" for at, _ in self.across]
         if chart.y.ticks is None:
             rules = [f"M{self.left - 4:.1f} {self.y(at):.1f}H{self.right}" for at, _ in self.up]
@@ -124,7 +130,8 @@ class _Drawing:
             outline = _path(self.x(np.r_[mark.x, mark.x[::-1]]), self.y(np.r_[mark.low, mark.high[::-1]]))
             return _tag("path", d=outline, fill=COLOURS[mark.role], fill_opacity=0.2)
         if isinstance(mark, Bars):
-            tops, bottoms = self.y(mark.y + mark.thickness / 2), self.y(mark.y - mark.thickness / 2)
+            tops = self.y(mark.y + mark.thickness / 2)
+            bottoms = self.y(mark.y - mark.thickness / 2)
             corners = zip(self.x(mark.start), self.x(mark.end), tops, bottoms, strict=True)
             outlines = "".join(f"M{a:.1f} {top:.1f}H{b:.1f}V{bottom:.1f}H{a:.1f}z" for a, b, top, bottom in corners)
             return _tag("path", d=outlines, fill=COLOURS[mark.role])
@@ -160,7 +167,9 @@ class _Drawing:
 
     def _legend(self) -> list[Markup]:
         widths = [34 + LETTER * len(mark.label) for mark in self.keyed]
-        x, y, parts = (self.width - sum(widths)) / 2, self.height - 10, []
+        x = (self.width - sum(widths)) / 2
+        y = self.height - 10
+        parts = []
         for mark, width in zip(self.keyed, widths, strict=True):
             if isinstance(mark, Points):
                 parts.append(self._dots(mark, np.array([[x + 10, y]])))

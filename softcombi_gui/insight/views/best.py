@@ -5,7 +5,7 @@ import pandas as pd
 
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.best import described
-from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, Table, View
+from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, TitledTable, View
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
 from softcombi_gui.insight.views.common import NO_RESULTS, downwards, noise_warning, odds, whiskers
@@ -13,14 +13,16 @@ from softcombi_gui.jobs import Job
 from softcombi_gui.wording import counted
 
 TITLE = "Best catalysts"
-MOST_ROWS, MOST_LEADERS = 50, 8
+MOST_ROWS = 50
+MOST_LEADERS = 8
 NEAR_COPY = 0.1  # a distance between recipes
 
 
 def best_view(analysis: Analysis) -> Job[View]:
     if not len(analysis.evidence):
         return View(TITLE, [NO_RESULTS])
-    aim, forecast = analysis.aim, (yield from analysis.forecast())
+    aim = analysis.aim
+    forecast = yield from analysis.forecast()
     ranking = (yield from analysis.ranking()).dropna(axis=1, how="all")
     first = ranking.iloc[0]
     text = f"Best so far: {first['recipe']} ({first['id']}). It measured {aim.text(first['measured'])}"
@@ -30,7 +32,7 @@ def best_view(analysis: Analysis) -> Job[View]:
     findings = [f"{text}." if first.get("meets limits", True) else f"{text}. It misses a limit, as all do so far."]
     caption = "Ranked by the cautious end of each interval, so a result counts for more when others bear it out."
     tables = [
-        Table(
+        TitledTable(
             "Ranking", ranking.head(MOST_ROWS), caption if forecast else "Ranked by the mean measurement.", ranked=True
         )
     ]
@@ -40,7 +42,9 @@ def best_view(analysis: Analysis) -> Job[View]:
         findings.append(_favourite(analysis, forecast, favourite, recipe[None]))
         parts = [(name, *(part[0] for part in made)) for name, made in forecast.surrogate.predict(recipe[None]).items()]
         outcomes = pd.DataFrame(parts, columns=["outcome", "predicted", "low", "high"])
-        tables.append(Table("The model's best recipe", outcomes, f"For one measurement of {favourite['recipe'][0]}."))
+        tables.append(
+            TitledTable("The model's best recipe", outcomes, f"For one measurement of {favourite['recipe'][0]}.")
+        )
     return View(TITLE, findings + noise_warning(analysis), [_ladder(analysis, _unlike(analysis, ranking))], tables)
 
 
@@ -67,7 +71,8 @@ def _unlike(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
 
 
 def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
-    evidence, y = analysis.evidence, downwards(len(top))
+    evidence = analysis.evidence
+    y = downwards(len(top))
     runs = [evidence.rows_of(place) for place in top.index]
     rows = np.concatenate(runs)
     marks: list[Mark] = []

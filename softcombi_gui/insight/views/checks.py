@@ -5,7 +5,7 @@ import pandas as pd
 
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Table, View, short_list
+from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, TitledTable, View, short_list
 from softcombi_gui.insight.outliers import FEWEST_RESULTS
 from softcombi_gui.jobs import Job
 from softcombi_gui.wording import counted
@@ -14,17 +14,20 @@ MOST_PLOTS = 3
 
 
 def reasons_view(insight: Insight) -> View:
-    title, table = "Why these recipes", insight.reasons()
+    title = "Why these recipes"
+    table = insight.reasons()
     if not len(table):
         return View(title, ["No generation has been proposed yet."])
     number = insight.history.last_generation
     text = f"What each recipe of generation {number} adds to the experiments before it."
-    return View(title, [text], [], [Table(f"Generation {number}", table)])
+    return View(title, [text], [], [TitledTable(f"Generation {number}", table)])
 
 
 def outliers_view(insight: Insight) -> Job[View]:
-    title, hints = "Outliers", (yield from insight.doubting())
-    history, surrogate = insight.history, (yield from insight.learning.surrogate())
+    title = "Outliers"
+    hints = yield from insight.doubting()
+    history = insight.history
+    surrogate = yield from insight.learning.surrogate()
     if surrogate is None or history.usable.sum() < FEWEST_RESULTS:
         return View(title, [f"It takes {FEWEST_RESULTS} results to tell that one is out of line."])
     left_out = surrogate.left_out()
@@ -43,14 +46,18 @@ def outliers_view(insight: Insight) -> Job[View]:
     )
     if excluded := list(history.ids[history.excluded]):
         text += f" Excluded already: {short_list(excluded, 8)}."
-    return View(title, [text], charts, [Table("Doubtful results", hints)] if ids else [])
+    return View(title, [text], charts, [TitledTable("Doubtful results", hints)] if ids else [])
 
 
 def _against_the_rest(analysis: Analysis, expected: np.ndarray, doubted: list[str]) -> Chart:
-    evidence, aim = analysis.evidence, analysis.aim
+    evidence = analysis.evidence
+    aim = analysis.aim
     rows = evidence.rows[~np.isnan(expected[evidence.rows])]
-    ids, x, y = evidence.history.ids[rows], expected[rows], evidence.values[rows]
-    odd, span = np.isin(ids, doubted), Axis.around("Expected from the other results", x)
+    ids = evidence.history.ids[rows]
+    x = expected[rows]
+    y = evidence.values[rows]
+    odd = np.isin(ids, doubted)
+    span = Axis.around("Expected from the other results", x)
     marks: list[Mark] = [
         Line(np.array([span.low, span.high]), np.array([span.low, span.high]), "faint", width=1, dashed=True),
         Points(x[~odd], y[~odd], "measured", "In line", rows[~odd], 7 if len(x) < 500 else 4),

@@ -47,10 +47,8 @@ def factor_ticks(space: Space, column: int, longest: int = 20) -> Ticks:
     """The marks of such an axis."""
     factor = space.design.factors[column]
     if isinstance(factor, Choice):
-        values, names = (
-            np.arange(len(factor.options), dtype=float),
-            [shortened(n, longest) for n in factor.option_names],
-        )
+        values = np.arange(len(factor.options), dtype=float)
+        names = [shortened(n, longest) for n in factor.option_names]
     else:
         values = levels(space, column, 5)
         values = values[~np.isnan(values)]

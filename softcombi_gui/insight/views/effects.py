@@ -15,7 +15,7 @@ from softcombi_gui.insight.charts import (
     Line,
     Mark,
     Points,
-    Table,
+    TitledTable,
     View,
     round_ticks,
     short_list,
@@ -36,8 +36,10 @@ from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.wording import with_unit
 
 TITLE = "What matters"
-CURVES, MOST_OPTIONS = 6, 7
-BEST, AVERAGE = "Best recipe", "Average"
+CURVES = 6
+MOST_OPTIONS = 7
+BEST = "Best recipe"
+AVERAGE = "Average"
 CAPTION = (
     "The best recipe with this factor changed, and its 90% interval. In a mixture the other components give way."
     " The average is over recipes like those tried."
@@ -49,7 +51,8 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
     forecast = yield from analysis.forecast()
     if forecast is None:
         return View(TITLE, [NO_MODEL])
-    table, reference = (yield from analysis.importance(forecast)), (yield from analysis.reference())
+    table = yield from analysis.importance(forecast)
+    reference = yield from analysis.reference()
     levers = levers_of(analysis.evidence.space)
     curves: dict[Dial | Slot, pd.DataFrame] = {}
     for name in table["factor"][skip : skip + CURVES]:
@@ -65,7 +68,9 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
         else:
             charts.append(_curve(analysis, lever, curve, scale, reference))
     caption = "The change from a factor's worst setting to its best, within its usual range."
-    return View(TITLE, noise_warning(analysis) or [_summary(table)], charts, [Table("Importance", table, caption)])
+    return View(
+        TITLE, noise_warning(analysis) or [_summary(table)], charts, [TitledTable("Importance", table, caption)]
+    )
 
 
 def _summary(table: pd.DataFrame) -> str:
@@ -81,7 +86,8 @@ def _summary(table: pd.DataFrame) -> str:
 
 
 def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    y, size = downwards(len(table)), table["importance"].to_numpy()
+    y = downwards(len(table))
+    size = table["importance"].to_numpy()
     clear = (table["finding"] == "matters").to_numpy()
     marks: list[Mark] = [
         Bars(y[clear], 0 * y[clear], size[clear], "predicted", "Clear effect"),
@@ -98,8 +104,11 @@ def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
 
 
 def _curve(analysis: Analysis, dial: Dial, curve: pd.DataFrame, scale: Axis, reference: Floats) -> Chart:
-    evidence, space, column = analysis.evidence, dial.space, dial.column
-    present, absent = curve[curve["value"].notna()], curve[curve["value"].isna()]
+    evidence = analysis.evidence
+    space = dial.space
+    column = dial.column
+    present = curve[curve["value"].notna()]
+    absent = curve[curve["value"].isna()]
     x = along(space, column, present["value"].to_numpy())
     value, low, high, average = (present[name].to_numpy() for name in ("predicted", "low", "high", "average"))
     tried = along(space, column, evidence.history.recipes[evidence.rows, column])

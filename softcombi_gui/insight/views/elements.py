@@ -4,7 +4,19 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Bars, Chart, Line, Mark, Points, Role, Table, View, short_list, shortened
+from softcombi_gui.insight.charts import (
+    Axis,
+    Bars,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    Role,
+    TitledTable,
+    View,
+    short_list,
+    shortened,
+)
 from softcombi_gui.insight.elements import amount_text, elements, pairs, untried
 from softcombi_gui.insight.ingredients import along
 from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, downwards, noise_warning, whiskers
@@ -18,11 +30,9 @@ def elements_view(analysis: Analysis) -> View:
     evidence = analysis.evidence
     if not len(evidence):
         return View(TITLE, [NO_RESULTS])
-    table, together, missing = (
-        elements(evidence, analysis.findings),
-        pairs(evidence, analysis.findings),
-        untried(evidence),
-    )
+    table = elements(evidence, analysis.findings)
+    together = pairs(evidence, analysis.findings)
+    missing = untried(evidence)
     varied = table[(table["recipes"] > 0) & (table["% of all"] < 100)]
     weighed = table[table["median in best"].notna()]
     charts = [
@@ -31,13 +41,13 @@ def elements_view(analysis: Analysis) -> View:
         *([_synergies(analysis, _notable(together))] if len(together) else []),
     ]
     tables = [
-        Table(
+        TitledTable(
             "Elements",
             table.dropna(axis=1, how="all"),
             "Low, median and high are the quartiles of the amount, where present.",
         ),
-        Table("Pairs", together, "Synergy is the gain from having both, beyond what each adds alone."),
-        Table("Hardly tried", missing, "What the design allows and the experiments have hardly touched."),
+        TitledTable("Pairs", together, "Synergy is the gain from having both, beyond what each adds alone."),
+        TitledTable("Hardly tried", missing, "What the design allows and the experiments have hardly touched."),
     ]
     findings = noise_warning(analysis) or _findings(analysis, table, together)
     if len(missing):
@@ -85,7 +95,8 @@ def _marked(names: pd.Series, findings: pd.Series, longest: int) -> Axis:
 
 
 def _frequencies(table: pd.DataFrame, best: int) -> Chart:
-    y, zero = downwards(len(table)), np.zeros(len(table))
+    y = downwards(len(table))
+    zero = np.zeros(len(table))
     marks = [
         Bars(y + 0.19, zero, table["% of best"].to_numpy(), "measured", f"Best {best}", 0.38),
         Bars(y - 0.19, zero, table["% of all"].to_numpy(), "faint", "All", 0.38),
@@ -97,8 +108,10 @@ def _frequencies(table: pd.DataFrame, best: int) -> Chart:
 
 
 def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    evidence, y = analysis.evidence, downwards(len(table))
-    space, columns = evidence.space, [evidence.design.columns[name] for name in table["element"]]
+    evidence = analysis.evidence
+    y = downwards(len(table))
+    space = evidence.space
+    columns = [evidence.design.columns[name] for name in table["element"]]
     marks: list[Mark] = []
     groups: list[tuple[str, Role, float]] = [("best", "measured", 0.17), ("all", "faint", -0.17)]
     for group, role, offset in groups:
@@ -117,7 +130,8 @@ def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
 
 
 def _synergies(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    y, synergy = downwards(len(table)), table["synergy"].to_numpy()
+    y = downwards(len(table))
+    synergy = table["synergy"].to_numpy()
     kinds: list[tuple[str, Role, str]] = [
         ("go well together", "good", "Good"),
         ("go badly together", "bad", "Bad"),

@@ -25,19 +25,23 @@ CAPTION = (
     "Bright is better. The map fades where there is little data, and is blank where the design allows no recipe."
     " Coloured dots are results close to this slice of the design; small rings are the other results."
 )
-NEAREST, MOST_TICKS = 40, 16
+NEAREST = 40
+MOST_TICKS = 16
 
 
 def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
     """The three components and the two factors that are most worth a map; none where the design has too few."""
-    evidence, forecast = analysis.evidence, (yield from analysis.forecast())
+    evidence = analysis.evidence
+    forecast = yield from analysis.forecast()
     if forecast is None:
         return [], []
-    space, importance = evidence.space, (yield from analysis.importance(forecast))
+    space = evidence.space
+    importance = yield from analysis.importance(forecast)
     ranked = [space.design.columns[name] for name in importance["factor"] if name in space.design.columns]
     reference = yield from analysis.reference()
     # Conditions make the best square. Failing those, the main components do.
-    amounts, fixed = np.where(space.mixed, reference, 0), space.low == space.high
+    amounts = np.where(space.mixed, reference, 0)
+    fixed = space.low == space.high
     ranked.sort(key=lambda column: (fixed[column], space.mixed[column], space.is_choice[column], -amounts[column]))
     two = sorted(ranked[:2], key=lambda column: (space.is_choice[column], space.is_choice[column] * space.high[column]))
     return maps.leading_three(evidence, reference), two if len(two) == 2 else []
@@ -47,8 +51,10 @@ def maps_view(analysis: Analysis, three: Sequence[int], two: Sequence[int]) -> J
     forecast = yield from analysis.forecast()
     if forecast is None:
         return View(TITLE, [NO_MODEL])
-    evidence, reference = analysis.evidence, (yield from analysis.reference())
-    charts, findings = [], noise_warning(analysis)
+    evidence = analysis.evidence
+    reference = yield from analysis.reference()
+    charts = []
+    findings = noise_warning(analysis)
     for columns, mapped, drawn in ((three, maps.ternary, _triangle), (two, maps.contour, _square)):
         yield Progress("Drawing the maps")
         if columns and len((plane := mapped(forecast, reference, list(columns))).recipes):
@@ -71,8 +77,10 @@ def _scale(evidence: Evidence, plane: Plane) -> Scale:
 
 def _results(evidence: Evidence, plane: Plane, scale: Scale, places: Floats, shown: Flags) -> list[Mark]:
     """The measurements at their `places`, in colour where the rest of their recipe is like the plane's."""
-    rows, (x, y) = evidence.rows[shown], places[shown].T
-    space, recipes = evidence.space, evidence.history.recipes[rows]
+    rows = evidence.rows[shown]
+    (x, y) = places[shown].T
+    space = evidence.space
+    recipes = evidence.history.recipes[rows]
     gaps = distances(positions(space, recipes), positions(space, plane.recipes)).min(axis=1)
     close = gaps <= np.clip(np.sort(gaps)[:NEAREST].max(initial=0), 0.05, 0.45) + 1e-6
     spots = pd.MultiIndex.from_arrays([x.round(2), y.round(2)])
@@ -87,13 +95,17 @@ def _results(evidence: Evidence, plane: Plane, scale: Scale, places: Floats, sho
 
 
 def _triangle(evidence: Evidence, plane: Plane) -> Chart:
-    space, columns, scale = evidence.space, plane.columns, _scale(evidence, plane)
-    pool, least = plane.base[columns].sum(), plane.least
+    space = evidence.space
+    columns = plane.columns
+    scale = _scale(evidence, plane)
+    pool = plane.base[columns].sum()
+    least = plane.least
     free = (pool - least.sum()) or 1
     x, y = np.meshgrid((np.arange(PIXELS) + 0.5) / PIXELS, (np.arange(PIXELS) + 0.5) / PIXELS * HEIGHT)
     inside = y <= 2 * HEIGHT * np.minimum(x, 1 - x)
     layers = np.full((*x.shape, 2), np.nan)
-    known, wanted = (plane.recipes[:, columns] - least) / free @ CORNERS, np.column_stack([x[inside], y[inside]])
+    known = (plane.recipes[:, columns] - least) / free @ CORNERS
+    wanted = np.column_stack([x[inside], y[inside]])
     reach = 0.6 * (max(_widest_step(space, column) for column in columns) / free + 1 / maps.DIVISIONS)
     layers[inside] = between_points(known, np.column_stack([plane.predicted.value, plane.support]), wanted, reach)
     amounts = evidence.history.recipes[evidence.rows][:, columns]
@@ -140,8 +152,12 @@ def _widest_step(space: Space, column: int) -> float:
 
 
 def _square(evidence: Evidence, plane: Plane) -> Chart:
-    space, scale = evidence.space, _scale(evidence, plane)
-    axes, weights, cells, ends = [], [], [], []
+    space = evidence.space
+    scale = _scale(evidence, plane)
+    axes = []
+    weights = []
+    cells = []
+    ends = []
     for side, column in enumerate(plane.columns):
         is_choice = space.is_choice[column]
         room = 0.5 / max(space.high[column], 1) if is_choice else 0.0

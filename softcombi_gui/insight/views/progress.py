@@ -5,7 +5,7 @@ import pandas as pd
 
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Table, View, round_ticks
+from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, TitledTable, View, round_ticks
 from softcombi_gui.insight.progress import generations, progress
 from softcombi_gui.insight.views.common import NO_RESULTS
 from softcombi_gui.wording import counted
@@ -16,19 +16,20 @@ MOST_WHISKERS = 120
 
 
 def progress_view(analysis: Analysis) -> View:
-    evidence, aim = analysis.evidence, analysis.aim
+    evidence = analysis.evidence
+    aim = analysis.aim
     if not len(evidence):
         return View(TITLE, [NO_RESULTS])
     results = progress(evidence)
     foreseen = results[results["predicted"].notna()]
     charts = [_by_generation(results, aim), *([_parity(foreseen, aim)] if len(foreseen) else [])]
     tables = [
-        Table(
+        TitledTable(
             "Generations",
             generations(evidence).dropna(axis=1, how="all"),
             "Within interval is the percentage of the predictions that held. Generation 0 is earlier data.",
         ),
-        Table("Results", results.dropna(axis=1, how="all")),
+        TitledTable("Results", results.dropna(axis=1, how="all")),
     ]
     findings = [_standing(results, aim), *_foresight(foreseen), *([OVERALL] if aim.outcome is None else [])]
     return View(TITLE, findings, charts, tables)
@@ -38,7 +39,8 @@ def _standing(results: pd.DataFrame, aim: Aim) -> str:
     best = results["best so far"].iloc[-1]
     if np.isnan(best):
         return f"None of the {counted(len(results), 'result')} meets the limits."
-    leader, first = results[results["best so far"] == best].iloc[0], results["generation"].iloc[0]
+    leader = results[results["best so far"] == best].iloc[0]
+    first = results["generation"].iloc[0]
     text = f"The best measured {aim.name} is {aim.text(best)} ({leader['id']}), of {counted(len(results), 'result')}."
     start = results.loc[results["generation"] == first, "best so far"].iloc[-1]
     if leader["generation"] == first or np.isnan(start):
@@ -57,10 +59,12 @@ def _foresight(foreseen: pd.DataFrame) -> list[str]:
 
 def _by_generation(results: pd.DataFrame, aim: Aim) -> Chart:
     each = results.groupby("generation")["id"]
-    numbers, values = results["generation"].to_numpy(), results["measured"].to_numpy()
+    numbers = results["generation"].to_numpy()
+    values = results["measured"].to_numpy()
     x = numbers + 0.7 * ((each.cumcount() + 0.5) / each.transform("size") - 0.5).to_numpy()
     useful = results["meets limits"].to_numpy() if "meets limits" in results else np.ones(len(x), bool)
-    rows, size = results.index.to_numpy(), 7 if len(x) < 500 else 4
+    rows = results.index.to_numpy()
+    size = 7 if len(x) < 500 else 4
     best = results["best so far"].to_numpy()
     steps = np.flatnonzero(~np.isnan(best) & (best != np.r_[np.nan, best[:-1]]))
     marks: list[Mark] = [
@@ -79,8 +83,11 @@ def _by_generation(results: pd.DataFrame, aim: Aim) -> Chart:
 
 def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
     x, y, low, high = (foreseen[name].to_numpy() for name in ("predicted", "measured", "low", "high"))
-    span, shown = Axis.around("", x, y), slice(-MOST_WHISKERS, None)
-    ends, held, rows = np.array([span.low, span.high]), (low <= y) & (y <= high), foreseen.index.to_numpy()
+    span = Axis.around("", x, y)
+    shown = slice(-MOST_WHISKERS, None)
+    ends = np.array([span.low, span.high])
+    held = (low <= y) & (y <= high)
+    rows = foreseen.index.to_numpy()
     marks: list[Mark] = [
         Line.through(np.column_stack([low, high])[shown], y[shown, None], "predicted", "90% interval", 1, 0.3),
         Line(ends, ends, "faint", width=1, dashed=True),

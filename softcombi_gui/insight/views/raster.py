@@ -10,8 +10,10 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.insight.aims import Aim, rounded
 from softcombi_gui.insight.charts import Mark, Picture, Points, Text, round_ticks, shades
 
-PIXELS, BANDS = 360, 12
-FAINTEST, FOG = 0.2, np.array([214, 218, 224])
+PIXELS = 360
+BANDS = 12
+FAINTEST = 0.2
+FOG = np.array([214, 218, 224])
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Scale:
 
     def points(self, x: Floats, y: Floats, values: Floats, rows: Ints) -> list[Mark]:
         """Measurements in the same colours. Where several fall on one spot, the best is on top."""
-        bands, palette = self.bands(values), self.palette
+        bands = self.bands(values)
+        palette = self.palette
         order = sorted(np.unique(bands), key=lambda band: int(palette[band, 1]))
         return [
             Points(x[these], y[these], "measured", "", rows[these], 8, colour="#" + palette[band].tobytes().hex())

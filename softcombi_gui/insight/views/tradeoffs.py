@@ -19,8 +19,8 @@ from softcombi_gui.insight.charts import (
     Mark,
     Points,
     Strands,
-    Table,
     Text,
+    TitledTable,
     View,
     short_list,
     shortened,
@@ -30,7 +30,9 @@ from softcombi_gui.insight.views.common import NO_RESULTS
 from softcombi_gui.wording import counted
 
 TITLE = "Trade-offs"
-MOST_FACTORS, MOST_AIMS, MOST_STRANDS = 6, 3, 150
+MOST_FACTORS = 6
+MOST_AIMS = 3
+MOST_STRANDS = 150
 
 
 def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
@@ -38,11 +40,12 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
     evidence = analysis.evidence
     if not len(evidence):
         return View(TITLE, [NO_RESULTS])
-    aims, table = rival_aims(evidence), trade_offs(evidence)
+    aims = rival_aims(evidence)
+    table = trade_offs(evidence)
     strands = _parallel(analysis, aims)
     if len(aims) < 2 or not len(table):
         text = "With one result to judge by there is nothing to trade. Each line below is an experiment."
-        return View(TITLE, [text], [strands], [Table("Experiments", table.drop(columns="on front"), ranked=True)])
+        return View(TITLE, [text], [strands], [TitledTable("Experiments", table.drop(columns="on front"), ranked=True)])
     front = table[table["on front"]]
     names = short_list([aim.name for aim in aims])
     text = f"The Pareto front of {names} has {counted(len(front), 'experiment')}, which no other beats on every count."
@@ -59,7 +62,7 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
         TITLE,
         findings,
         [_front(analysis, table, first, second), strands],
-        [Table("Experiments", table, "The front comes first.", ranked=True)],
+        [TitledTable("Experiments", table, "The front comes first.", ranked=True)],
     )
 
 
@@ -67,11 +70,14 @@ def _front(analysis: Analysis, table: pd.DataFrame, first: Aim, second: Aim) -> 
     x, y, front, rows = (
         part.to_numpy() for part in (table[first.name], table[second.name], table["on front"], table.index)
     )
-    useful, size = analysis.evidence.history.meets_limits[rows], 7 if len(x) < 500 else 4
+    useful = analysis.evidence.history.meets_limits[rows]
+    size = 7 if len(x) < 500 else 4
     # Of a front in more than two aims, the line joins only those that lead in these two.
     edge = np.flatnonzero(front)[on_front(np.column_stack([first.gain(x[front]), second.gain(y[front])]))]
-    edge, rest = edge[np.argsort(first.gain(x[edge]))], useful & ~front
-    across, up = Axis.around(first.label, x), Axis.around(second.label, y)
+    edge = edge[np.argsort(first.gain(x[edge]))]
+    rest = useful & ~front
+    across = Axis.around(first.label, x)
+    up = Axis.around(second.label, y)
     marks: list[Mark] = [
         Points(x[~useful], y[~useful], "faint", "Misses a limit", rows[~useful], size, hollow=True),
         Points(x[rest], y[rest], "measured", "Beaten", rows[rest], size),
@@ -89,14 +95,17 @@ def _front(analysis: Analysis, table: pd.DataFrame, first: Aim, second: Aim) -> 
 
 
 def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
-    evidence, rows = analysis.evidence, analysis.evidence.rows
-    space, recipes = evidence.space, evidence.history.recipes[rows]
+    evidence = analysis.evidence
+    rows = analysis.evidence.rows
+    space = evidence.space
+    recipes = evidence.history.recipes[rows]
     usual = space.present(evidence.recipes[evidence.best]).mean(axis=0)
     ranked = dict.fromkeys([*analysis.findings.factors, *np.argsort(-usual, kind="stable").tolist()])
     aims = [*[aim for aim in aims if aim.name != analysis.aim.name][: MOST_AIMS - 1], analysis.aim]
     axes: dict[str, tuple[Floats, Floats, str, str]] = {}
     for column in sorted(list(ranked)[:MOST_FACTORS]):
-        factor, values = space.design.factors[column], recipes[:, column]
+        factor = space.design.factors[column]
+        values = recipes[:, column]
         if isinstance(factor, Choice):
             # Options have no order of their own, so they stand in the order of their results.
             order = pd.Series(evidence.aim.gain(evidence.values[rows])).groupby(values).mean().sort_values().index
@@ -111,7 +120,8 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
         values = aim.measured(evidence.history)[rows]
         axes[aim.name] = values, values, *_ends(values, values, rounded)
     y = np.column_stack([_stretched(places) for _, places, _, _ in axes.values()])
-    x, best = np.arange(len(axes), dtype=float), np.isin(rows, evidence.rows_of(evidence.best[: MOST_STRANDS // 3]))
+    x = np.arange(len(axes), dtype=float)
+    best = np.isin(rows, evidence.rows_of(evidence.best[: MOST_STRANDS // 3]))
     others = y[~best][:: max(1, -(-(~best).sum() // MOST_STRANDS))]
     marks: list[Mark] = [
         Line.through(x, others, "faint", "Others", 1, 0.3),
@@ -140,7 +150,8 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
 
 def _stretched(values: Floats) -> Floats:
     """From 0 to 1. What is missing goes to the foot."""
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    low = np.fmin.reduce(values)
+    high = np.fmax.reduce(values)
     return np.nan_to_num((values - low) / (high - low) if high > low else values * 0 + 0.5)
 
 

@@ -16,7 +16,8 @@ def standing_chart(evidence: Evidence, forecast: Forecast, trial: Trial) -> Char
     expected = trial.predictions.get(aim.name) or forecast.interval(trial.recipe[None])
     ranked = evidence.rows[np.argsort(-aim.gain(evidence.values[evidence.rows]), kind="stable")]
     places = np.unique(np.linspace(0, len(ranked) - 1, MOST_POINTS).astype(int))
-    rows, ends = ranked[places], np.array([0, len(ranked) + 1.0])
+    rows = ranked[places]
+    ends = np.array([0, len(ranked) + 1.0])
     value, low, high = (np.repeat(part, 2) for part in expected)
     marks: list[Mark] = [
         Band(ends, low, high, "predicted"),

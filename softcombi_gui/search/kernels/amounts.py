@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
-from softcombi_gui.search.kernels.bench import index_near, movable_under, value_at, value_near
-from softcombi_gui.search.kernels.dice import below, uniform
+from softcombi_gui.search.kernels.rng import below, uniform
+from softcombi_gui.search.kernels.workspace import index_near, movable_under, value_at, value_near
 
 SETTLING_MOVES = 60
 
@@ -15,18 +15,22 @@ def out_of_reach(m: Any, levels: Any, w: Any) -> int:
     """Work out each member's least and most. Returns a group that this selection cannot satisfy, or -1."""
     for n in range(len(m)):
         if m[n].column < 0:
-            w[n].least, w[n].most, w[n].want = 0, 0, 0.0
+            w[n].least = 0
+            w[n].most = 0
+            w[n].want = 0.0
     for n in range(len(m) - 1, -1, -1):
         if not w[n].on:
             continue
         if m[n].column < 0:
-            w[n].least, w[n].most = max(w[n].least, m[n].low), min(w[n].most, m[n].high)
+            w[n].least = max(w[n].least, m[n].low)
+            w[n].most = min(w[n].most, m[n].high)
             if w[n].least > w[n].most:
                 return n
         elif m[n].frozen:
             w[n].least = w[n].most = value_near(m[n], levels, w[n].want)
         else:
-            w[n].least, w[n].most = m[n].low, m[n].high
+            w[n].least = m[n].low
+            w[n].most = m[n].high
         w[n].want = min(max(w[n].want, w[n].least), w[n].most)
         if m[n].parent >= 0 and not m[n].is_choice:
             group = w[m[n].parent]
@@ -51,20 +55,23 @@ def spread_wishes(m: Any, w: Any) -> None:
     for group in range(len(m)):
         if m[group].column >= 0 or not w[group].on:
             continue
-        gap, n = w[group].want, group + 1
+        gap = w[group].want
+        n = group + 1
         while n < m[group].end:
             gap -= w[n].want if w[n].on and not m[n].is_choice else 0.0
             n = m[n].end
         for _ in range(m[group].end - group):  # a pass that leaves a gap has filled a member
             if abs(gap) < 1e-3:
                 break
-            shares, n = 0.0, group + 1
+            shares = 0.0
+            n = group + 1
             while n < m[group].end:
                 shares += _share(m, w, n, gap)
                 n = m[n].end
             if shares <= 0:
                 break
-            rate, n = gap / shares, group + 1
+            rate = gap / shares
+            n = group + 1
             while n < m[group].end:
                 share = _share(m, w, n, rate)
                 if share > 0:
@@ -94,7 +101,9 @@ def shift(m: Any, w: Any, n: int, change: int) -> None:
 @lean_kernel
 def change_within(m: Any, levels: Any, w: Any, n: int, stop: int, wished: float) -> int:
     """The nearest change to `wished` that keeps an element on its grid, and its groups below `stop` in bounds."""
-    low, high, above = m[n].low, m[n].high, m[n].parent
+    low = m[n].low
+    high = m[n].high
+    above = m[n].parent
     while above != stop:
         low = max(low, w[n].amount - max(w[above].amount - m[above].low, 0))
         high = min(high, w[n].amount + max(m[above].high - w[above].amount, 0))
@@ -116,12 +125,15 @@ def common_group(m: Any, one: int, other: int) -> int:
 @lean_kernel
 def settle(m: Any, levels: Any, w: Any, dice: Any, group: int) -> bool:
     """Move whole steps until the group's sum is within its bounds."""
-    count, kicked = movable_under(m, w, group), -1
+    count = movable_under(m, w, group)
+    kicked = -1
     for _ in range(SETTLING_MOVES + count if count else 0):
         gap = min(max(w[group].amount, m[group].low), m[group].high) - w[group].amount
         if gap == 0:
             return True
-        best, best_change, best_cost = -1, 0, math.inf
+        best = -1
+        best_change = 0
+        best_cost = math.inf
         for slot in range(count):
             n = w[slot].slot
             change = change_within(m, levels, w, n, group, gap) if n != kicked else 0
@@ -132,7 +144,9 @@ def settle(m: Any, levels: Any, w: Any, dice: Any, group: int) -> bool:
                 miss = abs(w[n].amount + change - w[n].want) + 1e-3 * uniform(dice)
                 cost = left + (0.0 if m[n].is_balance else miss / (miss + abs(gap)))
                 if cost < best_cost:
-                    best, best_change, best_cost = n, change, cost
+                    best = n
+                    best_change = change
+                    best_cost = cost
         kicked = -1
         if best < 0:
             # Steps that differ can leave a gap that no single move closes.

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.compiled import kernel, lean_kernel
-from softcombi_gui.search.kernels.bench import copy_row, load, new_bench, store
-from softcombi_gui.search.kernels.dice import below, start_stream, uniform
 from softcombi_gui.search.kernels.legal import ROUNDS, legalise
 from softcombi_gui.search.kernels.mutation import mutate_row
+from softcombi_gui.search.kernels.rng import below, start_stream, uniform
+from softcombi_gui.search.kernels.workspace import copy_row, load, new_bench, store
 
 
 @lean_kernel
@@ -25,7 +25,9 @@ def confidence_anchors(factors: Any, best: Any, student: Any) -> Any:
     """
     anchors = np.empty((3, len(factors)))
     for column in range(len(factors)):
-        count, mean, squares = 0, 0.0, 0.0
+        count = 0
+        mean = 0.0
+        squares = 0.0
         votes = np.zeros(factors[column].high + 1 if factors[column].is_choice else 0)
         for value in best[:, column]:
             if _present(factors[column], value):
@@ -39,8 +41,11 @@ def confidence_anchors(factors: Any, best: Any, student: Any) -> Any:
         if count == 0:
             mean = 0.0 if factors[column].mixed else math.nan
         elif len(votes):
-            mean, half = float(np.argmax(votes)), 0.0
-        anchors[0, column], anchors[1, column], anchors[2, column] = mean - half, mean, mean + half
+            mean = float(np.argmax(votes))
+            half = 0.0
+        anchors[0, column] = mean - half
+        anchors[1, column] = mean
+        anchors[2, column] = mean + half
     return anchors
 
 
@@ -60,7 +65,9 @@ def _cross(
     """With `scores`, the guides are the three anchors. Without, they are mates to blend with."""
     mate = guides[1 if len(scores) else below(dice, len(guides))]
     for column in range(len(factors)):
-        factor, value, r = factors[column], parent[column], uniform(dice)
+        factor = factors[column]
+        value = parent[column]
+        r = uniform(dice)
         if _present(factor, value) and _present(factor, mate[column]):
             if factor.is_choice:
                 value = mate[column] if r < 0.5 and not (len(scores) and fitness > scores[1]) else value
@@ -92,7 +99,8 @@ def breed_rows(
     w, dice = new_bench(layout)
     mutation, crossover, blend = chances
     for row in range(start, stop):
-        parent, child = parents[row], children[row]
+        parent = parents[row]
+        child = children[row]
         start_stream(dice, seed, row)
         if uniform(dice) < mutation:
             mutate_row(layout, w, dice, parent, child, how)

@@ -5,10 +5,10 @@ from typing import Any
 
 from softcombi_gui.compiled import kernel, lean_kernel
 from softcombi_gui.search.kernels.amounts import out_of_reach, settle, snap, spread_wishes
-from softcombi_gui.search.kernels.bench import load, new_bench, store
-from softcombi_gui.search.kernels.dice import below, start_stream
 from softcombi_gui.search.kernels.presence import select, switch_any, tally
+from softcombi_gui.search.kernels.rng import below, start_stream
 from softcombi_gui.search.kernels.rules import broken_rule, mend
+from softcombi_gui.search.kernels.workspace import load, new_bench, store
 
 ROUNDS = 40
 LEGAL, OFF_GRID, MISSING, SELECTION, SUM, RULE = range(6)
@@ -17,7 +17,8 @@ LEGAL, OFF_GRID, MISSING, SELECTION, SUM, RULE = range(6)
 @lean_kernel
 def legalise(layout: Any, w: Any, dice: Any, rounds: int) -> bool:
     """Make the bench legal, near its wishes. False where that many rounds of mending were not enough."""
-    m, levels = layout.members, layout.levels
+    m = layout.members
+    levels = layout.levels
     for _ in range(rounds):
         if not select(m, levels, w, dice):
             return False
@@ -59,7 +60,8 @@ def _first_fault(layout: Any, w: Any, recipe: Any) -> tuple[int, int]:
     for n in range(len(m)):
         if m[n].column >= 0:
             value = recipe[m[n].column]
-            w[n].want, w[n].on = value * m[n].scale, not math.isnan(value) and not (m[n].mixed and value == 0)
+            w[n].want = value * m[n].scale
+            w[n].on = not math.isnan(value) and not (m[n].mixed and value == 0)
     tally(m, w)
     snap(m, layout.levels, w)
     for n in range(len(m)):
@@ -70,9 +72,11 @@ def _first_fault(layout: Any, w: Any, recipe: Any) -> tuple[int, int]:
             if not m[n].optional and (m[n].parent < 0 or w[m[n].parent].on):
                 return MISSING, n
         elif m[n].column < 0:
-            count, member = 0, n + 1
+            count = 0
+            member = n + 1
             while member < m[n].end:
-                count, member = count + w[member].on, m[member].end
+                count = count + w[member].on
+                member = m[member].end
             if not m[n].fewest <= count <= m[n].most:
                 return SELECTION, n
             if not m[n].low <= w[n].amount <= m[n].high:

@@ -4,7 +4,11 @@ import math
 from typing import Any
 
 from softcombi_gui.compiled import kernel, lean_kernel
-from softcombi_gui.search.kernels.bench import (
+from softcombi_gui.search.kernels.legal import ROUNDS, legalise
+from softcombi_gui.search.kernels.presence import bring, drop, tally
+from softcombi_gui.search.kernels.rng import below, normal, start_stream, uniform
+from softcombi_gui.search.kernels.rules import wish_for
+from softcombi_gui.search.kernels.workspace import (
     FROZEN,
     copy_row,
     follow_wish,
@@ -15,10 +19,6 @@ from softcombi_gui.search.kernels.bench import (
     store,
     value_at,
 )
-from softcombi_gui.search.kernels.dice import below, normal, start_stream, uniform
-from softcombi_gui.search.kernels.legal import ROUNDS, legalise
-from softcombi_gui.search.kernels.presence import bring, drop, tally
-from softcombi_gui.search.kernels.rules import wish_for
 
 ATTEMPTS = 4
 
@@ -34,7 +34,8 @@ def _new_value(m: Any, levels: Any, w: Any, dice: Any, reach: float) -> None:
     if count == 0:
         return
     n = w[below(dice, count)].slot
-    member, now = m[n], w[n].want if w[n].on else 0.0
+    member = m[n]
+    now = w[n].want if w[n].on else 0.0
     if member.is_choice:
         w[n].want = (now + 1 + below(dice, member.high)) % (member.high + 1)
         return
@@ -59,7 +60,8 @@ def _new_value(m: Any, levels: Any, w: Any, dice: Any, reach: float) -> None:
 @lean_kernel
 def _sibling(m: Any, w: Any, dice: Any, n: int) -> int:
     """A random selectable member of the same group that is absent if this one is present, and the reverse."""
-    count, other = 0, m[n].parent + 1
+    count = 0
+    other = m[n].parent + 1
     while other < m[m[n].parent].end:
         if w[other].on != w[n].on and m[other].selectable and abs(w[other].pin) < FROZEN and not m[other].barred:
             w[count].slot = other
@@ -97,7 +99,8 @@ def _new_selection(m: Any, levels: Any, w: Any, dice: Any) -> bool:
 @lean_kernel
 def mutate_row(layout: Any, w: Any, dice: Any, parent: Any, child: Any, how: tuple[int, float, float, float]) -> None:
     """`how` is the genes, the reach, the decades by which the reach may be less, and the chance of a selection."""
-    m, (genes, reach, decades, selection) = layout.members, how
+    m = layout.members
+    (genes, reach, decades, selection) = how
     for _ in range(ATTEMPTS):
         load(m, w, parent, parent)
         for _ in range(genes):

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
-from softcombi_gui.search.kernels.bench import FROZEN, random_value
-from softcombi_gui.search.kernels.dice import below, uniform
+from softcombi_gui.search.kernels.rng import below, uniform
+from softcombi_gui.search.kernels.workspace import FROZEN, random_value
 
 
 @lean_kernel
@@ -13,12 +13,15 @@ def tally(m: Any, w: Any) -> None:
     """Derive each group's presence, pin and wish from its members'."""
     for n in range(len(m)):
         if m[n].column < 0:
-            w[n].on, w[n].pin, w[n].want = 0, 0, 0.0
+            w[n].on = 0
+            w[n].pin = 0
+            w[n].want = 0.0
     for n in range(len(m) - 1, 0, -1):
         if m[n].parent >= 0:
             group = w[m[n].parent]
             if w[n].on:
-                group.on, group.pin = 1, max(group.pin, w[n].pin, 0)
+                group.on = 1
+                group.pin = max(group.pin, w[n].pin, 0)
                 group.want += 0.0 if m[n].is_choice else w[n].want
             elif w[n].pin < 0 and not group.on:
                 group.pin = -1
@@ -30,7 +33,8 @@ def pick_member(m: Any, w: Any, dice: Any, group: int, on: int) -> int:
 
     Pins come first. Then, in a compound, small amounts go first and wished ones come first.
     """
-    best, best_claim = -1, -math.inf
+    best = -1
+    best_claim = -math.inf
     n = group + 1
     while n < m[group].end:
         if w[n].on == on and abs(w[n].pin) < FROZEN and not m[n].barred and (m[n].optional or not on):
@@ -39,7 +43,8 @@ def pick_member(m: Any, w: Any, dice: Any, group: int, on: int) -> int:
                 claim = 1 + (1 + claim) * min(w[n].want / m[m[n].top].high, 1.0)
             claim = (claim + 10 * w[n].pin) * (-1 if on else 1)
             if claim > best_claim:
-                best, best_claim = n, claim
+                best = n
+                best_claim = claim
         n = m[n].end
     return best
 
@@ -72,7 +77,9 @@ def drop(m: Any, w: Any, n: int) -> bool:
             return False
     for inside in range(n, m[n].end):
         if w[inside].on:
-            w[inside].on, w[inside].pin, w[inside].want = 0, -1, math.nan
+            w[inside].on = 0
+            w[inside].pin = -1
+            w[inside].want = math.nan
     return True
 
 
@@ -105,7 +112,8 @@ def select(m: Any, levels: Any, w: Any, dice: Any) -> bool:
     for group in range(len(m)):
         if m[group].column >= 0 or not (w[group].on or (m[group].parent < 0 and not m[group].optional)):
             continue
-        count, n = 0, group + 1
+        count = 0
+        n = group + 1
         while n < m[group].end:
             if not w[n].on and not m[n].optional and bring(m, levels, w, dice, n) < 0:
                 return False

@@ -5,9 +5,9 @@ from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
 from softcombi_gui.search.kernels.amounts import change_within, common_group, shift
-from softcombi_gui.search.kernels.bench import index_near, movable_under, random_value, value_at
-from softcombi_gui.search.kernels.dice import below, uniform
 from softcombi_gui.search.kernels.presence import switch, switch_any
+from softcombi_gui.search.kernels.rng import below, uniform
+from softcombi_gui.search.kernels.workspace import index_near, movable_under, random_value, value_at
 
 TRANSFERS = 16
 
@@ -42,7 +42,8 @@ def broken_rule(layout: Any, w: Any) -> int:
 @lean_kernel
 def mend(layout: Any, w: Any, dice: Any, rule: Any) -> None:
     """Change the wishes or the selection in a way that may keep the rule. The caller checks everything again."""
-    m, levels = layout.members, layout.levels
+    m = layout.members
+    levels = layout.levels
     gap = shortfall(layout, w, rule)
     if not rule.is_forbid and not rule.is_count:
         gap = _transfer(layout, w, dice, rule)
@@ -71,7 +72,8 @@ def _falsify(m: Any, levels: Any, w: Any, dice: Any, term: Any) -> bool:
     if not term.wanted:
         if not w[n].on and not switch(m, levels, w, dice, n):
             return False
-        low, high = max(term.low, m[n].low), min(term.high, m[n].high)
+        low = max(term.low, m[n].low)
+        high = min(term.high, m[n].high)
         if term.low <= m[n].low and term.high >= m[n].high:
             return True
         return _aim(m, levels, w, dice, n, low, high)
@@ -108,7 +110,8 @@ def _aim(m: Any, levels: Any, w: Any, dice: Any, n: int, low: int, high: int) ->
 def wish_for(m: Any, w: Any, dice: Any, n: int, want: float) -> None:
     """Wish for another amount. In a compound, one other element makes up for it, or all do in proportion."""
     change = want - (w[n].want if w[n].on else 0.0)
-    w[n].on, w[n].want = 0, want
+    w[n].on = 0
+    w[n].want = want
     count = movable_under(m, w, m[n].top) if m[n].mixed else 0
     w[n].on = 1
     if count == 0:
@@ -137,14 +140,18 @@ def _factor_of(layout: Any, rule: Any, n: int) -> int:
 @lean_kernel
 def _transfer(layout: Any, w: Any, dice: Any, rule: Any) -> int:
     """Move amounts, in a compound from one element to another, towards a linear rule. Returns what is left."""
-    m, levels = layout.members, layout.levels
+    m = layout.members
+    levels = layout.levels
     gap = shortfall(layout, w, rule)
     for _ in range(TRANSFERS + rule.stop - rule.first):
         count = movable_under(m, w, layout.terms[rule.first + below(dice, rule.stop - rule.first)].member)
         if count == 0:
             continue
         n = w[below(dice, count)].slot
-        gain, quantum, partner, stop = _factor_of(layout, rule, n), max(m[n].step, 1), -1, -1
+        gain = _factor_of(layout, rule, n)
+        quantum = max(m[n].step, 1)
+        partner = -1
+        stop = -1
         if m[n].mixed:
             partner = w[below(dice, movable_under(m, w, m[n].top))].slot
             gain -= _factor_of(layout, rule, partner)

@@ -5,24 +5,27 @@ from typing import Any
 
 from softcombi_gui.compiled import kernel, lean_kernel
 from softcombi_gui.search.kernels.amounts import common_group, out_of_reach, spread_wishes
-from softcombi_gui.search.kernels.bench import follow_wish, load, movable_under, new_bench, random_value, store
-from softcombi_gui.search.kernels.dice import below, start_stream, uniform
 from softcombi_gui.search.kernels.legal import ROUNDS, legalise
 from softcombi_gui.search.kernels.presence import select
+from softcombi_gui.search.kernels.rng import below, start_stream, uniform
+from softcombi_gui.search.kernels.workspace import follow_wish, load, movable_under, new_bench, random_value, store
 
 # Mending piles recipes up along a rule's edge, so the first draws are simply thrown away if they break one.
-PLAIN_DRAWS, MENDED_DRAWS = 12, 6
+PLAIN_DRAWS = 12
+MENDED_DRAWS = 6
 STIRS = 6
 
 
 @lean_kernel
 def _how_many(dice: Any, among: int, fewest: int, most: int) -> int:
     """A number of members, weighted by the ways to choose that many."""
-    best, best_key = fewest, -math.inf
+    best = fewest
+    best_key = -math.inf
     for count in range(fewest, most + 1):
         key = -math.lgamma(count + 1) - math.lgamma(among - count + 1) - math.log(-math.log(uniform(dice) + 1e-300))
         if key > best_key:
-            best, best_key = count, key
+            best = count
+            best_key = key
     return best
 
 
@@ -30,7 +33,8 @@ def _how_many(dice: Any, among: int, fewest: int, most: int) -> int:
 def _draw_selection(m: Any, levels: Any, w: Any, dice: Any) -> None:
     for n in range(len(m)):
         if not m[n].frozen:
-            w[n].on, w[n].want = m[n].parent < 0, math.nan
+            w[n].on = m[n].parent < 0
+            w[n].want = math.nan
     for group in range(len(m)):
         if m[group].column >= 0:
             if w[group].on and not m[group].frozen:
@@ -38,7 +42,9 @@ def _draw_selection(m: Any, levels: Any, w: Any, dice: Any) -> None:
             continue
         if not w[group].on:
             continue
-        fixed, among, n = 0, 0, group + 1
+        fixed = 0
+        among = 0
+        n = group + 1
         while n < m[group].end:
             if m[n].selectable and not m[n].frozen and not m[n].barred:
                 w[among].slot = n
@@ -59,7 +65,8 @@ def _draw_selection(m: Any, levels: Any, w: Any, dice: Any) -> None:
 def _room(m: Any, w: Any, n: int, stop: int) -> tuple[float, float]:
     """How far an element's wish can go down and up. Half a step past each end gives the ends their due."""
     lowest = 0 if m[n].optional and not m[n].selectable else m[n].low
-    down, up = w[n].want - lowest + m[n].step / 2, m[n].high + m[n].step / 2 - w[n].want
+    down = w[n].want - lowest + m[n].step / 2
+    up = m[n].high + m[n].step / 2 - w[n].want
     above = m[n].parent
     while above != stop:
         if m[above].low > 0:
@@ -81,11 +88,14 @@ def _stir(m: Any, w: Any, dice: Any, compound: int) -> None:
     """Share out the amounts of random pairs afresh (Gibbs sampling), which favours no place in the file."""
     count = movable_under(m, w, compound)
     for _ in range(STIRS * count):
-        one, other = w[below(dice, count)].slot, w[below(dice, count)].slot
+        one = w[below(dice, count)].slot
+        other = w[below(dice, count)].slot
         if one != other and not m[one].is_log and not m[other].is_log:
             stop = common_group(m, one, other)
-            (one_down, one_up), (other_down, other_up) = _room(m, w, one, stop), _room(m, w, other, stop)
-            down, up = min(one_down, other_up), min(one_up, other_down)
+            (one_down, one_up) = _room(m, w, one, stop)
+            (other_down, other_up) = _room(m, w, other, stop)
+            down = min(one_down, other_up)
+            up = min(one_up, other_down)
             change = uniform(dice) * (down + up) - down
             _add_wish(m, w, one, change)
             _add_wish(m, w, other, -change)
@@ -96,7 +106,8 @@ def _stir(m: Any, w: Any, dice: Any, compound: int) -> None:
 
 @lean_kernel
 def _draw(layout: Any, w: Any, dice: Any, parent: Any) -> bool:
-    m, levels = layout.members, layout.levels
+    m = layout.members
+    levels = layout.levels
     for attempt in range(PLAIN_DRAWS + MENDED_DRAWS):
         load(m, w, parent, parent)
         _draw_selection(m, levels, w, dice)

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from softcombi_gui.compiled import kernel, lean_kernel
-from softcombi_gui.search.kernels.bench import copy_row
-from softcombi_gui.search.kernels.dice import start_stream, uniform
+from softcombi_gui.search.kernels.rng import start_stream, uniform
+from softcombi_gui.search.kernels.workspace import copy_row
 
 
 @lean_kernel
@@ -30,17 +30,25 @@ def metropolis(
 @kernel
 def describe(factors: Any, recipes: Any, scores: Any) -> tuple[float, float, float, float]:
     """The best, mean and deviation of the finite scores, and the diversity: 0 for clones, 1 at the very most."""
-    count, best, total, squares = 0, -math.inf, 0.0, 0.0
+    count = 0
+    best = -math.inf
+    total = 0.0
+    squares = 0.0
     for score in scores:
         if math.isfinite(score):
-            count, best, total = count + 1, max(best, score), total + score
+            count = count + 1
+            best = max(best, score)
+            total = total + score
     for score in scores:
         if math.isfinite(score):
             squares += (score - total / count) ** 2
-    distance, pairs = 0.0, min(len(recipes) // 2, 32)
+    distance = 0.0
+    pairs = min(len(recipes) // 2, 32)
     for row in range(pairs):
         for column in range(len(factors)):
-            factor, one, other = factors[column], recipes[row, column], recipes[-1 - row, column]
+            factor = factors[column]
+            one = recipes[row, column]
+            other = recipes[-1 - row, column]
             if math.isnan(one) or math.isnan(other):
                 distance += math.isnan(one) != math.isnan(other)
             elif one != other:

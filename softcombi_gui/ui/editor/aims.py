@@ -11,7 +11,7 @@ from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.typed import quoted
 from softcombi_gui.ui.editor.view import ItemView, command_button
 from softcombi_gui.ui.editor.words import TAG_HELP
-from softcombi_gui.ui.widgets import STRETCH, button, card, column, holding, label, row, scrolling
+from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, holding, label, row, scrolling
 
 _TABLES = {
     "response": columns.RESPONSES,
@@ -35,7 +35,8 @@ class Table(QWidget):
 
     def __init__(self, document: Document, tag: str, shown: Sequence[columns.Column]) -> None:
         super().__init__()
-        self.document, self.tag = document, tag
+        self.document = document
+        self.tag = tag
         self.view = view = ItemView(document, f"{tag}s", shown)
         for scroll_bar in (view.setVerticalScrollBarPolicy, view.setHorizontalScrollBarPolicy):
             scroll_bar(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -52,15 +53,19 @@ class Table(QWidget):
         self._explain()
 
     def _add(self) -> None:
-        document, folder = self.document, self.view.items.folder
+        document = self.document
+        folder = self.view.items.folder
         responses = [response.name for response in document.folder("responses").children]
-        item, first_gap = arranging.fresh(self.tag), 0
+        item = arranging.fresh(self.tag)
+        first_gap = 0
         if self.tag == "objective":
             used = {objective["formula"] for objective in folder.children}
             formula = next((quoted(name) for name in responses if quoted(name) not in used), "")
-            item, first_gap = Item("objective", {"goal": "maximize"} | ({"formula": formula} if formula else {})), 1
+            item = Item("objective", {"goal": "maximize"} | ({"formula": formula} if formula else {}))
+            first_gap = 1
         elif self.tag == "limit":
-            item, first_gap = Item("limit", {"response": responses[-1]} if responses else {}), 1
+            item = Item("limit", {"response": responses[-1]} if responses else {})
+            first_gap = 1
         with document.change(f"Add {self.tag}"):
             added = arranging.put(document, [item], folder, len(folder.children))
             if self.tag == "response" and not responses and not (aims := document.folder("objectives")).children:
@@ -68,7 +73,8 @@ class Table(QWidget):
         self.view.select(added, first_gap, edit=True)
 
     def _fit(self) -> None:
-        view, count = self.view, self.view.items.rowCount()
+        view = self.view
+        count = self.view.items.rowCount()
         self._delete.setHidden(not count)
         view.setHidden(not count)
         rows = count * view.sizeHintForRow(0) if count else 0

@@ -33,7 +33,8 @@ def place_for(items: list[Item], near: Item) -> tuple[Item, int] | None:
 
     A place where a group keeps its level comes before one where it takes another.
     """
-    places, row = [], len(near.children)
+    places = []
+    row = len(near.children)
     for holder in near.lineage():
         if holder.tag != "design" and all(fitted(item, holder) for item in items):
             places.append((holder, row))
@@ -129,7 +130,8 @@ def outermost(items: Iterable[Item]) -> list[Item]:
 
 
 def _tell_apart(new: list[Item], old: list[Item]) -> None:
-    names, origins = {item.name for item in old}, {item.origin for item in old}
+    names = {item.name for item in old}
+    origins = {item.origin for item in old}
     for item in new:
         item.texts["name"] = _unused(item.name, names)
         names.add(item.name)

@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractItemModel, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.model import Index, ItemModel, Role
 from softcombi_gui.ui.editor.typed import offers
 from softcombi_gui.ui.editor.words import badges
+from softcombi_gui.ui.kit import theme
 
 ROW_HEIGHT = 26
 _ICON_ROOM = 36
@@ -22,11 +22,14 @@ class Cells(QStyledItemDelegate):
 
     def __init__(self, model: ItemModel, selected: Callable[[], list[Item]], parent: QObject) -> None:
         super().__init__(parent)
-        self._model, self._selected = model, selected
+        self._model = model
+        self._selected = selected
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        model, column = self._model, index.column()
-        item, text = model.item(index), index.data(Role.EditRole)
+        model = self._model
+        column = index.column()
+        item = model.item(index)
+        text = index.data(Role.EditRole)
         attribute = model.columns[column].attribute_of(item)
         alike = [other for other in self._selected() if model.columns[column].attribute_of(other) == attribute]
         items = alike if item in alike and attribute != "name" else [item]

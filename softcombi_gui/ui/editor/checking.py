@@ -16,8 +16,8 @@ from softcombi_gui.jobs import Job
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import MEMBER_TAGS, Item, written
 from softcombi_gui.ui.editor.words import reworded
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.tasks import Task
+from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.ui.runtime.tasks import Task
 
 DRAWN = 16
 # In the place of the responses and objectives, so that the recipes can be shown before those are right.
@@ -37,9 +37,11 @@ class Checker(QObject):
 
     def __init__(self, session: Session, document: Document, parent: QObject) -> None:
         super().__init__(parent)
-        self.session, self.document = session, document
+        self.session = session
+        self.document = document
         self.verdict: Verdict | None = None  # None while it is awaited
-        self.size, self.recipes = "", list[tuple[str, str]]()
+        self.size = ""
+        self.recipes = list[tuple[str, str]]()
         self._lines: dict[int, Item] = {}
         self._task: Task | None = None
         self._surveys: list[Task] = []
@@ -65,7 +67,10 @@ class Checker(QObject):
 
     def _forget(self) -> None:
         """The session has cancelled every survey, so none is on its way."""
-        self._space, self.size, self.recipes, self._remarks = None, "", [], {}
+        self._space = None
+        self.size = ""
+        self.recipes = []
+        self._remarks = {}
 
     def _judged(self, verdict: Verdict) -> None:
         self.verdict = verdict
@@ -101,7 +106,8 @@ class Checker(QObject):
 
     def _annotate(self) -> None:
         assert self.verdict
-        root, problems = self.document.root, dict[Item, list[Problem]]()
+        root = self.document.root
+        problems = dict[Item, list[Problem]]()
         placed = [(self._lines.get(problem.line, root), problem) for problem in self.verdict.problems]
         for item, problem in sorted(placed, key=lambda pair: pair[0] is root):  # mistakes before what is yet to do
             problems.setdefault(item, []).append(reworded(problem, item))

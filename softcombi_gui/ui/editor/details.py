@@ -7,7 +7,7 @@ from softcombi_gui.ui.editor.fields import Field, TextField, TickField
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.typed import takes
 from softcombi_gui.ui.editor.words import TAG_HELP
-from softcombi_gui.ui.widgets import STRETCH, card, column, holding, label, row
+from softcombi_gui.ui.kit.widgets import STRETCH, card, column, holding, label, row
 
 _IDLE = "Click a value to change it, or select several rows and type to set them all. Drag rows to regroup them."
 
@@ -17,7 +17,9 @@ class Details(QWidget):
         super().__init__()
         self.document = document
         self._items: list[Item] = []
-        self.title, self.help, self.problem = label(role="strong"), label(role="muted"), label(role="error")
+        self.title = label(role="strong")
+        self.help = label(role="muted")
+        self.problem = label(role="error")
         texts = {
             "Total": TextField(document, "total", "100", 7),
             "Fewest members": TextField(document, "select-min", "0", 4),
@@ -59,7 +61,8 @@ class Details(QWidget):
         self._explain()
 
     def _explain(self) -> None:
-        tag, count = self._items[0].tag if self._items else "", len(self._items)
+        tag = self._items[0].tag if self._items else ""
+        count = len(self._items)
         problems = [problem for item in self._items[:1] for problem in self.document.problems.get(item, ())]
         self.title.setText(f"{count} {tag}s" if count > 1 else tag.capitalize())
         self.title.setVisible(count > 0)

@@ -23,7 +23,8 @@ class _Change(QUndoCommand):
 
     def __init__(self, label: str, steps: list[_Step]) -> None:
         super().__init__(label)
-        self.steps, self.taken = steps, True
+        self.steps = steps
+        self.taken = True
 
     def redo(self) -> None:
         if not self.taken:
@@ -72,7 +73,8 @@ class Document(QObject):
         self._set_root(root)
 
     def annotate(self, problems: dict[Item, list[Problem]], remarks: dict[Item, dict[str, str]]) -> None:
-        self.problems, self.remarks = problems, remarks
+        self.problems = problems
+        self.remarks = remarks
         self._troubled = {holder for item in problems for holder in item.lineage()}
         self.annotated.emit()
 
@@ -95,11 +97,14 @@ class Document(QObject):
         """
         self.abandon(typist)
         self.settle()
-        self._label, self._typist = label, typist
+        self._label = label
+        self._typist = typist
         yield
 
     def settle(self) -> None:
-        steps, self._steps, self._typist = self._steps, [], None
+        steps = self._steps
+        self._steps = []
+        self._typist = None
         if steps:
             self.stack.push(_Change(self._label, steps))
 

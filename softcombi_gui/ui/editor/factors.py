@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor import arranging
 from softcombi_gui.ui.editor.details import Details
 from softcombi_gui.ui.editor.document import Document
@@ -16,7 +15,8 @@ from softcombi_gui.ui.editor.periodic import PeriodicTable
 from softcombi_gui.ui.editor.tree import PASTE_TIP, FactorTree
 from softcombi_gui.ui.editor.view import command, command_button
 from softcombi_gui.ui.editor.words import TAG_HELP
-from softcombi_gui.ui.widgets import STRETCH, Empty, button, card, column, holding, label, row
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, row
 
 _ADDED = ("compound", "condition", *arranging.LEVELS, "element", "choice", "option", "descriptor")
 
@@ -93,7 +93,8 @@ class FactorsPage(QWidget):
         return made
 
     def _add(self, tag: str) -> None:
-        document, near = self.document, self.tree.current
+        document = self.document
+        near = self.tree.current
         if tag == "element" and any(item.tag == "choice" for item in near.lineage()) and near.tag != "choice":
             tag = "option"  # the next row, where the user is listing options
         with document.change(f"Add {tag}"):
@@ -134,6 +135,7 @@ class FactorsPage(QWidget):
             action.setEnabled(arranging.can_add(tag, self.tree.current))
 
     def _follow_selection(self) -> None:
-        selected, current = self.tree.selected(), self.tree.current
+        selected = self.tree.selected()
+        current = self.tree.current
         self.wrap_action.setEnabled(arranging.group_for(arranging.outermost(selected)) is not None)
         self.details.show_items(sorted(selected, key=lambda item: item is not current))

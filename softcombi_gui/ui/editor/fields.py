@@ -8,14 +8,16 @@ from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.typed import enter, offers
 from softcombi_gui.ui.editor.words import help_for
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.ui.kit.widgets import tooltip
 
 
 class Binding:
     """Shows the first item's attribute in a widget, and gives what the user enters to all the items."""
 
     def __init__(self, document: Document, attribute: str, widget: "Field") -> None:
-        self.document, self.attribute, self._widget = document, attribute, widget
+        self.document = document
+        self.attribute = attribute
+        self._widget = widget
         self.items: list[Item] = []
         self._entering = False
         widget.setObjectName(attribute)
@@ -66,7 +68,8 @@ class TickField(QCheckBox):
 
     def __init__(self, document: Document, attribute: str, text: str, value: str = "true") -> None:
         super().__init__(text)
-        self.bound, self._value = Binding(document, attribute, self), value
+        self.bound = Binding(document, attribute, self)
+        self._value = value
         self.clicked.connect(self._ticked)
         document.text_changed.connect(self._follow)
 

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.columns import Column
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import GROUP_TAGS, Item
 from softcombi_gui.ui.editor.typed import enter
 from softcombi_gui.ui.editor.words import TAG_HELP, help_for
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import tooltip
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -46,9 +46,12 @@ class ItemModel(QAbstractItemModel):
 
     def __init__(self, document: Document, folder: str, columns: Sequence[Column], nested: bool, parent: QObject):
         super().__init__(parent)
-        self.document, self.columns, self.nested = document, columns, nested
+        self.document = document
+        self.columns = columns
+        self.nested = nested
         self.folder = document.folder(folder)
-        self._bold, self._slanted = QFont(), QFont()
+        self._bold = QFont()
+        self._slanted = QFont()
         self._bold.setWeight(QFont.Weight.DemiBold)
         self._slanted.setItalic(True)
         self._roles = {

@@ -8,23 +8,23 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from softcombi_gui.design.tree import Design
-from softcombi_gui.sheets.files import replace_file
-from softcombi_gui.ui import dialogs
+from softcombi_gui.sheets.formats.files import replace_file
 from softcombi_gui.ui.editor.checking import Checker
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.exchange import read_items
 from softcombi_gui.ui.editor.factors import FactorsPage
 from softcombi_gui.ui.editor.fields import TextField
-from softcombi_gui.ui.editor.following import Follower
 from softcombi_gui.ui.editor.items import Item, written
 from softcombi_gui.ui.editor.preview import Preview
 from softcombi_gui.ui.editor.revising import RevisionDialog
+from softcombi_gui.ui.editor.sync import Follower
 from softcombi_gui.ui.editor.tabs import Tabs
 from softcombi_gui.ui.editor.view import command, command_button
 from softcombi_gui.ui.editor.words import place_of
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import button, page
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import button, page
+from softcombi_gui.ui.runtime.session import Session
 
 PAUSE_MS = 150  # in the typing, after which the design is checked and kept
 
@@ -40,7 +40,8 @@ class DesignPanel(QWidget):
         document.setParent(self)
         self.checker = preview.checker
         self.notices = Notices()
-        self.tabs, self.preview = tabs, preview
+        self.tabs = tabs
+        self.preview = preview
         self.follower = Follower(session, document, self.notices, self)
         self._finishing = False
 
@@ -108,7 +109,9 @@ class DesignPanel(QWidget):
     def _catch_up(self) -> None:
         self._pause.stop()
         self.follower.keep()
-        stack, revising, edited = self.document.stack, self.session.campaign is not None, self.follower.edited
+        stack = self.document.stack
+        revising = self.session.campaign is not None
+        edited = self.follower.edited
         self.undo_action.setEnabled(stack.canUndo() or edited)
         self.redo_action.setEnabled(stack.canRedo())
         self.discard_button.setEnabled(edited)
@@ -127,7 +130,9 @@ class DesignPanel(QWidget):
 
     def _judged(self) -> None:
         assert self.checker.verdict
-        design, finishing, self._finishing = self.checker.verdict.design, self._finishing, False
+        design = self.checker.verdict.design
+        finishing = self._finishing
+        self._finishing = False
         if not finishing:
             return
         if not design:

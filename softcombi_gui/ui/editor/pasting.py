@@ -6,9 +6,9 @@ import re
 
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.items import Item, plain
 from softcombi_gui.ui.editor.typed import tidy
-from softcombi_gui.ui.numerals import with_point
 
 MOST_ROWS = 2_000
 ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QToolButton, QWidget
 
 from softcombi_gui.design.periodic import PLACES
-from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, column, label, row
+from softcombi_gui.ui.kit.widgets import MARGIN, STRETCH, button, column, label, row
 from softcombi_gui.wording import counted
 
 _SYMBOLS = list(PLACES)

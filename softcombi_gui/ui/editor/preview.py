@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.checking import DRAWN, Checker
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.words import place_of
-from softcombi_gui.ui.widgets import STRETCH, card, column, holding, label, row, scrolling, tool_button
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import STRETCH, card, column, holding, label, row, scrolling, tool_button
 from softcombi_gui.wording import counted
 
 MOST_LISTED = 30
@@ -24,7 +24,8 @@ class Preview(QWidget):
         super().__init__()
         self.checker = checker
         self._places: list[Item] = []
-        self._mark, self.status = label(), label("Checking…", "heading")
+        self._mark = label()
+        self.status = label("Checking…", "heading")
         self.problems = _list("What to mend")
         self.recipes = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(DRAWN)]
         self._listed = holding(column(*(column(*lines, gap=0) for lines in self.recipes), STRETCH, gap=9))
@@ -58,11 +59,14 @@ class Preview(QWidget):
         unfinished = all(item is document.root for item in found.values())
         things = counted(len(found), "thing")
         if not found:
-            text, mark = "The design is sound", ("check-circle", "success")
+            text = "The design is sound"
+            mark = ("check-circle", "success")
         elif unfinished:
-            text, mark = f"{things} still to do", ("format-list-checks", "accent")
+            text = f"{things} still to do"
+            mark = ("format-list-checks", "accent")
         else:
-            text, mark = f"{things} to mend", ("alert-circle", "error")
+            text = f"{things} to mend"
+            mark = ("alert-circle", "error")
         self.status.setText(text)
         theme.set_icon(self._mark, *mark, size=20)
         self._places = list(found.values())

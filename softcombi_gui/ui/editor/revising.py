@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QWidget
 
 from softcombi_gui.design.tree import Choice, Design
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.numerals import with_point
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling, tooltip
+from softcombi_gui.numerals import with_point
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling, tooltip
+from softcombi_gui.ui.runtime.session import Session
 
 if TYPE_CHECKING:
-    from softcombi_gui.campaign.revising import Question, Revision
+    from softcombi_gui.campaign.revision.planning import Revision, RevisionQuestion
 
 _RENAME_TIP = "Untick it if this is something else: the results of the old one are then kept under the old name."
 
@@ -23,10 +23,13 @@ class RevisionDialog(QDialog):
     def __init__(self, session: Session, design: Design, renames: dict[str, str], parent: QWidget) -> None:
         super().__init__(parent)
         assert session.campaign
-        self.session, self.campaign, self.design, self.renames = session, session.campaign, design, renames
+        self.session = session
+        self.campaign = session.campaign
+        self.design = design
+        self.renames = renames
         self.setWindowTitle("Apply changes")
         self.same = {old: self._rename_box(old, new) for old, new in renames.items()}
-        self.answers: dict[Question, Answer] = {}
+        self.answers: dict[RevisionQuestion, Answer] = {}
         self.remarks = label("Working out what changes…", wrap=True)
         self.notices = Notices()
         self._questions = column(gap=8)
@@ -65,7 +68,8 @@ class RevisionDialog(QDialog):
         self.session.quick(work, self._planned, self._failed)
 
     def _planned(self, revision: "Revision") -> None:
-        before, self.answers = self.answers, {}
+        before = self.answers
+        self.answers = {}
         for question in revision.questions:
             self.answers[question] = before.pop(question) if question in before else Answer(question, self.design)
             self._questions.addWidget(self.answers[question])
@@ -104,7 +108,7 @@ class RevisionDialog(QDialog):
 class Answer(QWidget):
     """A question, with a field that fits it. Nothing is filled in beforehand: a wrong guess would spoil the data."""
 
-    def __init__(self, question: "Question", design: Design) -> None:
+    def __init__(self, question: "RevisionQuestion", design: Design) -> None:
         super().__init__()
         member = design.members.get(question.name)
         self.converts = question.kind == "conversion"

@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget, QWidget
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor import arranging
 from softcombi_gui.ui.editor.columns import RULES
 from softcombi_gui.ui.editor.document import Document
@@ -14,7 +13,8 @@ from softcombi_gui.ui.editor.fields import PickField, TextField
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.model import ICONS
 from softcombi_gui.ui.editor.view import ItemView, command, command_button
-from softcombi_gui.ui.widgets import (
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import (
     STRETCH,
     Empty,
     Part,
@@ -99,7 +99,8 @@ class RulesPage(QWidget):
 class RuleForm(QWidget):
     def __init__(self, document: Document, rule: Item) -> None:
         super().__init__()
-        self.document, self.rule = document, rule
+        self.document = document
+        self.rule = rule
         self.problem = label(role="error", wrap=True)
         self.terms = [TermRow(document, term) for term in rule.children]
         self.more = button("Add another", self._add_term, "plus", "link")
@@ -133,7 +134,8 @@ class TermRow(QWidget):
     def __init__(self, document: Document, term: Item) -> None:
         super().__init__()
         assert term.parent
-        self.document, self.term = document, term
+        self.document = document
+        self.term = term
         self.member = PickField(document, "name")
         self.member.bound.to(term)
         self.remove = tool_button("close", "Take this out of the rule", self._remove)
@@ -164,7 +166,8 @@ class TermRow(QWidget):
             self._range.setVisible(not is_choice or bool(changed["min"] or changed["max"]))
 
     def _turn(self, row: int) -> None:
-        rule, place = self.term.parent, self.term.row
+        rule = self.term.parent
+        place = self.term.row
         assert rule
         with self.document.change("Change rule"):
             self.document.remove([self.term])

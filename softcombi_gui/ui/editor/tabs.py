@@ -4,12 +4,12 @@ from functools import cached_property
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor.aims import AimsPage
 from softcombi_gui.ui.editor.factors import FactorsPage
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.rules import RulesPage
-from softcombi_gui.ui.widgets import column, holding, row
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import column, holding, row
 
 FACTORS, RULES, AIMS = range(3)
 _PAGES = (

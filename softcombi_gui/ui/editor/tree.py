@@ -18,12 +18,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor import arranging, pasting
 from softcombi_gui.ui.editor.columns import FACTORS
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.view import ItemView, command
+from softcombi_gui.ui.kit import theme
 
 ITEMS = "application/x-softcombi-items"
 PASTE_TIP = "Paste rows from a spreadsheet: name, min, max, step and unit, or the columns that a header names"
@@ -50,7 +50,8 @@ class FactorTree(ItemView):
 
     def dragged(self) -> QMimeData:
         """The selection, as items for this tree and as rows for a spreadsheet."""
-        items, data = arranging.outermost(self.selected()), QMimeData()
+        items = arranging.outermost(self.selected())
+        data = QMimeData()
         data.setData(ITEMS, json.dumps([item.as_data() for item in items]).encode())
         data.setText(pasting.as_rows(items))
         return data
@@ -97,8 +98,10 @@ class FactorTree(ItemView):
 
     def _landing(self, point: QPoint) -> tuple[Item, int, QRect] | None:
         """The parent and row that a drop here means, and its mark: a frame for "into", a line for "between"."""
-        items, index = arranging.outermost(self.selected()), self.indexAt(point).siblingAtColumn(0)
-        target, cell = self.items.item(index), self.visualRect(index)
+        items = arranging.outermost(self.selected())
+        index = self.indexAt(point).siblingAtColumn(0)
+        target = self.items.item(index)
+        cell = self.visualRect(index)
         cell.setRight(self.viewport().width() - 2)
         places = [(target, len(target.children), cell if index.isValid() else self.viewport().rect())]
         if index.isValid() and target.parent:
@@ -136,7 +139,8 @@ class FactorTree(ItemView):
             self.refused.emit(error)
 
     def _pasted(self, data: QMimeData | None) -> list[Item]:
-        near, text = self.current, data.text() if data else ""
+        near = self.current
+        text = data.text() if data else ""
         if data and data.hasFormat(ITEMS):
             items = [Item.from_data(each) for each in json.loads(bytes(data.data(ITEMS).data()))]
             if [item.as_data() for item in items] != [item.as_data() for item in self._cut]:

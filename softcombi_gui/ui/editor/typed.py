@@ -4,10 +4,10 @@ import re
 
 from softcombi_gui.design.formula import TOKEN
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import COLUMN_TAGS, MEMBER_TAGS, Item, plain
 from softcombi_gui.ui.editor.words import GOALS
-from softcombi_gui.ui.numerals import with_point
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
@@ -94,7 +94,8 @@ def namesakes(root: Item, item: Item) -> list[Item]:
 
 
 def _follow_name(document: Document, item: Item, new: str) -> None:
-    root, old = document.root, item.name
+    root = document.root
+    old = item.name
     if item.tag in REFERRING_TAGS:
         # What narrowed the old member means nothing for the new one.
         for attribute in ("option", "min", "max"):

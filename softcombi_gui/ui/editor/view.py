@@ -7,16 +7,17 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIn
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyleOptionViewItem, QToolButton, QTreeView, QWidget
 
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.editor import arranging
 from softcombi_gui.ui.editor.cells import Cells, FirstCells
 from softcombi_gui.ui.editor.columns import Column
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import Item, runs
 from softcombi_gui.ui.editor.model import Index, ItemModel
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import tooltip
 
-_Move, _Trigger = QAbstractItemView.CursorAction, QAbstractItemView.EditTrigger
+_Move = QAbstractItemView.CursorAction
+_Trigger = QAbstractItemView.EditTrigger
 Keys = str | QKeySequence.StandardKey
 
 
@@ -90,7 +91,8 @@ class ItemView(QTreeView):
     def select(self, items: list[Item], column: int = 0, edit: bool = False) -> None:
         if not items:
             return
-        selection, first = QItemSelection(), self.items.index_of(items[0], column)
+        selection = QItemSelection()
+        first = self.items.index_of(items[0], column)
         for rows in runs(items):
             selection.select(self.items.index_of(rows[0]), self.items.index_of(rows[-1], len(self.items.columns) - 1))
         self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
@@ -142,7 +144,8 @@ class ItemView(QTreeView):
         return super().selectionCommand(index, event)
 
     def _next_to_fill(self, index: QModelIndex, way: int) -> QModelIndex:
-        here, first = (self.items.item(index), index.column()), index.siblingAtColumn(0)
+        here = (self.items.item(index), index.column())
+        first = index.siblingAtColumn(0)
         beyond = self.indexBelow(first) if way > 0 else self.indexAbove(first)
         cells = [
             (item, number)
@@ -173,7 +176,8 @@ class ItemView(QTreeView):
         self.select(copies)
 
     def _shift(self, way: int) -> None:
-        items, column = arranging.outermost(self.selected()), self.currentIndex().column()
+        items = arranging.outermost(self.selected())
+        column = self.currentIndex().column()
         parent = items[0].parent
         row = items[0].row - 1 if way < 0 else items[-1].row + 2
         if parent and all(item.parent is parent for item in items) and 0 <= row <= len(parent.children):

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.tree import Choice, Element, Group
-from softcombi_gui.ui.asking import Prompt
-from softcombi_gui.ui.numerals import with_point
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import holding, label, scrolling
+from softcombi_gui.numerals import with_point
+from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.widgets import holding, label, scrolling
+from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import with_unit
 
 
@@ -21,7 +21,9 @@ class AddDialog(Prompt):
         purpose = "It joins the experiments that await results. Leave blank whatever is absent."
         super().__init__(parent, "Add a recipe", purpose, "Add")
         assert session.campaign and session.history is not None
-        self._session, self._campaign, design = session, session.campaign, session.history.design
+        self._session = session
+        self._campaign = session.campaign
+        design = session.history.design
         self.editors: dict[str, QLineEdit | QComboBox] = {}
         self._totals: list[tuple[Group, QLabel]] = []
         form = QFormLayout()
@@ -42,7 +44,9 @@ class AddDialog(Prompt):
         self._add_up()
 
     def submit(self) -> None:
-        campaign, note, recipe = self._campaign, self.note.text(), {name: self._typed(name) for name in self.editors}
+        campaign = self._campaign
+        note = self.note.text()
+        recipe = {name: self._typed(name) for name in self.editors}
         self.wait_for(self._session.change(lambda: campaign.add(recipe, note), self._added, self.notices.failure))
 
     def _added(self, name: str) -> None:

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.sheets.weighing import masses
-from softcombi_gui.ui import dialogs
-from softcombi_gui.ui.asking import Prompt
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import label
+from softcombi_gui.sheets.exporting.weighing import masses
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.widgets import label
+from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
 
@@ -20,7 +20,9 @@ class ExportDialog(Prompt):
         purpose = "The lab fills in the highlighted cells. Load the same file to bring the results back."
         super().__init__(parent, "Export a sheet", purpose, "Export…")
         assert session.campaign and session.history is not None
-        self._session, self._campaign, history = session, session.campaign, session.history
+        self._session = session
+        self._campaign = session.campaign
+        history = session.history
         # What the list says, the end of the file's name, the generation, and whether to take only what is pending.
         self._choices: list[tuple[str, str, int | None, bool]] = []
         pending = history.generations[history.states == "pending"]
@@ -53,7 +55,8 @@ class ExportDialog(Prompt):
 
     def submit(self) -> None:
         _, ending, generation, pending = self._choices[self.which.currentIndex()]
-        campaign, mass = self._campaign, self.batch_mass.value() or None
+        campaign = self._campaign
+        mass = self.batch_mass.value() or None
         if path := dialogs.save_path(self, "Export a sheet", f"{campaign.name} {ending}.xlsx", dialogs.WRITTEN_SHEETS):
 
             def written(count: int) -> None:

@@ -8,7 +8,7 @@ from softcombi_gui.arrays import Flags
 from softcombi_gui.ui.experiments.exporting import generation_name
 from softcombi_gui.ui.experiments.listing import Listing
 from softcombi_gui.ui.experiments.model import STATES
-from softcombi_gui.ui.widgets import row, tooltip
+from softcombi_gui.ui.kit.widgets import row, tooltip
 
 
 class Filters(QWidget):
@@ -16,7 +16,8 @@ class Filters(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.generation, self.state = QComboBox(), QComboBox()
+        self.generation = QComboBox()
+        self.state = QComboBox()
         self.generation.setAccessibleName("Generation")
         self.state.setAccessibleName("State")
         self.generation.setMinimumContentsLength(12)

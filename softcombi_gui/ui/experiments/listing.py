@@ -10,7 +10,7 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.ui.tables import decimals_for
+from softcombi_gui.ui.kit.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
 Kind: TypeAlias = Literal["label", "state", "response", "objective", "predicted", "covariate", "note", "factor"]

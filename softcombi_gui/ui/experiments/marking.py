@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from softcombi_gui.arrays import Flags
 from softcombi_gui.experiments.history import History
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.runtime.session import Session
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -69,7 +69,8 @@ class MarkMenu(QMenu):
 
     def __init__(self, session: Session, notices: Notices, parent: QWidget) -> None:
         super().__init__(parent, toolTipsVisible=True)
-        self._session, self._notices = session, notices
+        self._session = session
+        self._notices = notices
         self.entries = {text: self.addAction(text, partial(self._do, mark)) for text, mark in MARKS.items()}
         for text, mark in MARKS.items():
             theme.set_icon(self.entries[text], mark.icon, "muted")

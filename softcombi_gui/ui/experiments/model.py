@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from softcombi_gui.arrays import Flags, Floats
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.experiments.listing import EDITABLE, Column, Listing
-from softcombi_gui.ui.tables import DISPLAY, TIP, FrameModel, Index, cell_text
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.tables import DISPLAY, TIP, FrameModel, Index, cell_text
+from softcombi_gui.ui.kit.widgets import tooltip
 
 Role = Qt.ItemDataRole
 EDIT, INK, PAPER, ICON = map(int, (Role.EditRole, Role.ForegroundRole, Role.BackgroundRole, Role.DecorationRole))
@@ -46,14 +46,18 @@ class ExperimentModel(FrameModel):
         self.hints: Mapping[tuple[str, str], str] = {}  # by id and response
 
     def show(self, listing: Listing, columns: list[Column], rows: Flags) -> None:
-        self.listing, self.shown = listing, columns
+        self.listing = listing
+        self.shown = columns
         self.tips = {column.header: _TIPS.get(column.kind, "") for column in columns}
-        headers, numeric = [column.header for column in columns], [column.numeric for column in columns]
+        headers = [column.header for column in columns]
+        numeric = [column.numeric for column in columns]
         self.set_columns(headers, [column.values for column in columns], numeric, rows)
 
     def clear(self) -> None:
         self.set_columns([], [], [])
-        self.listing, self.shown, self.hints = None, [], {}
+        self.listing = None
+        self.shown = []
+        self.hints = {}
 
     def update(self, listing: Listing) -> bool:
         """Take new values and leave every row in its place, unless rows or columns have come or gone."""
@@ -67,7 +71,8 @@ class ExperimentModel(FrameModel):
             return False
         if any((column.header, column.kind) not in by_header for column in self.shown):
             return False
-        self.listing, self.shown = listing, [by_header[column.header, column.kind] for column in self.shown]
+        self.listing = listing
+        self.shown = [by_header[column.header, column.kind] for column in self.shown]
         self.columns = [column.values for column in self.shown]
         self.numeric = [column.numeric for column in self.shown]
         self.repaint()
@@ -85,7 +90,8 @@ class ExperimentModel(FrameModel):
         return np.asarray(generations + np.arange(len(generations)) / len(generations))
 
     def text(self, row: int, column: int, in_full: bool = False) -> str:
-        shown, at = self.shown[column], self.rows[row]
+        shown = self.shown[column]
+        at = self.rows[row]
         value = shown.values[at]
         if in_full or shown.decimals is None or value != value:
             text = cell_text(value, 15 if in_full else 7 if shown.kind in EDITABLE else 4)
@@ -99,8 +105,12 @@ class ExperimentModel(FrameModel):
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role not in (EDIT, INK, PAPER, ICON, TIP) or not index.isValid() or not self.listing:
             return super().data(index, role)
-        history, column, row = self.listing.history, self.shown[index.column()], self.rows[index.row()]
-        kind, state, colours = column.kind, self.shown[1].values[row], theme.colours()
+        history = self.listing.history
+        column = self.shown[index.column()]
+        row = self.rows[index.row()]
+        kind = column.kind
+        state = self.shown[1].values[row]
+        colours = theme.colours()
         if role == EDIT:
             return self.text(index.row(), index.column(), in_full=True)
         if role == INK:

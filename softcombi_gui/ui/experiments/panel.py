@@ -10,7 +10,6 @@ from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.experiments.adding import AddDialog
 from softcombi_gui.ui.experiments.exporting import ExportDialog
 from softcombi_gui.ui.experiments.filters import Filters
@@ -20,9 +19,10 @@ from softcombi_gui.ui.experiments.model import Cells
 from softcombi_gui.ui.experiments.past import PastDialog
 from softcombi_gui.ui.experiments.table import ExperimentTable
 from softcombi_gui.ui.importing.flow import enter_cells, load_results
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import STRETCH, Empty, button, column, holding, label, page, row, tool_button
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, column, holding, label, page, row, tool_button
+from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted, listed
 
 HINT_DELAY_MS = 700
@@ -36,7 +36,9 @@ class ExperimentsPanel(QWidget):
         self._listing: Listing | None = None
         self._syncing = False
         self._typing_until = 0.0
-        self.notices, self.filters, self.table = Notices(), filters, table
+        self.notices = Notices()
+        self.filters = filters
+        self.table = table
         self.marks = MarkMenu(session, self.notices, self)
         self.selected = button(
             "Selected", role="menu", tip="Mark the selected experiments as failed, withdraw, exclude or repeat them."
@@ -122,13 +124,15 @@ class ExperimentsPanel(QWidget):
         self.filters.reset()
 
     def _catch_up(self) -> None:
-        history, earlier = self._session.history, self._listing
+        history = self._session.history
+        earlier = self._listing
         if self.isVisible() and history is not None and not (earlier and earlier.history is history):
             self._stack.setCurrentWidget(self._full if len(history) else self._empty)
             self._session.quick(lambda: listing_of(history, earlier), self._show)
 
     def _show(self, listing: Listing) -> None:
-        before, self._listing = self._listing, listing
+        before = self._listing
+        self._listing = listing
         self.filters.offer(listing)
         # While results are being typed, no row moves away from under the cursor.
         typing = self.table.editing or time.monotonic() < self._typing_until
@@ -144,8 +148,11 @@ class ExperimentsPanel(QWidget):
     def _narrow(self) -> None:
         if not (listing := self._listing):
             return
-        rows, model, current = self.filters.rows(listing), self.table.experiments, self.table.currentIndex()
-        headers, place = model.headers, (current.row(), current.column())
+        rows = self.filters.rows(listing)
+        model = self.table.experiments
+        current = self.table.currentIndex()
+        headers = model.headers
+        place = (current.row(), current.column())
         model.show(listing, listing.in_use(rows) if self.filters.hide_unused.isChecked() else listing.columns, rows)
         if model.headers != headers:
             self.table.fit_columns()
@@ -157,7 +164,8 @@ class ExperimentsPanel(QWidget):
     def _enter(self, cells: Cells) -> None:
         self._typing_until = time.monotonic() + TYPING_SECONDS
         self.notices.clear("failure")
-        model, rows = self.table.experiments, dict[int, dict[str, str]]()
+        model = self.table.experiments
+        rows = dict[int, dict[str, str]]()
         for (at, column_at), text in cells.items():
             rows.setdefault(at, {"id": model.value(at, 0)})[model.shown[column_at].name] = text
         frame = pd.DataFrame(list(rows.values()), dtype=object)
@@ -182,7 +190,8 @@ class ExperimentsPanel(QWidget):
 
     def _follow_selection(self) -> None:
         if self.isVisible() and self._listing and not self._syncing:
-            chosen, history = self._session.selection, self._listing.history
+            chosen = self._session.selection
+            history = self._listing.history
             if not chosen <= set(history.ids[self.table.table.rows]):
                 self.filters.reset()
             self._select(chosen)

@@ -7,10 +7,10 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.tables import FrameModel, FrameView
-from softcombi_gui.ui.widgets import MARGIN, STRETCH, button, column, label, row
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.tables import FrameModel, FrameView
+from softcombi_gui.ui.kit.widgets import MARGIN, STRETCH, button, column, label, row
+from softcombi_gui.ui.runtime.session import Session
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -22,11 +22,13 @@ class PastDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         assert session.campaign
-        self._session, self._campaign = session, session.campaign
+        self._session = session
+        self._campaign = session.campaign
         self.setWindowTitle("History of changes")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.tables = {name: FrameView(FrameModel(digits=12)) for name in ("Steps", "Corrected values", "Generations")}
-        tabs, self.notices = QTabWidget(), Notices()
+        tabs = QTabWidget()
+        self.notices = Notices()
         for name, table in self.tables.items():
             tabs.addTab(table, name)
         self.undo = button("Undo the last step", lambda: self._take(self._campaign.undo), "undo")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDeleg
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui.experiments.listing import EDITABLE
 from softcombi_gui.ui.experiments.model import Cells, ExperimentModel
-from softcombi_gui.ui.tables import FrameView, Index
+from softcombi_gui.ui.kit.tables import FrameView, Index
 
 # What a column must be wide enough for, though it may be empty as yet.
 _ROOM = {"state": "withdrawn" + " " * 8, "note": "A note of some length", "covariate": "2000-00-00"}
@@ -71,8 +71,10 @@ class ExperimentTable(FrameView):
         return [(index.row(), index.column()) for index in self.selectedIndexes()]
 
     def _enter(self, cells: Cells) -> None:
-        model, remedy = self.experiments, "Select the first cell to fill, and paste again."
-        rows, columns = {row for row, _ in cells}, {column for _, column in cells}
+        model = self.experiments
+        remedy = "Select the first cell to fill, and paste again."
+        rows = {row for row, _ in cells}
+        columns = {column for _, column in cells}
         if not cells:
             return
         if max(rows) >= len(model.rows) or max(columns) >= len(model.shown):

@@ -8,16 +8,16 @@ import pandas as pd
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSplitter, QWidget
 
-from softcombi_gui.sheets.plan import ImportPlan
-from softcombi_gui.sheets.planning import ALL
-from softcombi_gui.sheets.questions import ImportOptions
-from softcombi_gui.sheets.worksheet import HEADER_ROWS
-from softcombi_gui.ui.asking import Prompt
+from softcombi_gui.sheets.formats.worksheet import HEADER_ROWS
+from softcombi_gui.sheets.importing.plan import ImportPlan
+from softcombi_gui.sheets.importing.planning import ALL
+from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.ui.importing.mapping import MappingTable
 from softcombi_gui.ui.importing.questions import QuestionList
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import STRETCH, column, holding, label, row
+from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.tables import FrameView
+from softcombi_gui.ui.kit.widgets import STRETCH, column, holding, label, row
+from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
 Planner: TypeAlias = Callable[[ImportOptions], ImportPlan]
@@ -40,7 +40,10 @@ class Preview:
 class ImportDialog(Prompt):
     def __init__(self, session: Session, parent: QWidget, title: str, planner: Planner, preview: Preview) -> None:
         super().__init__(parent, title, "Nothing is stored until you load it, and Undo takes it all back.", "Load")
-        self._session, self._planner, self._options, self._plan = session, planner, ImportOptions(), preview.plan
+        self._session = session
+        self._planner = planner
+        self._options = ImportOptions()
+        self._plan = preview.plan
         self.worksheet = QComboBox()
         self.worksheet.setAccessibleName("Worksheet")
         self.worksheet.addItem("All that fit", ())
@@ -49,9 +52,12 @@ class ImportDialog(Prompt):
         self.header_row = QSpinBox(minimum=1, maximum=10 * HEADER_ROWS)
         self.header_row.setKeyboardTracking(False)
         self.header_row.setAccessibleName("Header row")
-        self.mapping, self.questions, self.changes = MappingTable(), QuestionList(), FrameView()
+        self.mapping = MappingTable()
+        self.questions = QuestionList()
+        self.changes = FrameView()
         self.accept_all = QCheckBox("Take all questioned numbers as written")
-        self.asked, self.summary = label(role="strong"), label(role="strong", wrap=True)
+        self.asked = label(role="strong")
+        self.summary = label(role="strong", wrap=True)
         self.remarks = label(role="muted", wrap=True)
         self._asking = holding(column(row(self.asked, STRETCH, self.accept_all), self.questions, gap=6))
         self._right = column(self._asking, self.summary, (self.changes, 2), self.remarks, gap=6)
@@ -65,13 +71,15 @@ class ImportDialog(Prompt):
         next((asked.choices for asked in self.questions.rows.values()), self.agree).setFocus()
 
     def submit(self) -> None:
-        campaign, changes = self._session.campaign, self._plan.settled()
+        campaign = self._session.campaign
+        changes = self._plan.settled()
         assert campaign
         self.agree.setEnabled(False)
         self._session.change(lambda: campaign.apply(changes), self._loaded, self._refused)
 
     def _arrange(self) -> None:
-        is_file, several = bool(self._plan.source), len(self._plan.worksheets) > 1
+        is_file = bool(self._plan.source)
+        several = len(self._plan.worksheets) > 1
         which = holding(row(label("Worksheet"), (self.worksheet, 1)))
         place = holding(row((which, 100), label("Header row"), self.header_row, STRETCH))
         left = holding(column(place, label("Columns", "strong"), (self.mapping, 1), gap=6))
@@ -97,7 +105,8 @@ class ImportDialog(Prompt):
 
     def _map(self, place: int, name: str) -> None:
         first = self._plan.mapped[0]
-        header, key = first.table.headers[place], f"column {first.prefix}{first.matches[place].letter}"
+        header = first.table.headers[place]
+        key = f"column {first.prefix}{first.matches[place].letter}"
         columns = {other: target for other, target in self._options.columns.items() if not name or target != name}
         answers = {
             other: answer
@@ -121,7 +130,8 @@ class ImportDialog(Prompt):
             )
 
     def _replan(self, **options: Any) -> None:
-        planner, wanted = self._planner, replace(self._options, **options)
+        planner = self._planner
+        wanted = replace(self._options, **options)
         self._options = wanted
         self.agree.setEnabled(False)
         self.notices.clear("failure")

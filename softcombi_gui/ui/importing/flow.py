@@ -7,10 +7,10 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.campaign.importing import plan_cells, plan_import
-from softcombi_gui.sheets.questions import ImportOptions
+from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.sheets.reading import read_sheet
 from softcombi_gui.ui.importing.dialog import ImportDialog, Planner, Preview
-from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.runtime.session import Session
 
 
 def load_results(session: Session, parent: QWidget, path: Path) -> None:

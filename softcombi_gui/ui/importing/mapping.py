@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from softcombi_gui.sheets.plan import ImportPlan
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.tables import Index
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.sheets.importing.plan import ImportPlan
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.tables import Index
+from softcombi_gui.ui.kit.widgets import tooltip
 
 NOT_READ = "not read"
 READ_AS = 2
@@ -51,10 +51,12 @@ class MappingTable(QTableWidget):
 
     def show_plan(self, plan: ImportPlan) -> None:
         """Of several worksheets, the first stands for all."""
-        table, muted = plan.mapped[0].table.only(slice(50)), QColor(theme.colours().muted)
+        table = plan.mapped[0].table.only(slice(50))
+        muted = QColor(theme.colours().muted)
         examples = [next(filter(None, table.texts(place)), "") for place in range(len(table.headers))]
         matches = [match for match in plan.mapped[0].matches if match.header or examples[match.column]]
-        self.targets, self.places = plan.targets, [match.column for match in matches]
+        self.targets = plan.targets
+        self.places = [match.column for match in matches]
         self.setRowCount(len(matches))
         self.setVerticalHeaderLabels([match.letter for match in matches])
         arrow = theme.icon("menu-down", "muted", 16)

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea
 
-from softcombi_gui.sheets.questions import Question
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.widgets import STRETCH, column, drop_down, holding, label, row
+from softcombi_gui.sheets.importing.questions import Question
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import STRETCH, column, drop_down, holding, label, row
 
 SHOWN = 8  # open questions at a time; more follow as these are answered
 
@@ -18,8 +18,10 @@ class QuestionRow(QFrame):
 
     def __init__(self, question: Question) -> None:
         super().__init__()
-        self._key, self._answer = question.key, ""
-        self._mark, self.text = QLabel(), label(wrap=True)
+        self._key = question.key
+        self._answer = ""
+        self._mark = QLabel()
+        self.text = label(wrap=True)
         self.choices = drop_down("Answer", 0)
         self.choices.setPlaceholderText("Choose…")
         for answer, meaning in question.choices.items():

@@ -24,12 +24,13 @@ from softcombi_gui.insight.charts import (
     Text,
     is_keyed,
 )
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.plots import Plot, faded, outline
-from softcombi_gui.ui.widgets import tooltip
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.plots import Plot, faded, outline
+from softcombi_gui.ui.kit.widgets import tooltip
 
 REACH = 9  # pixels from a point within which the mouse means it
-MOST_RINGS, MOST_STRANDS = 3000, 80
+MOST_RINGS = 3000
+MOST_STRANDS = 80
 SELECTED = theme.SERIES[3]
 HINT = "Click a point, or drag a box around several, to select their experiments."
 
@@ -41,7 +42,9 @@ class ChartPlot(Plot):
         super().__init__()
         self.chart: Chart | None = None
         self.history: History | None = None
-        self._spots, self._rows = np.empty((0, 2)), np.empty(0, np.int64)  # all that can be selected
+        # all that can be selected
+        self._spots = np.empty((0, 2))
+        self._rows = np.empty(0, np.int64)
         self._chosen: Flags | None = None
         self.highlights: list[Any] = []
         # Long names leave little width under the plot itself, so the legend may run under them too.
@@ -57,7 +60,9 @@ class ChartPlot(Plot):
         theme.changed.connect(self._draw)
 
     def set_chart(self, chart: Chart, history: History) -> None:
-        self.chart, self.history, self._chosen = chart, history, None
+        self.chart = chart
+        self.history = history
+        self._chosen = None
         spots: list[tuple[Floats, Floats, Ints]] = [(np.empty(0), np.empty(0), np.empty(0, np.int64))]
         for mark in chart.marks:
             if isinstance(mark, Points) and mark.rows is not None:
@@ -144,7 +149,8 @@ class ChartPlot(Plot):
             return pg.BarGraphItem(pen=pg.mkPen(None), brush=colour, **shape)
         rim, fill_colour = (colour, None) if mark.hollow else (None, faded(colour, 0.8))
         if mark.colour:
-            rim, fill_colour = mark.rim, QColor(mark.colour)
+            rim = mark.rim
+            fill_colour = QColor(mark.colour)
         spots = mark.distinct()
         return pg.ScatterPlotItem(*spots.T, size=mark.size, pen=rim, brush=fill_colour) if len(spots) else None
 

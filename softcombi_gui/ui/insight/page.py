@@ -14,9 +14,9 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.chart import ChartPlot
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import GAP, Empty, column
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import GAP, Empty, column
+from softcombi_gui.ui.runtime.session import Session
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -31,7 +31,8 @@ class TopicPage(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.notices = session, Notices()
+        self.session = session
+        self.notices = Notices()
         self.aim: str | None = None
         self.history: History | None = None  # that which is shown
         self.plots: list[ChartPlot] = []
@@ -51,7 +52,8 @@ class TopicPage(QWidget):
 
     def renew(self, aim: str | None) -> None:
         """The campaign or the aim has changed."""
-        self.aim, self._stale = aim, True
+        self.aim = aim
+        self._stale = True
         if self.isVisible():
             self.reload()
 

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from softcombi_gui.campaign.reporting import reporting
 from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.insight.charts import shortened
-from softcombi_gui.ui import dialogs
 from softcombi_gui.ui.insight import topics
 from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.insight.pdf import printing
 from softcombi_gui.ui.insight.whatif import WhatIfPage
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import Empty, button, column, drop_down, holding, page, tooltip
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import Empty, button, column, drop_down, holding, page, tooltip
+from softcombi_gui.ui.runtime.session import Session
 
 TOPICS: dict[str, tuple[type[TopicPage], str]] = {
     "Progress": (topics.ProgressPage, "The results by generation, and whether to go on"),
@@ -36,7 +36,8 @@ REPORTS = "Web page (*.html);;PDF (*.pdf)"
 class InsightPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.notices = session, Notices()
+        self.session = session
+        self.notices = Notices()
         self.pages: dict[str, TopicPage] = {}  # each is built when it is first looked at
         self.aim = drop_down("Quantity to analyse")
         self.aim.setToolTip(tooltip("The objective or response that the views are about"))

@@ -13,18 +13,23 @@ from softcombi_gui.insight.charts import Chart
 from softcombi_gui.insight.report.pages import laid_out, paper_html
 from softcombi_gui.insight.report.svg import chart_svg
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.sheets.files import replace_file
+from softcombi_gui.sheets.formats.files import replace_file
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
 
-PAGE_WIDTH, FOOT, TITLE = 860, 30, 24  # in the units of the report's style sheet
-SHRINK, SHARPNESS = 0.875, 3
+# in the units of the report's style sheet
+PAGE_WIDTH = 860
+FOOT = 30
+TITLE = 24
+SHRINK = 0.875
+SHARPNESS = 3
 
 
 def printing(campaign: "Campaign", path: Path) -> Job[None]:
     report = yield from compiling(campaign)
-    document, places = QTextDocument(), {}
+    document = QTextDocument()
+    places = {}
     for number, (chart, width) in enumerate(each for view in report.views for each in laid_out(view.charts)):
         yield Progress("Drawing the plots")
         picture = _picture(chart, width)

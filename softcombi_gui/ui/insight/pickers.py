@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from softcombi_gui.ui.widgets import drop_down, label, row
+from softcombi_gui.ui.kit.widgets import drop_down, label, row
 
 
 class Pickers(QWidget):
@@ -23,7 +23,8 @@ class Pickers(QWidget):
 
     def offer(self, families: Sequence[Sequence[str]], shown: Sequence[str]) -> None:
         """It is hidden while there is nothing to show."""
-        self._families, self._shown = families, list(shown)
+        self._families = families
+        self._shown = list(shown)
         self.setVisible(bool(shown))
         for box, name in zip(self.boxes, shown, strict=False):
             box.clear()

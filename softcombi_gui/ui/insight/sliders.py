@@ -10,12 +10,14 @@ from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.changing import levels
 from softcombi_gui.insight.charts import shortened
 from softcombi_gui.insight.whatif import STOPS
-from softcombi_gui.ui import theme
 from softcombi_gui.ui.insight.pickers import drop_down
-from softcombi_gui.ui.widgets import STRETCH, column, label, row, tool_button
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.widgets import STRETCH, column, label, row, tool_button
 
 MOST_AT_ONCE = 24  # a larger design shows only the factors that are present, and those asked for
-NAME_WIDTH, NUMBER_WIDTH, UNIT_WIDTH = 170, 84, 56
+NAME_WIDTH = 170
+NUMBER_WIDTH = 84
+UNIT_WIDTH = 56
 
 
 class FactorRow(QWidget):
@@ -24,7 +26,8 @@ class FactorRow(QWidget):
     def __init__(self, space: Space, place: int) -> None:
         super().__init__()
         factor = space.design.factors[place]
-        self.place, self.stops = place, levels(space, place, STOPS)
+        self.place = place
+        self.stops = levels(space, place, STOPS)
         name = label(shortened(factor.name, 24), tip=factor.name)
         name.setFixedWidth(NAME_WIDTH)
         self.lock = tool_button("lock-open-variant-outline", f"Keep {factor.name} as it is while others change")

@@ -24,8 +24,8 @@ from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.page import Maker
 from softcombi_gui.ui.insight.pickers import Pickers
 from softcombi_gui.ui.insight.viewing import ViewPage
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import STRETCH, button, drop_down, label, row, tooltip
+from softcombi_gui.ui.kit.widgets import STRETCH, button, drop_down, label, row, tooltip
+from softcombi_gui.ui.runtime.session import Session
 
 
 class ProgressPage(ViewPage):
@@ -55,7 +55,8 @@ class ProgressPage(ViewPage):
         self._ask_advice()
 
     def _ask_advice(self) -> None:
-        campaign, size = self.session.campaign, self._size
+        campaign = self.session.campaign
+        size = self._size
         if campaign is not None:
             self.session.quick(lambda: campaign.insight().outlooks(size), self._advise, self.notices.failure, slow=True)
 
@@ -104,7 +105,8 @@ class EffectsPage(ViewPage):
 
 class MapsPage(ViewPage):
     def __init__(self, session: Session) -> None:
-        self.three, self.two = Pickers("Triangle", 3), Pickers("Square", 2)
+        self.three = Pickers("Triangle", 3)
+        self.two = Pickers("Square", 2)
         super().__init__(session)
         self.content.layout().insertLayout(0, row(self.three, STRETCH, self.two))  # type: ignore[union-attr]
         for pickers in (self.three, self.two):
@@ -122,7 +124,8 @@ class MapsPage(ViewPage):
 
 def _maps(three: Sequence[str], two: Sequence[str], insight: Insight, aim: str | None) -> Job[tuple[object, ...]]:
     """The user's choice of factors holds as long as the design allows it."""
-    analysis, columns = insight.analysis(aim), insight.history.design.columns
+    analysis = insight.analysis(aim)
+    columns = insight.history.design.columns
     names = list(columns)
     compounds = [[names[column] for column in mixture] for mixture in mixtures(insight.space)]
     usual = [[names[column] for column in part] for part in (yield from usual_factors(analysis))]

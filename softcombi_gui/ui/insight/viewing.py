@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget
 
-from softcombi_gui.insight.charts import Chart, Table, View
+from softcombi_gui.insight.charts import Chart, TitledTable, View
 from softcombi_gui.ui.insight.page import TopicPage
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import GAP, Part, column, holding, label, row, tool_button, tooltip
+from softcombi_gui.ui.kit.tables import FrameView
+from softcombi_gui.ui.kit.widgets import GAP, Part, column, holding, label, row, tool_button, tooltip
+from softcombi_gui.ui.runtime.session import Session
 
 WIDEST_RECIPE = 620
 
@@ -29,7 +29,8 @@ class ViewPage(TopicPage):
         self.grid = QGridLayout()
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(GAP)
-        self.gallery, self.tabs = holding(self.grid), QTabWidget(documentMode=True, tabBarAutoHide=True)
+        self.gallery = holding(self.grid)
+        self.tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.tables: list[FrameView] = []
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.addWidget(self.gallery)
@@ -106,7 +107,7 @@ class ViewPage(TopicPage):
         plot.set_chart(chart, self.history)
         plot.show()
 
-    def _set_table(self, place: int, table: Table) -> None:
+    def _set_table(self, place: int, table: TitledTable) -> None:
         if place == len(self.tables):
             self.tables.append(FrameView())
             self.tabs.addTab(self.tables[place], "")

@@ -20,8 +20,8 @@ from softcombi_gui.insight.whatif import Trial, slid, trial
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.page import Maker, TopicPage
 from softcombi_gui.ui.insight.sliders import Sliders
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import STRETCH, button, card, column, holding, label, row, scrolling
+from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, holding, label, row, scrolling
+from softcombi_gui.ui.runtime.session import Session
 
 
 class Bench(NamedTuple):
@@ -44,7 +44,8 @@ class WhatIfPage(TopicPage):
         self.from_selected = button("Selected experiment", self._start_from_selected, role="link")
         starts = row(label("Start from", "muted"), self.from_best, self.from_model, self.from_selected, STRETCH)
         self.area = scrolling(QWidget())
-        self.recipe, self.reason = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        self.recipe = label(role="heading", wrap=True)
+        self.reason = label(role="muted", wrap=True)
         self.prediction = label(wrap=True)
         self.send = button("Send to the next generation", self._send, "flask-plus-outline")
         answer = card(self.recipe, self.reason, self.prediction, row(self.send, STRETCH))
@@ -56,9 +57,11 @@ class WhatIfPage(TopicPage):
         return _bench
 
     def receive(self, result: Bench) -> None:
-        self.bench, space = result, result.analysis.evidence.space
+        self.bench = result
+        space = result.analysis.evidence.space
         if self.sliders is None or self.sliders.space.design != space.design:
-            self.sliders, self.trial = Sliders(space), None
+            self.sliders = Sliders(space)
+            self.trial = None
             self.sliders.moved.connect(self._move)
             self.sliders.setProperty("role", "scrolled")
             self.area.setWidget(self.sliders)
@@ -89,7 +92,8 @@ class WhatIfPage(TopicPage):
 
     def _start(self, recipe: Floats) -> None:
         assert self.sliders is not None
-        space, self._anchor = self.sliders.space, None
+        space = self.sliders.space
+        self._anchor = None
         self._try(lambda: legalised(space, recipe[None], np.random.default_rng(0))[0])
 
     def _move(self, place: int, wish: float) -> None:
@@ -119,7 +123,8 @@ class WhatIfPage(TopicPage):
         bench, shown, chart = answer
         if bench is not self.bench or self.sliders is None:
             return
-        self.trial, history = shown, bench.analysis.evidence.history
+        self.trial = shown
+        history = bench.analysis.evidence.history
         if self._next is None:
             self.sliders.show_recipe(shown.recipe)
         lines = [
@@ -154,6 +159,7 @@ def _bench(insight: Insight, aim: str | None) -> Job[Bench]:
 
 
 def _tried(bench: Bench, recipe: Callable[[], Floats]) -> tuple[Bench, Trial, Chart | None]:
-    evidence, forecast = bench.analysis.evidence, bench.forecast
+    evidence = bench.analysis.evidence
+    forecast = bench.forecast
     made = trial(evidence, forecast, recipe())
     return bench, made, standing_chart(evidence, forecast, made) if forecast else None

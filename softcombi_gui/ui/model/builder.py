@@ -3,23 +3,23 @@
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
-from softcombi_gui.campaign.training import model_spec
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.models.assessment import Assessment
-from softcombi_gui.models.committee import LossCurves
+from softcombi_gui.library.training import model_spec
 from softcombi_gui.models.dataset import FEWEST
+from softcombi_gui.models.estimators.cross_validated import LossCurves
+from softcombi_gui.models.selection.assessment import Assessment
+from softcombi_gui.models.selection.validation import cross_validate
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.models.validation import cross_validate
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.plots import Plot
+from softcombi_gui.ui.kit.widgets import Empty, button, holding, label, row
 from softcombi_gui.ui.model.errors import ErrorTable
 from softcombi_gui.ui.model.fit import FitPlots
 from softcombi_gui.ui.model.tab import Tab
-from softcombi_gui.ui.plots import Plot
-from softcombi_gui.ui.session import Session, Work
-from softcombi_gui.ui.widgets import Empty, button, holding, label, row
+from softcombi_gui.ui.runtime.session import Session, Work
 
 ABOUT = {
     "automatic": "Weighs several Gaussian processes by how well they explain your results. It needs no settings.",
@@ -72,7 +72,9 @@ class Builder(Tab):
         self.show_spec(self.session.campaign.model if self.session.campaign else ModelSpec())
 
     def update_controls(self) -> None:
-        campaign, history, outline = self.session.campaign, self.session.history, self._outline()
+        campaign = self.session.campaign
+        history = self.session.history
+        outline = self._outline()
         for name in self.form.editors:
             self.form.show_row(name, name == "kind" or name in outline.adjustable)
         self.about.setText(f"{outline.title}, retrained on your results." if outline.start else ABOUT[outline.kind])
@@ -95,7 +97,8 @@ class Builder(Tab):
 
     def _spec(self) -> ModelSpec:
         """Settings that are not shown keep their defaults, whatever was typed in them."""
-        values, outline = self.form.values(), self._outline()
+        values = self.form.values()
+        outline = self._outline()
         return self._transferred or model_spec(
             {"kind": outline.kind}, {name: values[name] for name in outline.adjustable}
         )
@@ -119,7 +122,9 @@ class Builder(Tab):
         self.start(self.train, self._training, self._show, self._watch)
 
     def _training(self) -> Work:
-        spec, campaign, history = self._spec(), self.session.campaign, self.session.history
+        spec = self._spec()
+        campaign = self.session.campaign
+        history = self.session.history
         assert campaign and history
         self._forget()
 
@@ -142,7 +147,8 @@ class Builder(Tab):
     def _plots(self) -> tuple[Plot, FitPlots]:
         if not (self.loss and self.fit):
             tip = "Each network's error on the results that it trains on, as a share of their variance."
-            self.loss, self.fit = Plot("Training loss", "Epoch", "Loss", tip), FitPlots()
+            self.loss = Plot("Training loss", "Epoch", "Loss", tip)
+            self.fit = FitPlots()
             self.loss.item.setLogMode(y=True)
             self.loss.count_along()
             self.loss.hide()
@@ -154,7 +160,9 @@ class Builder(Tab):
     def _watch(self, progress: Progress) -> None:
         if isinstance(progress.detail, LossCurves):
             loss, _ = self._plots()
-            x, y, data = [], [], {}
+            x = []
+            y = []
+            data = {}
             for number, curve in enumerate(progress.detail.curves, 1):
                 shown = np.arange(0, len(curve), len(curve) // MOST_POINTS + 1)
                 x += [*(shown + 1), np.nan]

@@ -4,7 +4,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from softcombi_gui.ui.widgets import column, drop_down, label
+from softcombi_gui.ui.kit.widgets import column, drop_down, label
 
 NO_SAMPLE = "Equal inputs"
 
@@ -12,7 +12,9 @@ NO_SAMPLE = "Equal inputs"
 class ColumnPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.inputs, self.outputs, self.sample = QListWidget(), QListWidget(), drop_down("Sample", 0)
+        self.inputs = QListWidget()
+        self.outputs = QListWidget()
+        self.sample = drop_down("Sample", 0)
         parts: list[QWidget] = []
         for title, tip, editor in (
             ("Inputs: click or drag to choose", "What was varied.", self.inputs),

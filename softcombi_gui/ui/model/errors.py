@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from softcombi_gui.ui.tables import FrameModel, FrameView
+from softcombi_gui.ui.kit.tables import FrameModel, FrameView
 
 TIPS = {
     "MSE": "The mean squared error, on results that the model had not seen.",

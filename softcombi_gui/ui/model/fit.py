@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from softcombi_gui.models.assessment import Assessment
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.plots import Plot
-from softcombi_gui.ui.widgets import row
+from softcombi_gui.models.selection.assessment import Assessment
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.plots import Plot
+from softcombi_gui.ui.kit.widgets import row
 
 MOST_POINTS = 1_000
 
@@ -41,12 +41,15 @@ class FitPlots(QWidget):
         self.residuals.clear()
         if not self._assessment:
             return
-        name, column = self.response.currentText(), self.response.currentIndex()
-        measured, predicted = self._assessment.data.targets[:, column], self._assessment.predicted[:, column]
+        name = self.response.currentText()
+        column = self.response.currentIndex()
+        measured = self._assessment.data.targets[:, column]
+        predicted = self._assessment.predicted[:, column]
         tested = ~np.isnan(measured + predicted)
         if not tested.any():
             return
-        measured, predicted = measured[tested], predicted[tested]
+        measured = measured[tested]
+        predicted = predicted[tested]
         shown = slice(None, None, -(-len(measured) // MOST_POINTS))
         size = 7 if len(measured) < 300 else 4
         ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]

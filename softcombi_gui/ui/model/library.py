@@ -5,16 +5,16 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QStackedWidget
 
-from softcombi_gui.campaign.library import Library
-from softcombi_gui.campaign.library_transfer import TransferTrial, matches, trying_in
+from softcombi_gui.library.folder import Library
+from softcombi_gui.library.saved_model import SavedModel
+from softcombi_gui.library.transfer import TransferTrial, matches, trying_in
 from softcombi_gui.models.dataset import FEWEST
-from softcombi_gui.models.saved import SavedModel
-from softcombi_gui.ui import dialogs
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.tables import FrameView
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, drop_down, holding, label, row
 from softcombi_gui.ui.model.errors import ErrorTable
 from softcombi_gui.ui.model.tab import Tab
-from softcombi_gui.ui.session import Session, Work
-from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import STRETCH, Empty, button, drop_down, holding, label, row
+from softcombi_gui.ui.runtime.session import Session, Work
 
 NO_MATCH = "(none)"
 
@@ -64,7 +64,8 @@ class LibraryTab(Tab):
         self.session.quick(self.library.table, self._list, self.notices.failure)
 
     def update_controls(self) -> None:
-        history, idle = self.session.history, self.task is None
+        history = self.session.history
+        idle = self.task is None
         self.name.setEnabled(history is not None and bool(history.usable.sum() >= FEWEST))
         self.save.setEnabled(idle and self.name.isEnabled() and bool(self.name.text().strip()))
         self.remove.setEnabled(idle and bool(self.models.selected_rows()))
@@ -78,7 +79,8 @@ class LibraryTab(Tab):
         return next((self._names[row] for row in self.models.selected_rows()), None)
 
     def _list(self, table: pd.DataFrame) -> None:
-        selected, self._names = self._selected(), list(table["Name"])
+        selected = self._selected()
+        self._names = list(table["Name"])
         self.models.set_frame(table)
         self.results.setCurrentIndex(int(len(table) > 0))
         if selected in self._names:
@@ -97,7 +99,8 @@ class LibraryTab(Tab):
     def _offer(self, model: SavedModel | None) -> None:
         """A row for each input and output. What the user has matched stays while the model does."""
         before = self._stated() if model == self.model else {}
-        self.model, self.matching = model, {}
+        self.model = model
+        self.matching = {}
         while self._rows.rowCount():
             self._rows.removeRow(0)
         if model and self.session.history is not None:
@@ -119,7 +122,9 @@ class LibraryTab(Tab):
         self.start(self.transfer, self._trying, self._tried)
 
     def _trying(self) -> Work:
-        campaign, model, stated = self.session.campaign, self.model, self._stated()
+        campaign = self.session.campaign
+        model = self.model
+        stated = self._stated()
         assert campaign and model
         self.comparison.hide()
         return partial(trying_in, campaign, model, stated)
@@ -146,7 +151,8 @@ class LibraryTab(Tab):
             self._change(lambda: self.library.add(self.library.load(path)))
 
     def _remove(self) -> None:
-        name, detail = self._selected(), "Its file is deleted. Campaigns that started from it keep their own copy."
+        name = self._selected()
+        detail = "Its file is deleted. Campaigns that started from it keep their own copy."
         if name and dialogs.confirm(self, f"Remove '{name}' from the library?", detail, "Remove"):
             self._change(partial(self.library.remove, name))
 

@@ -6,13 +6,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.widgets import button, column, holding, label, page, tooltip
 from softcombi_gui.ui.model.builder import Builder
 from softcombi_gui.ui.model.library import LibraryTab
 from softcombi_gui.ui.model.search import SearchTab
 from softcombi_gui.ui.model.tab import Tab
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import button, column, holding, label, page, tooltip
+from softcombi_gui.ui.runtime.session import Session
 
 TABS = ("Build", "Search", "Library")
 
@@ -22,7 +22,8 @@ class ModelPanel(QWidget):
 
     def __init__(self, session: Session, builder: Builder) -> None:
         super().__init__()
-        self.session, self.builder = session, builder
+        self.session = session
+        self.builder = builder
         self.in_use = label(role="strong")
         self.in_use.setMaximumWidth(720)
         self.automatic = button(

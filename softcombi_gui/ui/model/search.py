@@ -8,25 +8,26 @@ import pandas as pd
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget
 
-from softcombi_gui.campaign.library import Library
-from softcombi_gui.campaign.sources import Source, campaign_source, table_source
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.models.contest import search_models
+from softcombi_gui.library.folder import Library
+from softcombi_gui.library.sources import Source, campaign_source, table_source
 from softcombi_gui.models.dataset import FEWEST, campaign_data
-from softcombi_gui.models.grid import SearchSettings
-from softcombi_gui.models.leaderboard import Leaderboard, SearchResult
+from softcombi_gui.models.selection.grid import SearchSettings
+from softcombi_gui.models.selection.leaderboard import Leaderboard, SearchResult
+from softcombi_gui.models.selection.successive_halving import search_models
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.reading import read_table
-from softcombi_gui.ui import dialogs
-from softcombi_gui.ui.forms import Form
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.tables import FrameModel, FrameView
+from softcombi_gui.ui.kit.widgets import STRETCH, Disclosure, Empty, Part, button, column, holding, label, row
 from softcombi_gui.ui.model.columns import ColumnPicker
 from softcombi_gui.ui.model.errors import ErrorTable
 from softcombi_gui.ui.model.tab import Tab
-from softcombi_gui.ui.session import Session, Work
-from softcombi_gui.ui.tables import FrameModel, FrameView
-from softcombi_gui.ui.widgets import STRETCH, Disclosure, Empty, Part, button, column, holding, label, row
+from softcombi_gui.ui.runtime.session import Session, Work
 
-LIVE_ROWS, REFRESH_MS = 40, 150
+LIVE_ROWS = 40
+REFRESH_MS = 150
 TIPS = {
     "Topology": "The units in each layer, from the inputs to the outputs.",
     "Error": "The test MSE as a share of the variance: 0 is perfect, and 1 is guessing. It flatters the winner.",
@@ -89,7 +90,9 @@ class SearchTab(Tab):
         self.update_controls()
 
     def update_controls(self) -> None:
-        history, on_sheet, idle = self.session.history, self.source.currentIndex() == 1, self.task is None
+        history = self.session.history
+        on_sheet = self.source.currentIndex() == 1
+        idle = self.task is None
         self.source.setEnabled(history is not None and idle)
         self.open_sheet.setVisible(on_sheet)
         for part in (self.sheet_name, self.columns):
@@ -125,7 +128,9 @@ class SearchTab(Tab):
         self.start(self.search, self._searching, self._show, self._watch)
 
     def _searching(self) -> Work:
-        settings, campaign, history = self.form.value(), self.session.campaign, self.session.history
+        settings = self.form.value()
+        campaign = self.session.campaign
+        history = self.session.history
         self._forget()
         self._on_campaign = self.source.currentIndex() == 0
         if self._on_campaign:
@@ -163,7 +168,9 @@ class SearchTab(Tab):
         self.notices.warning("guessing", found.estimate.warning)
 
     def _save(self) -> None:
-        name, spec, source = self.name.text().strip(), self._selected(), self._searched
+        name = self.name.text().strip()
+        spec = self._selected()
+        source = self._searched
         assert source
 
         def saving() -> Job[object]:

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import OnProgress, Session, Work
-from softcombi_gui.ui.tasks import Task
-from softcombi_gui.ui.widgets import Part, button, card, column, holding, row, scrolling
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import Part, button, card, column, holding, row, scrolling
+from softcombi_gui.ui.runtime.session import OnProgress, Session, Work
+from softcombi_gui.ui.runtime.tasks import Task
 
 SIDE = 310
 
@@ -58,7 +58,8 @@ class Tab(QWidget):
         except SoftCombiError as error:
             self.notices.failure(error)
             return
-        self._pressed, had_focus = pressed, pressed.hasFocus()
+        self._pressed = pressed
+        had_focus = pressed.hasFocus()
         self.task = self.session.run(work, on_done, on_progress, self.notices.failure, owner=self)
         self.task.ended.connect(self._ended)
         self.stop.show()

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Progress
-from softcombi_gui.ui.live import AnnealerPlot, DiversityPlot, FitnessPlot, LiveSearch
+from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot, LiveSearch
+from softcombi_gui.ui.kit.tables import FrameView
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, column, holding, row
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.review import RECIPE, TESTED_AT, Review
-from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import STRETCH, Empty, column, holding, row
 
 PROPOSAL, DETAILS = range(2)
 
@@ -31,7 +31,8 @@ class Outcome(QSplitter):
         self._waiting = waiting
         self._drawn: tuple[History | None, Review | None] = None, None
         self._searched = False
-        self.record, self.fitness = plots.record, plots.fitness
+        self.record = plots.record
+        self.fitness = plots.fitness
         self.live = LiveSearch(self, plots.fitness, plots.diversity, plots.annealer)
         self._details = holding(row((plots.diversity, 1), (plots.annealer, 1)))
         self.record.objective.activated.connect(self._draw)
@@ -51,7 +52,8 @@ class Outcome(QSplitter):
         self._listed: Review | None = None
 
     def forget(self) -> None:
-        self._listed, self._searched = None, False
+        self._listed = None
+        self._searched = False
         self.live.clear()
         self.tabs.setCurrentIndex(PROPOSAL)
 

@@ -12,17 +12,17 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Progress
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.strategies.request import Request
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.editor.keeping import has_edits
+from softcombi_gui.ui.editor.autosave import has_edits
 from softcombi_gui.ui.experiments.exporting import ExportDialog
-from softcombi_gui.ui.live import AnnealerPlot, DiversityPlot, FitnessPlot
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.optimise.conductor import PLAYED_AT_ONCE, Conductor
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
+from softcombi_gui.ui.optimise.controller import PLAYED_AT_ONCE, Conductor
 from softcombi_gui.ui.optimise.outcome import PROPOSAL, Outcome, Plots
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, Settings
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
+from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
 SETTINGS_WIDTH = 300
@@ -35,7 +35,8 @@ class OptimisePanel(QWidget):
         super().__init__()
         self._session = session
         self._example: str | None = None
-        self.notices, self.settings = Notices(), settings
+        self.notices = Notices()
+        self.settings = settings
         self.conductor = conductor = Conductor(session, self.settings.request, self)
         self.start = button("Propose", self.propose, "play", "primary", "Nothing is stored until you accept.")
         self.pause = button("Pause", conductor.toggle_pause, "pause")
@@ -127,7 +128,9 @@ class OptimisePanel(QWidget):
             self.outcome.tabs.setCurrentIndex(PROPOSAL)
 
     def _show(self) -> None:
-        history, review, playing = self._session.history, self.conductor.review, bool(self.conductor.to_play)
+        history = self._session.history
+        review = self.conductor.review
+        playing = bool(self.conductor.to_play)
         self.reviewing_changed.emit(bool(review and review.draft.history and not playing))
         if history is None or not self.isVisible():
             return
@@ -137,9 +140,13 @@ class OptimisePanel(QWidget):
         self._show_buttons(history)
 
     def _show_buttons(self, history: History) -> None:
-        conductor, example = self.conductor, self._example is not None
-        search, review, playing = conductor.search, conductor.review, bool(conductor.to_play)
-        free, pending = not (search or conductor.storing or playing), int((history.states == "pending").sum())
+        conductor = self.conductor
+        example = self._example is not None
+        search = conductor.search
+        review = conductor.review
+        playing = bool(conductor.to_play)
+        free = not (search or conductor.storing or playing)
+        pending = int((history.states == "pending").sum())
         by_keyboard = any(each.hasFocus() for each in (self.start, self.pause, self.cancel))
         self.start.setVisible(not search)
         self.start.setEnabled(free)

@@ -8,9 +8,9 @@ import pyqtgraph as pg
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.objectives import gain
 from softcombi_gui.experiments.history import History
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.plots import Plot, faded
-from softcombi_gui.ui.widgets import drop_down
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.plots import Plot, faded
+from softcombi_gui.ui.kit.widgets import drop_down
 from softcombi_gui.wording import with_unit
 
 MOST_DOTS = 1_500
@@ -32,10 +32,12 @@ class RecordPlot(Plot):
             self.objective.clear()
             self.objective.addItems(design.objective_names)
         self.objective.setVisible(len(design.objectives) > 1)
-        name, aim = self.objective.currentText(), design.objectives[self.objective.currentIndex()]
+        name = self.objective.currentText()
+        aim = design.objectives[self.objective.currentIndex()]
         self.set_labels("Generation", with_unit(name, design.unit_of(name)))
         rows = np.flatnonzero(history.usable & ~np.isnan(history.outcomes[name]))
-        values, generations = history.outcomes[name][rows], history.generations[rows]
+        values = history.outcomes[name][rows]
+        generations = history.generations[rows]
         data: dict[str, Any] = {"id": history.ids[rows], "generation": generations, f"measured {name}": values}
         if len(rows):
             drawn = np.argsort(values)[np.linspace(0, len(rows) - 1, min(len(rows), MOST_DOTS)).astype(int)]
@@ -44,7 +46,8 @@ class RecordPlot(Plot):
             steps = np.column_stack([numbers - 0.5, numbers + 0.5]).ravel()
             self.line(steps, np.repeat(values[best], 2), "Best so far", theme.SERIES[2])
         if proposed and name in proposed.predictions:
-            x, (value, low, high) = _fanned(proposed.generations), proposed.predictions[name]
+            x = _fanned(proposed.generations)
+            (value, low, high) = proposed.predictions[name]
             self.intervals(x, low, high)
             ring = {"brush": faded(theme.PREDICTED, 0.25), "pen": pg.mkPen(theme.PREDICTED, width=1.6)}
             self.points(x, value, "Predicted", size=7, **ring)

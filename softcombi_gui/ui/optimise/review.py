@@ -13,10 +13,11 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.strategies.request import Request
-from softcombi_gui.ui.tables import decimals_for
+from softcombi_gui.ui.kit.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
-RECIPE, TESTED_AT = "Recipe", "Tested at"
+RECIPE = "Recipe"
+TESTED_AT = "Tested at"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,8 @@ class Review:
 
 def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
     draft = yield from campaign.proposing(request)
-    rows, design = draft.history, draft.history.design
+    rows = draft.history
+    design = draft.history.design
     columns: list[tuple[str, Any]] = [("Id", rows.ids), *_recipes(rows)]
     shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
     decimals = {}

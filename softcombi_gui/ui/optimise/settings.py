@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 from softcombi_gui.experiments.history import History
 from softcombi_gui.strategies.generation import SETTINGS
 from softcombi_gui.strategies.request import MOST_RECIPES, Request, StrategyName
-from softcombi_gui.ui.forms import Form
-from softcombi_gui.ui.widgets import STRETCH, Disclosure, column, holding, label, tooltip
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.widgets import STRETCH, Disclosure, column, holding, label, tooltip
 
 USUAL_SIZE = 12
 STRATEGIES: dict[StrategyName, str] = {
@@ -32,7 +32,8 @@ class StrategyForms:
 
     def settings(self) -> dict[str, Any]:
         """Only what the user chose, so that the rest follow the strategy's defaults."""
-        usual, now = self._model().model_dump(mode="json"), self.rest.value().model_dump(mode="json")
+        usual = self._model().model_dump(mode="json")
+        now = self.rest.value().model_dump(mode="json")
         front = {name: value for name, value in self.front.values().items() if value != usual[name]}
         return front | {name: now[name] for name in self.rest.values() if now[name] != self._implied[name]}
 
@@ -43,7 +44,8 @@ class StrategyForms:
         self._implied = self._model.model_validate(self.front.values()).model_dump(mode="json")
 
     def _follow_front(self) -> None:
-        before, self._implied = self._implied, self._model.model_validate(self.front.values()).model_dump(mode="json")
+        before = self._implied
+        self._implied = self._model.model_validate(self.front.values()).model_dump(mode="json")
         self.rest.set_values({name: value for name, value in self._implied.items() if value != before[name]})
 
 
@@ -56,7 +58,8 @@ class Settings(QWidget):
         self.samples = QSpinBox(minimum=-1, maximum=MOST_RECIPES, value=-1)
         self.samples.setSpecialValueText("Any number")
         self.reference = QLineEdit(placeholderText="None", clearButtonEnabled=True)
-        self.repeat_best, self.shuffle = QCheckBox("Repeat the best so far"), QCheckBox("Shuffle the run order")
+        self.repeat_best = QCheckBox("Repeat the best so far")
+        self.shuffle = QCheckBox("Shuffle the run order")
         self.forms: dict[str, StrategyForms] = {}
         self._about = label(role="small", wrap=True)
         self._label_width = self.fontMetrics().horizontalAdvance("New samples") + 4
@@ -67,7 +70,8 @@ class Settings(QWidget):
         self._add(lab, "Reference", self.reference, "reference")
         self._add(lab, "", self.repeat_best, "repeat_best")
         self._add(lab, "", self.shuffle, "shuffle")
-        self._own, self._own_front = column(), column()
+        self._own = column()
+        self._own_front = column()
         self.checks = Disclosure("Checks on the lab", holding(column(lab)))
         self.advanced = Disclosure("Advanced", holding(self._own))
         self.setLayout(column(self._front, self._own_front, self._about, self.checks, self.advanced, STRETCH, gap=6))

@@ -10,14 +10,14 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.surrogate import can_learn
 from softcombi_gui.rehearsal.examples import EXAMPLES
-from softcombi_gui.rehearsal.settings import Contest, usual_size
-from softcombi_gui.ui import dialogs
-from softcombi_gui.ui.forms import Form
-from softcombi_gui.ui.notices import Notices
+from softcombi_gui.rehearsal.settings import RehearsalSettings, usual_size
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, drop_down, label, page, row
 from softcombi_gui.ui.rehearsal.standings import StandingsView
-from softcombi_gui.ui.session import Session
-from softcombi_gui.ui.tasks import Task
-from softcombi_gui.ui.widgets import STRETCH, button, card, column, drop_down, label, page, row
+from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.ui.runtime.tasks import Task
 
 if TYPE_CHECKING:
     from softcombi_gui.rehearsal.standings import Standings
@@ -35,15 +35,19 @@ class RehearsalDialog(QDialog):
         self._offer_labs()
         self.table_button = button("Use a table of measurements…", self.choose_table, "table", "link")
         self.table_button.setEnabled(session.campaign is not None)
-        self.strategies = {name: QCheckBox(name.capitalize()) for name in Contest().strategies}
+        self.strategies = {name: QCheckBox(name.capitalize()) for name in RehearsalSettings().strategies}
         for tick in self.strategies.values():
             tick.setChecked(True)
         size = usual_size(session.history, session.campaign.example if session.campaign else None)
-        self.form = Form(Contest, Contest(sizes=(size,)), only=("sizes", "experiments", "campaigns", "seed"))
+        self.form = Form(
+            RehearsalSettings, RehearsalSettings(sizes=(size,)), only=("sizes", "experiments", "campaigns", "seed")
+        )
         self.play_button = button("Rehearse", self.play, "play", "primary")
         self.stop_button = button("Stop", self.stop, "stop")
-        self.notices, self.view = Notices(), StandingsView()
-        self._bar, self._stage = QProgressBar(textVisible=False), label(role="muted")
+        self.notices = Notices()
+        self.view = StandingsView()
+        self._bar = QProgressBar(textVisible=False)
+        self._stage = label(role="muted")
         choices = card(
             *(label("Virtual lab", "strong"), self.lab, self.table_button),
             *(label("Strategies", "strong"), row(*self.strategies.values(), STRETCH), self.form),
@@ -72,7 +76,8 @@ class RehearsalDialog(QDialog):
         except SoftCombiError as error:
             self.notices.failure(error)
             return
-        lab, campaign = self.lab.currentData(), self._session.campaign
+        lab = self.lab.currentData()
+        campaign = self._session.campaign
         if campaign is not None:
             settings |= {"table": lab} if isinstance(lab, Path) else {"lab": lab}
         self.view.clear()
@@ -88,7 +93,8 @@ class RehearsalDialog(QDialog):
             self._task.cancel()
 
     def _offer_labs(self) -> None:
-        campaign, history = self._session.campaign, self._session.history
+        campaign = self._session.campaign
+        history = self._session.history
         if campaign is None:
             for example in EXAMPLES.values():
                 self.lab.addItem(example.title, example.name)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.plots import Plot
-from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.widgets import column, label
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.plots import Plot
+from softcombi_gui.ui.kit.tables import FrameView
+from softcombi_gui.ui.kit.widgets import column, label
 
 if TYPE_CHECKING:
     from softcombi_gui.rehearsal.standings import Standings
@@ -21,7 +21,8 @@ class StandingsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         tip = "The median campaign, without the lab's noise. A band runs from the unluckiest campaign to the luckiest."
-        self.plot, self.table = Plot("Best found so far", "Experiments", tip=tip), FrameView()
+        self.plot = Plot("Best found so far", "Experiments", tip=tip)
+        self.table = FrameView()
         self.plot.count_along()
         self.footnote = label(role="small", wrap=True)  # for the dialog to place
         self._drawn: Standings | None = None
@@ -37,11 +38,13 @@ class StandingsView(QWidget):
     def draw(self, standings: "Standings") -> None:
         if standings is self._drawn:
             return
-        self._drawn, colours = standings, cycle(theme.SERIES)
+        self._drawn = standings
+        colours = cycle(theme.SERIES)
         self.plot.clear()
         self.plot.set_labels("Experiments", standings.quantity)
         for plan, curve in standings.by_plan.items():
-            colour, x = theme.GREY if plan.strategy == "random" else next(colours), curve["Experiments"]
+            colour = theme.GREY if plan.strategy == "random" else next(colours)
+            x = curve["Experiments"]
             if len(standings.runs) <= MOST_BANDS:
                 self.plot.band(x, curve["Unluckiest"].bfill(), curve["Luckiest"].bfill(), colour)
             self.plot.line(

@@ -9,15 +9,15 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Progress
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.studies.catalogue import STUDIES, Study
-from softcombi_gui.ui import dialogs
-from softcombi_gui.ui.forms import Form
-from softcombi_gui.ui.live import ACROSS, FitnessPlot, LiveSearch
-from softcombi_gui.ui.notices import Notices
-from softcombi_gui.ui.session import Session
+from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.live import ACROSS, FitnessPlot, LiveSearch
+from softcombi_gui.ui.kit.notices import Notices
+from softcombi_gui.ui.kit.tables import FrameView
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, page, row
+from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.ui.runtime.tasks import Task
 from softcombi_gui.ui.studies.picture import PicturePlot
-from softcombi_gui.ui.tables import FrameView
-from softcombi_gui.ui.tasks import Task
-from softcombi_gui.ui.widgets import STRETCH, Empty, button, card, column, holding, label, page, row
 
 if TYPE_CHECKING:
     from softcombi_gui.studies.findings import Findings
@@ -31,15 +31,19 @@ class StudiesPage(QWidget):
         self._session = session
         self._task: Task | None = None
         self._stage = ""
-        self.tabs, self.forms = QTabBar(expanding=False), QStackedWidget()
+        self.tabs = QTabBar(expanding=False)
+        self.forms = QStackedWidget()
         self.tabs.setDrawBase(False)
         for study in STUDIES.values():
             self.tabs.addTab(study.title)
             self.forms.addWidget(Form(study.settings))
-        self.summary, self.notices = label(role="muted", wrap=True), Notices()
+        self.summary = label(role="muted", wrap=True)
+        self.notices = Notices()
         self.run_button = button("Run", self.run, "play", "primary")
         self.stop_button = button("Stop", self.stop, "stop")
-        self.fitness, self.picture, self.figures = FitnessPlot(), PicturePlot(), FrameView()
+        self.fitness = FitnessPlot()
+        self.picture = PicturePlot()
+        self.figures = FrameView()
         self.search = LiveSearch(self, self.fitness)
         self.empty = Empty("shape-outline", "Not run yet", "Press Run. It takes a few seconds, on made-up data.")
         self.data_button = button("Use MovieLens 100k…", self.choose_data, "folder-open-outline", "link")

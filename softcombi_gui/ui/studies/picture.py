@@ -7,8 +7,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from softcombi_gui.ui import theme
-from softcombi_gui.ui.plots import Plot
+from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.plots import Plot
 
 if TYPE_CHECKING:
     from softcombi_gui.studies.findings import Picture

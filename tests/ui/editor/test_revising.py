@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.design.files import parse_design
-from softcombi_gui.ui.editor import keeping
+from softcombi_gui.ui.editor import autosave
 from softcombi_gui.ui.editor.revising import RevisionDialog
 from tests.ui.editor.driving import LEFT, MAX, MIN, NAME, UNIT, fill, pick
 
@@ -77,7 +77,7 @@ def test_renames_carry_the_results_and_new_conditions_are_asked_for(campaign, us
     table = campaign.experiments()[["Nickel", "T", "Route", "Time", "Gas", "Yield"]]
     assert table.to_numpy().tolist() == [[70, 573, "Impregnation", 2.5, "Air", 1.5], [20, 723, "Dry", 2.5, "Air", 2.5]]
     assert not user.panel.unapplied
-    assert not keeping.has_edits(campaign)
+    assert not autosave.has_edits(campaign)
 
 
 def test_a_row_that_is_typed_over_can_be_called_something_else(campaign, user, ask, settle):
@@ -105,7 +105,7 @@ def test_unapplied_edits_outlive_the_editor_and_a_change_of_campaign(campaign, s
     user.set("Ni", NAME, "Nickel")
     session.set_campaign(None)
     assert not user.tree.items.rowCount()
-    assert keeping.has_edits(campaign)
+    assert autosave.has_edits(campaign)
     user.panel.name.setFocus()
     fill(user.panel.name, "Another idea")
     user.panel.close()
@@ -133,7 +133,7 @@ def test_a_revision_from_elsewhere_is_shown_but_never_over_edits(campaign, sessi
 
 def test_a_new_design_is_not_kept_once_it_is_a_campaign(gold, session, tmp_path):
     design = gold.checked()
-    assert keeping.has_edits(None)
+    assert autosave.has_edits(None)
     session.set_campaign(Campaign.create(tmp_path / "gold.softcombi", design))
-    assert not keeping.has_edits(None)
+    assert not autosave.has_edits(None)
     assert not gold.panel.unapplied

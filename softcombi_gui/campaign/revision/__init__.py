@@ -1,0 +1,1 @@
+"""Changing the design of a campaign that has data."""

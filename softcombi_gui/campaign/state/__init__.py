@@ -1,0 +1,1 @@
+"""Event sourcing: the stored actions, and the state that replaying them gives."""

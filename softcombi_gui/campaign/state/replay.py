@@ -1,0 +1,109 @@
+"""What each stored action does to the ledger. This is the meaning of the stored format: it can only be added to."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState, Generation
+from softcombi_gui.campaign.state.migration import migrated
+from softcombi_gui.design.xml import from_xml
+from softcombi_gui.experiments.changes import Below, Cell
+
+Action: TypeAlias = Mapping[str, Any]  # as read from JSON
+LISTS = ("ids", "generations", "samples", "states", "notes", "excluded")
+
+
+def started(action: Action) -> CampaignState:
+    design = from_xml(action["design"])
+    return migrated(CampaignState(action["id"], action["seed"], action["example"], design), design)
+
+
+def after(ledger: CampaignState, action: Action, mark: int) -> CampaignState:
+    """`mark` is a number that tells this action from all others."""
+    ledger = _EFFECTS[action["kind"]](ledger, action)
+    only_notes = "rows" not in action and {update[1] for update in action.get("updates", ())} == {"note"}
+    return ledger if only_notes or action["kind"] == "model" else replace(ledger, evidence=mark)
+
+
+def stored_cell(cell: Cell) -> Any:
+    return {"below": cell.limit} if isinstance(cell, Below) else cell
+
+
+def read_cell(stored: Any) -> Cell:
+    return Below(stored["below"]) if isinstance(stored, dict) else stored
+
+
+def is_correction(kind: str, old: Any) -> bool:
+    """Whether an update replaces a value, where others fill an empty cell."""
+    return kind == "factor" or not (old is None or old is False or old == ("pending" if kind == "state" else ""))
+
+
+def with_rows(ledger: CampaignState, rows: Action) -> CampaignState:
+    first = len(ledger)
+    blank = [None] * len(rows["ids"])
+    columns = {
+        name: ledger.columns[name].followed_by(rows["columns"].get(name, blank), rows["below"].get(name, ()))
+        for name in ledger.roles
+    }
+    predictions = {
+        name: np.hstack([ledger.predicted(name), np.array(parts, float)]) for name, parts in rows["predictions"].items()
+    }
+    lists: dict[str, Any] = {name: getattr(ledger, name) for name in LISTS}
+    lists = {name: np.concatenate([known, np.array(rows[name], known.dtype)]) for name, known in lists.items()}
+    return replace(
+        ledger,
+        **lists,
+        rows={**ledger.rows, **{name: row for row, name in enumerate(rows["ids"], first)}},
+        columns={**ledger.columns, **columns},
+        predictions={**ledger.predictions, **predictions},
+    )
+
+
+def _changes(ledger: CampaignState, action: Action) -> CampaignState:
+    cells: dict[tuple[str, str], dict[int, Cell]] = defaultdict(dict)
+    for experiment, kind, name, _, new in action["updates"]:
+        cells[kind, name][ledger.rows[experiment]] = read_cell(new)
+    columns = dict(ledger.columns)
+    plain = {}
+    for (kind, name), changed in cells.items():
+        if kind in PLAIN:
+            plain[PLAIN[kind]] = values = getattr(ledger, PLAIN[kind]).copy()
+            values[list(changed)] = list(changed.values())
+        else:
+            columns[name] = columns[name].with_cells(changed)
+    ledger = replace(ledger, columns=columns, **plain)
+    return with_rows(ledger, action["rows"]) if "rows" in action else ledger
+
+
+def _generation(ledger: CampaignState, action: Action) -> CampaignState:
+    generation = Generation(
+        action["number"],
+        action["time"],
+        action["request"],
+        action["settings"],
+        action["model"],
+        tuple(action["remarks"]),
+        tuple(action["rows"]["ids"]),
+    )
+    memory = {**ledger.memory, action["request"]["strategy"]: action["memory"]}
+    return replace(with_rows(ledger, action["rows"]), proposals=(*ledger.proposals, generation), memory=memory)
+
+
+def _revision(ledger: CampaignState, action: Action) -> CampaignState:
+    parts = {part: action[part] for part in ("renames", "options", "conversions", "values")}
+    return migrated(ledger, from_xml(action["design"]), **parts)
+
+
+def _model(ledger: CampaignState, action: Action) -> CampaignState:
+    return replace(ledger, model=action["model"])
+
+
+_EFFECTS: dict[str, Callable[[CampaignState, Action], CampaignState]] = {
+    "changes": _changes,
+    "generation": _generation,
+    "revision": _revision,
+    "model": _model,
+}

@@ -1,0 +1,1 @@
+"""Optimising a function that is computed rather than measured."""

@@ -1,0 +1,1 @@
+"""Saved models, transfer from them, and training on a plain sheet."""

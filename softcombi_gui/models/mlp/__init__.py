@@ -1,0 +1,1 @@
+"""Multilayer perceptrons: training, ensembles and transfer learning."""

@@ -1,0 +1,1 @@
+"""Model selection: cross-validation, and successive halving over a grid of candidates."""

@@ -1,0 +1,1 @@
+"""From experiments to a sheet for the bench."""

@@ -1,0 +1,41 @@
+"""The words of a workbook's second worksheet, which say what to do with the first."""
+
+from softcombi_gui.design.notation import number_text
+from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.exporting.weighing import basis_of
+from softcombi_gui.wording import with_unit
+
+
+def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]]:
+    """Pairs of a topic and what to know about it, as far as it concerns these experiments."""
+    design = history.design
+    responses = ", ".join(with_unit(response.name, response.unit) for response in design.responses)
+    guide = [
+        ("1. Run", "Each row is an experiment: run them in order. A grey 0 or an empty condition means none."),
+        ("2. Fill in", f"Type the results into the yellow cells: {responses}."),
+        ("3. Load", "Save this file, and choose Load results in SoftCombi. You may load it again as more come in."),
+        ("Not measured yet", "Leave the cell empty. The experiment stays pending."),
+        ("It went wrong", "Type failed in place of the result. Later generations learn to avoid what fails."),
+        ("Too little to detect", "Type the detection limit, such as <0.1."),
+        ("Replicates", "Copy the whole row, id included, and give the copy its own results."),
+        ("Made a little off plan", "Type the amount that was really used over the planned one."),
+        ("A recipe of your own", "Add a row with the whole recipe, and leave its id empty."),
+        ("Remarks", "Write them under note. You may also sort the rows, and add columns of your own."),
+    ]
+    if design.covariates:
+        names = ", ".join(covariate.name for covariate in design.covariates)
+        guide.append(("Also record", f"{names}. Such effects are kept apart from that of the recipe."))
+    if len(set(history.samples)) < len(history) or len(design.sample_columns) < len(design.factors):
+        guide.append(("Samples", "Make each sample only once. One from an earlier generation is just tested again."))
+    for factor in design.factors:
+        if factor.shared_by:
+            guide.append(("Run together", f"Each {factor.shared_by} consecutive rows have the same {factor.name}."))
+    if batch_mass is not None:
+        text = f"Grams of each component as it is named, for {number_text(batch_mass)} g. Convert them for a precursor."
+        if any(basis_of(group.unit) == "atoms" for group in design.groups):
+            text += " Atomic shares count metal atoms: Al2O3 counts as two."
+        guide.append(("Masses to weigh", text))
+    if history.predictions:
+        text = "Expectations, not measurements: nine results in ten should fall between low and high."
+        guide.append(("Predictions", text))
+    return guide

@@ -1,0 +1,58 @@
+"""Whether a sheet may be replaced."""
+
+from pathlib import Path
+
+import numpy as np
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.formats.worksheet import GUIDE, Sheet
+from softcombi_gui.sheets.importing.headers import match_columns
+from softcombi_gui.sheets.importing.planning import Importer
+from softcombi_gui.sheets.importing.questions import ImportContext
+from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet
+
+ELSEWHERE = "Choose another name, or delete the file if it is not needed."
+
+
+def refuse_to_lose(path: Path, history: History) -> None:
+    """A file is replaced only if it is a sheet of ours, and all that was entered there is in `history` too."""
+    if is_open_elsewhere(path):
+        raise SoftCombiError(
+            "It is open in Excel or LibreOffice.", "Close it there, or choose another name.", str(path)
+        )
+    if path.is_file() and not path.stat().st_size:
+        return
+    try:
+        cause = _loss(read_sheet(path), history)
+    except SoftCombiError as error:
+        cause = f"It exists, and what it holds could not be checked. {error.cause}"
+    if cause:
+        raise SoftCombiError(cause, ELSEWHERE, str(path))
+
+
+def _loss(sheet: Sheet, history: History) -> str:
+    importer = Importer(history)
+    table = importer.tables(sheet)[0]
+    vocabulary = importer.vocabulary()
+    enquiry = ImportContext(table, importer.options)
+    columns = {match.name: match.column for match in match_columns(enquiry, vocabulary)}
+    others = [one for one in sheet.worksheets if one.rows and one.name not in (table.name, GUIDE)]
+    if (
+        "id" not in columns
+        or others
+        or enquiry.unread
+        or enquiry.questions
+        or table.passed_over
+        or table.header_row > 1
+    ):
+        return "It exists, and holds something other than this campaign's experiments."
+    entered = np.array([not text for text in table.texts(columns["id"])], bool)
+    for name, column in columns.items():
+        if vocabulary.roles.get(name) in ("response", "covariate", "state", "note"):
+            entered |= np.array([text not in ("", "pending") for text in table.texts(column)], bool)
+    entered |= np.isin(table.texts(columns["id"]), history.ids.tolist())
+    plan = importer.plan_tables([table.only(entered)])
+    return (
+        "It holds results or other entries that the new sheet would not have." if plan.questions or plan.changes else ""
+    )

@@ -1,0 +1,158 @@
+"""Which stored experiment each row of a sheet stands for, so that loading it again adds nothing."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable
+from itertools import islice, product
+from typing import TypeAlias
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Floats, Ints, Texts
+from softcombi_gui.experiments.changes import Cell
+from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.sheets.cells import Superseded, cell_text, response_cell
+from softcombi_gui.sheets.importing.entries import NEW, Entries
+
+DROPPED = -2
+LOOKED_AT = 50  # of the experiments with one recipe, for one that a row completes
+Suits: TypeAlias = Callable[[int, int], bool]  # of a row and an experiment
+
+
+def _keys(values: Floats) -> list[bytes]:
+    """Equal for rows that differ only in the digits that saving a sheet may drop."""
+    mantissa, exponent = np.frexp(values)
+    return recipe_keys(np.ldexp(np.round(mantissa * 2**28), exponent))
+
+
+def _outcome_keys(responses: Floats, below: Flags, states: Texts) -> list[bytes]:
+    return _keys(np.column_stack([responses, below, states == "failed"]))
+
+
+def without_copies(worksheets: list[Entries]) -> tuple[Entries, bool]:
+    """The rows of several worksheets, once each. Also whether they are in accord, as they are when each has other
+    ids, or when one holds all the earlier data of the rest."""
+    seen: Counter[Hashable] = Counter()
+    parts = []
+    most_new = 0
+    homes = defaultdict(set)
+    for place, entries in enumerate(worksheets):
+        outcomes = _outcome_keys(entries.responses, entries.below_detection, entries.states)
+        here: Counter[Hashable] = Counter()
+        fresh = []
+        for row, (experiment, recipe) in enumerate(
+            zip(entries.experiments.tolist(), _keys(entries.recipes), strict=True)
+        ):
+            key = (recipe if experiment == NEW else experiment, outcomes[row])
+            here[key] += 1
+            if here[key] > seen[key]:
+                fresh.append(row)
+        seen |= here
+        parts.append(entries.rows(np.array(fresh, int)))
+        most_new = max(most_new, int((entries.experiments == NEW).sum()))
+        for experiment in parts[-1].experiments[parts[-1].has_outcome].tolist():
+            homes[experiment].add(place)
+    joined = Entries.joined(parts)
+    homes.pop(NEW, None)
+    return joined, (joined.experiments == NEW).sum() == most_new and all(len(one) == 1 for one in homes.values())
+
+
+def pair(history: History, entries: Entries, superseded: Superseded) -> Ints:
+    """For each row, the experiment that it updates, or NEW, or DROPPED. Recipes are whole by now."""
+    named = entries.experiments
+    if (named >= 0).all() and len(set(named.tolist())) == len(named):
+        return named
+    return _Pairing(history, entries, superseded).targets
+
+
+class _Pairing:
+    def __init__(self, history: History, entries: Entries, superseded: Superseded) -> None:
+        self.history = history
+        self.entries = entries
+        self.superseded = superseded
+        self.targets = np.full(len(entries), NEW)
+        self.recipes = _keys(entries.recipes)
+        self.made = _keys(history.recipes)
+        self.outcomes = _outcome_keys(entries.responses, entries.below_detection, entries.states)
+        self.stored = _outcome_keys(history.responses, history.below_detection, history.states)
+        self.has_outcome = entries.has_outcome
+        self.fullness = (~np.isnan(entries.responses)).sum(axis=1) + self.has_outcome
+        self.taken = set(entries.experiments.tolist())
+        self.by_recipe: dict[bytes, list[int]] = defaultdict(list)
+        for row, keys in enumerate(zip(self.made, _keys(history.planned), strict=True)):
+            for recipe in set(keys):
+                self.by_recipe[recipe].append(row)
+        groups: dict[int | bytes, list[int]] = defaultdict(list)
+        for row, experiment in enumerate(entries.experiments.tolist()):
+            groups[self.recipes[row] if experiment == NEW else experiment].append(row)
+        for key, rows in groups.items():
+            if isinstance(key, int):
+                self._replicates(key, rows)
+        for key, rows in groups.items():
+            if isinstance(key, bytes) and key in self.by_recipe:
+                self._assign(rows, self._free([key]), self._is_home)
+
+    def _free(self, keys: list[bytes]) -> list[int]:
+        return sorted({row for key in keys for row in self.by_recipe.get(key, ()) if row not in self.taken})
+
+    def _replicates(self, experiment: int, rows: list[int]) -> None:
+        """Rows with one id stand for that experiment and for those of its generation that repeat it."""
+        told = [row for row in rows if self.has_outcome[row]] or rows[:1]
+        self.targets[rows] = DROPPED
+        self.targets[told] = experiment if len(told) == 1 else NEW
+        if len(told) > 1:
+            stored = _keys(np.stack([self.history.recipes[experiment], self.history.planned[experiment]]))
+            repeats = self._free([*stored, *{self.recipes[row] for row in told}])
+            family = [row for row in repeats if self.history.generations[row] == self.history.generations[experiment]]
+            standing = [row for row in family if self.history.states[row] != "withdrawn"]
+            self._assign(told, [experiment, *standing], lambda row, other: True)
+
+    def _assign(self, rows: list[int], experiments: list[int], suits: Suits) -> None:
+        """First to experiments with the very same outcome, then to those that agree, and then to others that suit."""
+        left = dict.fromkeys(experiments)
+        for as_made in (True, False):
+            same: dict[bytes, deque[int]] = defaultdict(deque)
+            for experiment in left:
+                same[self.stored[experiment] + self.made[experiment] * as_made].append(experiment)
+            for row in rows:
+                if self.targets[row] == NEW and (equal := same.get(self.outcomes[row] + self.recipes[row] * as_made)):
+                    self.targets[row] = found = equal.popleft()
+                    del left[found]
+        open_rows = sorted((row for row in rows if self.targets[row] == NEW), key=lambda row: -self.fullness[row])
+        for test, row in product((self._agrees, suits), open_rows):
+            if self.targets[row] == NEW:
+                self.targets[row] = found = next((one for one in islice(left, LOOKED_AT) if test(row, one)), NEW)
+                left.pop(found, None)
+        self.taken.update(self.targets[rows].tolist())
+
+    def _values(self, row: int, experiment: int) -> list[tuple[int, Cell, Cell]]:
+        """Each response that both have: its column, the row's value and the stored one."""
+        sides = (self.entries, row), (self.history, experiment)
+        ours, theirs = (map(response_cell, side.responses[at].tolist(), side.below_detection[at]) for side, at in sides)
+        return [(column, *both) for column, both in enumerate(zip(ours, theirs, strict=True)) if None not in both]
+
+    def _agrees(self, row: int, experiment: int) -> bool:
+        """Whether they have results in common, or have both failed, and differ in none."""
+        values = self._values(row, experiment)
+        failed = self.entries.states[row] == "failed"
+        if failed != (self.history.states[experiment] == "failed"):
+            return False
+        return bool(values or failed) and all(ours == theirs for _, ours, theirs in values)
+
+    def _is_home(self, row: int, experiment: int) -> bool:
+        """Whether a row with no id is of this experiment: one of them awaits results, or it was corrected since."""
+        entries = self.entries
+        name = self.history.ids[experiment]
+        if not self.has_outcome[row] or self.history.states[experiment] == "pending":
+            return True
+        names = self.history.design.response_names
+        clashes = {names[at]: (at, ours) for at, ours, theirs in self._values(row, experiment) if ours != theirs}
+        outdated = {response: cell_text(ours) for response, (_, ours) in clashes.items()}
+        if entries.states[row] == "failed" != self.history.states[experiment]:
+            outdated["state"] = "failed"
+        elif self._values(row, experiment) and self.history.states[experiment] == "failed" != entries.states[row]:
+            outdated["state"] = "measured"
+        if not outdated or any((name, *cell) not in self.superseded for cell in outdated.items()):
+            return False
+        entries.states[row] = ""  # the corrections stand
+        entries.responses[row, [at for at, _ in clashes.values()]] = np.nan
+        return True

@@ -1,0 +1,183 @@
+"""Forms generated from pydantic classes, so that a new setting needs no code in the window."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.numerals import with_point
+from softcombi_gui.ui.kit.widgets import drop_down, label, tooltip
+
+M = TypeVar("M", bound=BaseModel)
+UNSET = "Automatic"
+_LARGEST = 10**9
+
+
+class Field(NamedTuple):
+    title: str
+    editor: QWidget
+    read: Callable[[], Any]
+    write: Callable[[Any], object]
+
+
+class Form(QWidget, Generic[M]):
+    """A row for each field, with its title as the label and its description as the tooltip.
+
+    A nested class becomes a section. `json_schema_extra` may give `labels` for a field's choices, and `unset`, the
+    word for None. `editors` has the widgets, by name ("outer.inner" in a section).
+    """
+
+    changed = Signal()
+
+    def __init__(self, model: type[M], value: M | None = None, only: Collection[str] = (), skip: Collection[str] = ()):
+        super().__init__()
+        self._model = model
+        self._fields: dict[str, Field] = {}
+        self._hidden: dict[str, Any] = {}
+        self._rows = QFormLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setVerticalSpacing(7)
+        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        schema = _schema(model)
+        self._classes = schema.get("$defs", {})
+        self._add_rows({name: schema["properties"][name] for name in only or model.model_fields if name not in skip})
+        self.editors = {name: field.editor for name, field in self._fields.items()}
+        self.set_value(value or model.model_construct())
+
+    def set_value(self, value: M) -> None:
+        """Show these settings. Those that have no row are kept for `value`."""
+        self._hidden = value.model_dump()
+        self.set_values(value.model_dump())
+
+    def set_values(self, values: dict[str, Any]) -> None:
+        """Change just these rows."""
+        with QSignalBlocker(self):
+            for name, field in self._fields.items():
+                holder, key = _place(values, name)
+                if key in holder:
+                    field.write(holder[key])
+
+    def values(self) -> dict[str, Any]:
+        """What the rows say, not yet checked."""
+        values: dict[str, Any] = {}
+        for name, field in self._fields.items():
+            holder, key = _place(values, name)
+            holder[key] = field.read()
+        return values
+
+    def value(self) -> M:
+        """The settings. Raises `SoftCombiError`, naming the row that is wrong."""
+        try:
+            return self._model.model_validate(self._hidden | self.values())
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = self._fields.get(".".join(part for part in first["loc"] if isinstance(part, str)))
+            cause = first["msg"].removeprefix("Value error, ").replace("Input", "It").rstrip(".")
+            raise SoftCombiError(f"{cause}.", place=field.title if field else "") from None
+
+    def show_row(self, name: str, shown: bool) -> None:
+        self._rows.setRowVisible(self.editors[name], shown)
+
+    def set_label_width(self, width: int) -> None:
+        """To line the rows up with those of another form."""
+        for title in self.findChildren(QLabel):
+            title.setMinimumWidth(width)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Scrolling down a long form must not change the settings that pass under the pointer."""
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+    def _add_rows(self, properties: Mapping[str, Any], section: str = "") -> None:
+        for name, schema in properties.items():
+            kinds = [self._classes.get(kind.get("$ref", "").rpartition("/")[2], kind) for kind in _kinds(schema)]
+            schema = {**kinds[0], "title": name.replace("_", " ").capitalize(), **schema}
+            title = schema["title"]
+            tip = schema.get("description", "")
+            if "properties" in schema:
+                heading = label(title, "strong", tip=tip)
+                heading.setContentsMargins(0, 8, 0, 0)
+                self._rows.addRow(heading)
+                self._add_rows(schema["properties"], f"{section}{name}.")
+                continue
+            field = self._fields[section + name] = self._field(schema, optional={"type": "null"} in kinds)
+            field.editor.setToolTip(tooltip(tip))
+            field.editor.setAccessibleName(title)
+            field.editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            if isinstance(field.editor, QCheckBox):
+                self._rows.addRow(field.editor)
+            else:
+                field.editor.installEventFilter(self)
+                self._rows.addRow(label(title, tip=tip), field.editor)
+
+    def _field(self, schema: Mapping[str, Any], optional: bool) -> Field:
+        title = schema["title"]
+        kind = schema.get("type")
+        unset = schema.get("unset", UNSET)
+        if kind == "boolean":
+            tick = QCheckBox(title)
+            tick.toggled.connect(self.changed)
+            return Field(title, tick, tick.isChecked, lambda value: tick.setChecked(bool(value)))
+        if "enum" in schema or "const" in schema:
+            options = [None] * optional + list(schema.get("enum") or [schema["const"]])
+            words = {None: unset, **schema.get("labels", {})}
+            menu = drop_down(title, 0)
+            menu.addItems([words.get(option) or str(option).replace("_", " ").capitalize() for option in options])
+            menu.view().setMinimumWidth(menu.view().sizeHintForColumn(0) + 24)
+            menu.currentIndexChanged.connect(self.changed)
+            return Field(
+                title, menu, lambda: options[menu.currentIndex()], lambda to: menu.setCurrentIndex(options.index(to))
+            )
+        if kind == "integer":
+            least = int(schema.get("minimum", schema.get("exclusiveMinimum", -1) + 1))
+            spin = QSpinBox()
+            spin.setRange(least - optional, min(_LARGEST, int(schema.get("maximum", _LARGEST))))
+            spin.setSpecialValueText(unset if optional else "")
+            spin.setMinimumWidth(70)
+            spin.valueChanged.connect(self.changed)
+            return Field(
+                title,
+                spin,
+                lambda: spin.value() if spin.value() >= least else None,
+                lambda value: spin.setValue(least - 1 if value is None else value),
+            )
+        bounds = f", or {schema['minimum']:g} to {schema['maximum']:g}" if {"minimum", "maximum"} <= set(schema) else ""
+        line = QLineEdit(placeholderText=unset + bounds if optional else "")
+        line.textChanged.connect(self.changed)
+        return Field(title, line, lambda: _typed(line.text(), kind, optional), lambda to: line.setText(_written(to)))
+
+
+@cache
+def _schema(model: type[BaseModel]) -> dict[str, Any]:
+    return model.model_json_schema()
+
+
+def _kinds(schema: Mapping[str, Any]) -> list[Any]:
+    return list(schema.get("anyOf", [schema]))
+
+
+def _place(values: dict[str, Any], name: str) -> tuple[dict[str, Any], str]:
+    *sections, key = name.split(".")
+    for section in sections:
+        values = values.setdefault(section, {})
+    return values, key
+
+
+def _typed(text: str, kind: str | None, optional: bool) -> Any:
+    if optional and not text.strip():
+        return None
+    if kind == "array":
+        return text.replace(",", " ").split()
+    return with_point(text.strip()) if kind == "number" else text
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(_written, value))
+    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)

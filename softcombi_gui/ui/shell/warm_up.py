@@ -1,0 +1,84 @@
+"""Loading the libraries and compiling the kernels while the user is still looking around."""
+
+from collections import deque
+from importlib import import_module
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit
+
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.ui.shell.pages import PAGES, PANELS
+
+# One thread loads them all, ahead of any other work: two threads that enter a package at once can find it half made.
+LIBRARIES = ("pandas", "softcombi_gui.campaign.api", "softcombi_gui.ui.kit.live", "scipy.optimize", "numba")
+
+
+class WarmUp(QObject):
+    """On the first start, numba compiles each kernel as it is first called. Later starts load them from its cache."""
+
+    compiling = Signal(bool)
+    finished = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._marks: deque[bool] = deque()  # whether each report was of a compilation's start or of its end
+        self._under_way = 0
+        self._shown = False
+        self._timer = QTimer(self, interval=400)
+        self._timer.timeout.connect(self._look)
+
+    def start(self) -> None:
+        QLineEdit(clearButtonEnabled=True)  # Qt takes 30 ms over the first, which no panel can spare
+        self._session.read(lambda: [import_module(library) for library in LIBRARIES], self._loaded)
+
+    def watch(self) -> None:
+        """Emit `compiling` for any kernel, whatever calls it."""
+        from numba.core import event
+
+        marks = self._marks
+
+        class Watcher(event.Listener):
+            def on_start(self, _: object) -> None:
+                marks.append(True)
+
+            def on_end(self, _: object) -> None:
+                marks.append(False)
+
+        event.register("numba:compile", Watcher())
+        self._timer.start()
+
+    def _loaded(self, _: object) -> None:
+        self.watch()
+        self._prepare(None)
+
+    def _prepare(self, _: object) -> None:
+        """What the user has asked for meanwhile goes first, since the two would share the interpreter."""
+        if self._session.under_way > 1:
+            self._session.read(lambda: None, self._prepare)
+            return
+        for name in PANELS:
+            self._session.prepare(PAGES[name].load)
+        self._session.prepare(_practise).ended.connect(self.finished)
+
+    def _look(self) -> None:
+        busy = bool(self._under_way or self._marks)
+        while self._marks:
+            self._under_way += 1 if self._marks.popleft() else -1
+        if busy != self._shown:
+            self._shown = busy
+            self.compiling.emit(busy)
+
+
+def _practise() -> Job[None]:
+    """Two small generations of an example, and a tiny network, call the kernels that a first campaign needs."""
+    from softcombi_gui.models.mlp.perceptron import Perceptron
+    from softcombi_gui.rehearsal.labs import lab_for
+    from softcombi_gui.rehearsal.play import play
+    from softcombi_gui.strategies.request import Request
+
+    yield from play(lab_for("gold"), Request(size=8), generations=2, seed=0)
+    for trainer in ("l-bfgs", "momentum", "adam"):
+        yield Progress("Warming up")
+        Perceptron(trainer=trainer, epochs=1).fit([[0], [1]], [0, 1])

@@ -1,4 +1,7 @@
-"""Simulated annealing on a population of chains, with the design's own legal moves."""
+"""Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) on a population of chains, with reannealing.
+
+A neighbour comes from `moves.mutate`, so it is always legal, and is accepted by the Metropolis criterion.
+"""
 
 import math
 import time
@@ -40,8 +43,8 @@ class AnnealingSettings(BaseModel):
     )
     patience: int = Field(default=100, ge=1)
 
-    def cooled(self, step: int) -> float:
-        """The share of the first temperature that is left at a step, counted from 1."""
+    def cooling_factor(self, step: int) -> float:
+        """The share of the initial temperature that is left at a step, counted from 1."""
         if self.cooling == "exponential":
             return self.rate ** (step - 1)
         return 1 / step if self.cooling == "proportional" else 1 / math.log2(step + 1)
@@ -50,48 +53,50 @@ class AnnealingSettings(BaseModel):
 def anneal(
     space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: AnnealingSettings | None = None
 ) -> Job[Population]:
-    """Run a chain from each legal recipe of `start`. Returns the best that each chain has seen."""
+    """Maximise `score` with a chain from each legal recipe of `start`. Returns the best that each chain has seen."""
     settings = settings or AnnealingSettings()
-    began = time.monotonic()
+    started = time.monotonic()
     recipes = as_rows(space, start).copy()
     scores = scored(score, recipes)
-    dice = np.zeros(1, np.uint64)
-    kept = recipes.copy()
-    kept_scores = scores.copy()
+    rng_state = np.zeros(1, np.uint64)
+    best_recipes = recipes.copy()
+    best_scores = scores.copy()
     evaluations = len(recipes)
-    record, _, spread, _ = describe(space.factors, recipes, scores)
-    heat = settings.temperature or (spread if spread > 0 else 1.0)
-    records = [record]
+    best, _, spread, _ = describe(space.factors, recipes, scores)
+    initial_temperature = settings.temperature or (spread if spread > 0 else 1.0)
+    best_so_far = [best]
     for step in range(1, settings.iterations + 1):
-        if _finished(settings, records, evaluations + len(recipes), time.monotonic() - began):
+        if _finished(settings, best_so_far, evaluations + len(recipes), time.monotonic() - started):
             break
-        age = (step - 1) % (settings.reanneal or step) + 1
-        if age == 1 and step > 1:
-            # Each reheating is gentler, and the worse half of the chains starts again from the better half's best.
-            order = np.argsort(-kept_scores, kind="stable")
+        cooling_step = (step - 1) % (settings.reanneal or step) + 1
+        if cooling_step == 1 and step > 1:
+            # Reanneal: each chain restarts from its best, and the worse half from the bests of the better half.
+            order = np.argsort(-best_scores, kind="stable")
             rows = np.arange(len(order))
-            rows[order[len(order) - len(order) // 2 :]] = order[: len(order) // 2]
-            recipes = kept[rows]
-            scores = kept_scores[rows]
-            heat = heat / 2
-        temperature = heat * settings.cooled(age)
-        moved = mutate(space, recipes, rng, reach=settings.reach, decades=settings.decades, selection=0.3)
-        accepted = metropolis(dice, new_seed(rng), temperature, recipes, scores, moved, scored(score, moved))
-        metropolis(dice, 0, 0.0, kept, kept_scores, recipes, scores)
+            half = len(order) // 2
+            rows[order[len(order) - half :]] = order[:half]
+            recipes = best_recipes[rows]
+            scores = best_scores[rows]
+            initial_temperature /= 2
+        temperature = initial_temperature * settings.cooling_factor(cooling_step)
+        neighbours = mutate(space, recipes, rng, reach=settings.reach, decades=settings.decades, selection=0.3)
+        seed = new_seed(rng)
+        accepted = metropolis(rng_state, seed, temperature, recipes, scores, neighbours, scored(score, neighbours))
+        metropolis(rng_state, 0, 0.0, best_recipes, best_scores, recipes, scores)  # greedy, at temperature 0
         evaluations += len(recipes)
         best, mean, spread, diversity = describe(space.factors, recipes, scores)
-        records.append(max(records[-1], best))
-        seen = SearchStep(
-            "SA", step, evaluations, records[-1], mean, spread, diversity, temperature, accepted / len(moved)
-        )
-        yield Progress("Annealing", step, settings.iterations, seen)
-    return Population(kept, kept_scores, evaluations)
+        best_so_far.append(max(best_so_far[-1], best))
+        acceptance = accepted / len(neighbours)
+        report = SearchStep("SA", step, evaluations, best_so_far[-1], mean, spread, diversity, temperature, acceptance)
+        yield Progress("Annealing", step, settings.iterations, report)
+    return Population(best_recipes, best_scores, evaluations)
 
 
-def _finished(settings: AnnealingSettings, records: list[float], evaluations_after: int, seconds: float) -> bool:
-    return (
-        evaluations_after > (settings.evaluations or math.inf)
-        or seconds > (settings.seconds or math.inf)
-        or (settings.target is not None and records[-1] >= settings.target)
-        or (len(records) > settings.patience and records[-1] - records[-1 - settings.patience] < settings.tolerance)
-    )
+def _finished(settings: AnnealingSettings, best_so_far: list[float], evaluations_after: int, seconds: float) -> bool:
+    if evaluations_after > (settings.evaluations or math.inf) or seconds > (settings.seconds or math.inf):
+        return True
+    if settings.target is not None and best_so_far[-1] >= settings.target:
+        return True
+    if len(best_so_far) <= settings.patience:
+        return False
+    return best_so_far[-1] - best_so_far[-1 - settings.patience] < settings.tolerance

@@ -1,4 +1,7 @@
-"""The inner loops of differential evolution. F and CR adapt to what has worked, as in SHADE."""
+"""The compiled inner loops of `search.differential`: trial vectors, selection, and the adaptation of F and CR.
+
+`weight` is the scale factor F, and `rate` the crossover rate CR.
+"""
 
 import math
 from typing import Any
@@ -11,62 +14,69 @@ DRAWS = 7  # uniform numbers that a trial needs, besides one for each gene
 
 
 @kernel
-def trials(factors: Any, recipes: Any, scores: Any, scheme: Any, memory: Any, draws: Any, used: Any) -> Any:
-    """A wish for each recipe, and the rows whose wish is no change. `used` receives each row's F and CR.
+def make_trials(factors: Any, recipes: Any, scores: Any, scheme: Any, memory: Any, draws: Any, parameters: Any) -> Any:
+    """A trial vector for each recipe, not yet repaired, and the rows whose trial equals the parent.
 
-    `scheme` is (towards the best, F, CR), with NaN for one that adapts.
+    scheme      (current-to-pbest rather than rand, F, CR), with NaN for a parameter that adapts
+    memory      (slots, 2): the success history of F and CR
+    draws       (recipes, DRAWS + factors) uniform numbers
+    parameters  (recipes, 2): receives each trial's F and CR
     """
-    (count, width) = recipes.shape
-    (greedy, fixed_weight, fixed_rate) = scheme
-    wishes = recipes.copy()
+    count, width = recipes.shape
+    to_pbest, fixed_weight, fixed_rate = scheme
+    trials = recipes.copy()
     order = np.argsort(-scores)
-    idle = np.empty(count, np.bool_)
+    unchanged = np.empty(count, np.bool_)
     for row in range(count):
         slot = int(draws[row, 0] * len(memory))
-        weight = _weight(memory[slot, 0], draws[row, 1]) if math.isnan(fixed_weight) else fixed_weight
+        weight = _cauchy_weight(memory[slot, 0], draws[row, 1]) if math.isnan(fixed_weight) else fixed_weight
         rate = memory[slot, 1] + 0.35 * (draws[row, 2] - 0.5) if math.isnan(fixed_rate) else fixed_rate
-        used[row, 0] = weight
-        used[row, 1] = min(max(rate, 0.0), 1.0)
-        plus = _other(draws[row, 3], count, row, count, count)
-        minus = _other(draws[row, 4], count, row, plus, count)
+        parameters[row, 0] = weight
+        parameters[row, 1] = min(max(rate, 0.0), 1.0)
+        plus = _distinct_row(draws[row, 3], count, row, count, count)
+        minus = _distinct_row(draws[row, 4], count, row, plus, count)
         pick = draws[row, 5]
-        lead = order[int(pick * max(count // 8, 2))] if greedy else _other(pick, count, row, plus, minus)
-        pull = weight if greedy else 1.0
-        certain = int(draws[row, 6] * width)
+        base = order[int(pick * max(count // 8, 2))] if to_pbest else _distinct_row(pick, count, row, plus, minus)
+        base_weight = weight if to_pbest else 1.0
+        forced_gene = int(draws[row, 6] * width)
         same = True
         for gene in range(width):
-            if draws[row, DRAWS + gene] < rate or gene == certain:
-                donors = recipes[row, gene], recipes[lead, gene], recipes[plus, gene], recipes[minus, gene]
-                wishes[row, gene] = _gene(factors[gene], donors, pull, weight)
-                same &= wishes[row, gene] == donors[0]
-        idle[row] = same
-    return wishes, np.flatnonzero(idle)
+            if draws[row, DRAWS + gene] < rate or gene == forced_gene:
+                donors = recipes[row, gene], recipes[base, gene], recipes[plus, gene], recipes[minus, gene]
+                trials[row, gene] = _mutant_gene(factors[gene], donors, base_weight, weight)
+                same &= trials[row, gene] == donors[0]
+        unchanged[row] = same
+    return trials, np.flatnonzero(unchanged)
 
 
 @kernel
-def survive(recipes: Any, scores: Any, rivals: Any, rival_scores: Any, used: Any, memory: Any, size: int) -> Any:
-    """The best `size` once each rival that is no worse has replaced its parent.
+def select_survivors(
+    recipes: Any, scores: Any, trials: Any, trial_scores: Any, parameters: Any, memory: Any, size: int
+) -> Any:
+    """Let each trial that is no worse replace its parent, in place. Returns the best `size` recipes and scores.
 
-    `memory` receives the F and CR of the winners, each weighted by its gain.
+    `memory`, (2,), is one slot of the success history. It receives the Lehmer mean of F and the arithmetic mean of CR
+    over the trials that improved, weighted by their gains. Rows with NaN `parameters` do not count.
     """
-    total = weights = squares = rates = 0.0
+    total_gain = weight_sum = squared_weight_sum = rate_sum = 0.0
     for row in range(len(recipes)):
-        gain = rival_scores[row] - scores[row]
-        if 0 < gain < math.inf and not math.isnan(used[row, 0]):
-            total = total + gain
-            rates = rates + gain * used[row, 1]
-            weights = weights + gain * used[row, 0]
-            squares = squares + gain * used[row, 0] ** 2
-        if rival_scores[row] >= scores[row]:
-            scores[row] = rival_scores[row]
+        gain = trial_scores[row] - scores[row]
+        if 0 < gain < math.inf and not math.isnan(parameters[row, 0]):
+            total_gain += gain
+            rate_sum += gain * parameters[row, 1]
+            weight_sum += gain * parameters[row, 0]
+            squared_weight_sum += gain * parameters[row, 0] ** 2
+        if trial_scores[row] >= scores[row]:
+            scores[row] = trial_scores[row]
             for gene in range(recipes.shape[1]):
-                recipes[row, gene] = rivals[row, gene]
-    if 0 < weights < math.inf:
-        memory[0] = squares / weights
-        memory[1] = rates / total
+                recipes[row, gene] = trials[row, gene]
+    if 0 < weight_sum < math.inf:
+        memory[0] = squared_weight_sum / weight_sum
+        memory[1] = rate_sum / total_gain
     count = len(recipes)
     while count > size:
-        count, worst = count - 1, np.argmin(scores[:count])
+        worst = np.argmin(scores[:count])
+        count -= 1
         scores[worst] = scores[count]
         for gene in range(recipes.shape[1]):
             recipes[worst, gene] = recipes[count, gene]
@@ -74,35 +84,36 @@ def survive(recipes: Any, scores: Any, rivals: Any, rival_scores: Any, used: Any
 
 
 @lean_kernel
-def _gene(factor: Any, donors: tuple[float, float, float, float], pull: float, weight: float) -> float:
-    own, lead, plus, minus = donors
-    if factor.is_choice or math.isnan(own + lead + plus + minus):
-        # Options and absences have no differences: where the pair agrees there is nothing to add to the leader.
-        return lead if plus == minus or math.isnan(plus + minus) else plus
-    if factor.is_log and min(own, lead, plus, minus) > 0:
-        quanta = own * (lead / own) ** pull * (plus / minus) ** weight * factor.scale
+def _mutant_gene(factor: Any, donors: tuple[float, float, float, float], base_weight: float, weight: float) -> float:
+    """current + base_weight × (base - current) + weight × (plus - minus), in logarithms on a log scale."""
+    current, base, plus, minus = donors
+    if factor.is_choice or math.isnan(current + base + plus + minus):
+        # Options and absent factors cannot be subtracted: take the base where the pair agrees, and else `plus`.
+        return base if plus == minus or math.isnan(plus + minus) else plus
+    if factor.is_log and min(current, base, plus, minus) > 0:
+        quanta = current * (base / current) ** base_weight * (plus / minus) ** weight * factor.scale
     else:
-        quanta = (own + pull * (lead - own) + weight * (plus - minus)) * factor.scale
+        quanta = (current + base_weight * (base - current) + weight * (plus - minus)) * factor.scale
     if factor.mixed:
         quanta = max(quanta, 0.0)
     elif not factor.low <= quanta <= factor.high:
-        # Going half way to a bound, and not onto it, keeps the population from piling up there.
-        quanta = (own * factor.scale + min(max(quanta, factor.low), factor.high)) / 2
+        # Midpoint bound handling: clipping would pile the population up on the bound.
+        quanta = (current * factor.scale + min(max(quanta, factor.low), factor.high)) / 2
     if factor.step:
         quanta = factor.low + np.rint((quanta - factor.low) / factor.step) * factor.step
     return quanta / factor.scale
 
 
 @lean_kernel
-def _weight(centre: float, draw: float) -> float:
-    """From a Cauchy distribution about the centre, cut to positive values and capped at 1."""
+def _cauchy_weight(centre: float, draw: float) -> float:
+    """F from a Cauchy distribution of scale 0.1, truncated to positive values and capped at 1, by its inverse CDF."""
     least = math.atan(-centre / 0.1)
     return min(centre + 0.1 * math.tan(least + draw * (np.pi / 2 - least)), 1.0)
 
 
 @lean_kernel
-def _other(draw: float, count: int, first: int, second: int, third: int) -> int:
-    """Any row but the three given; `count` stands for none."""
+def _distinct_row(draw: float, count: int, first: int, second: int, third: int) -> int:
+    """A uniform row other than the three given. `second` and `third` may be `count`, which excludes nothing."""
     low = min(first, second, third)
     high = max(first, second, third)
     row = int(draw * (count - 1 - (second < count) - (third < count)))

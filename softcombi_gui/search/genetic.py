@@ -1,4 +1,8 @@
-"""The real-coded genetic algorithm."""
+"""A real-coded genetic algorithm with one-to-one replacement: a child competes only with its own parent.
+
+Each individual gets one child, by mutation or by crossover with the best individuals. The operators are in
+`kernels/mutation.py` and `kernels/crossover.py`.
+"""
 
 from functools import lru_cache
 from typing import Literal
@@ -12,7 +16,7 @@ from softcombi_gui.design.space import Space
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.kernels.crossover import breed_rows, confidence_anchors
 from softcombi_gui.search.kernels.survival import describe, metropolis
-from softcombi_gui.search.rows import as_rows, over_rows
+from softcombi_gui.search.rows import as_rows, run_row_kernel
 from softcombi_gui.search.steps import Population, Score, SearchStep, scored
 
 
@@ -40,6 +44,8 @@ class BreedingSettings(BaseModel):
 
 
 class GeneticSettings(BreedingSettings):
+    """The operators of `BreedingSettings`, and how many generations to run."""
+
     decades: float = Field(default=2, ge=0)
     generations: int = Field(default=100, ge=0)
 
@@ -47,35 +53,41 @@ class GeneticSettings(BreedingSettings):
 def breed(
     space: Space, recipes: Recipes, fitness: Floats, score: Score, breeding: BreedingSettings, rng: np.random.Generator
 ) -> Recipes:
-    """One legal child for each recipe. `score` rates the three anchors of the crossover, legal or not."""
+    """One legal child for each recipe. `recipes` is (individuals, factors), and `fitness` is (individuals,).
+
+    `score` is called only on the three anchors of confidence-interval crossover, which need not be legal.
+    """
     recipes = as_rows(space, recipes)
     fitness = np.fmax(fitness, -np.inf, dtype=float)
-    parents = min(max(round(breeding.parent_ratio * len(recipes)), 2), len(recipes))
-    guides = recipes[np.argpartition(fitness, -parents)[-parents:]]
-    scores = np.empty(0)
+    elite_count = min(max(round(breeding.parent_ratio * len(recipes)), 2), len(recipes))
+    guides = recipes[np.argpartition(fitness, -elite_count)[-elite_count:]]
+    anchor_fitness = np.empty(0)
     if breeding.crossover == "confidence":
-        guides = confidence_anchors(space.factors, guides, _student(parents, breeding.alpha))
-        scores = scored(score, guides)
-    chances = float(breeding.mutation_probability), float(breeding.crossover_probability), float(breeding.blend)
-    how = breeding.genes, float(breeding.reach), float(breeding.decades), float(breeding.selection)
+        guides = confidence_anchors(space.factors, guides, _t_quantiles(elite_count, breeding.alpha))
+        anchor_fitness = scored(score, guides)
+    rates = (float(breeding.mutation_probability), float(breeding.crossover_probability), float(breeding.blend))
+    mutation_settings = (breeding.genes, float(breeding.reach), float(breeding.decades), float(breeding.selection))
     children = np.empty_like(recipes)
-    rest = space.factors, recipes, fitness, guides, scores, chances, how, children
-    over_rows(breed_rows, space, rng, len(recipes), *rest)
+    arguments = (space.factors, recipes, fitness, guides, anchor_fitness, rates, mutation_settings, children)
+    run_row_kernel(breed_rows, space, rng, len(recipes), *arguments)
     return children
 
 
 def evolve(
     space: Space, score: Score, start: Recipes, rng: np.random.Generator, settings: GeneticSettings | None = None
 ) -> Job[Population]:
-    """Breed from the legal recipes of `start`. A child replaces only its own parent, which keeps rival peaks alive."""
+    """Maximise `score` from the legal recipes of `start`. Returns the final population.
+
+    Since a child replaces only its own parent, the population can stay on several optima at once.
+    """
     settings = settings or GeneticSettings()
     recipes = as_rows(space, start).copy()
     scores = scored(score, recipes)
     evaluations = len(recipes)
-    dice = np.zeros(1, np.uint64)
+    rng_state = np.zeros(1, np.uint64)
     for generation in range(1, settings.generations + 1):
         children = breed(space, recipes, scores, score, settings, rng)
-        metropolis(dice, 0, 0.0, recipes, scores, children, scored(score, children))
+        metropolis(rng_state, 0, 0.0, recipes, scores, children, scored(score, children))  # greedy
         evaluations += len(recipes)
         step = SearchStep("GA", generation, evaluations, *describe(space.factors, recipes, scores))
         yield Progress("Breeding", generation, settings.generations, step)
@@ -83,6 +95,6 @@ def evolve(
 
 
 @lru_cache(maxsize=16)
-def _student(parents: int, alpha: float) -> Floats:
-    """Student's t for a two-sided interval, by the number of values."""
-    return np.asarray(stdtrit(np.maximum(np.arange(parents + 1) - 1, 1), 1 - alpha / 2))
+def _t_quantiles(most: int, alpha: float) -> Floats:
+    """Student's t for a two-sided interval at level `alpha`, indexed by the number of values from 0 to `most`."""
+    return np.asarray(stdtrit(np.maximum(np.arange(most + 1) - 1, 1), 1 - alpha / 2))

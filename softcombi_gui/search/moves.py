@@ -14,31 +14,34 @@ from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.search.kernels import legal
 from softcombi_gui.search.kernels.mutation import mutate_rows
 from softcombi_gui.search.kernels.sampling import sample_rows
-from softcombi_gui.search.rows import as_rows, over_rows
+from softcombi_gui.search.rows import as_rows, run_row_kernel
 
-WALK = 8  # mutations that lead away from a known recipe, where drawing afresh finds nothing
+WALK_STEPS = 8  # mutations in a random walk from a known recipe, where sampling finds nothing
 
 
 def sample(space: Space, count: int, rng: np.random.Generator, parents: Recipes | None = None) -> Recipes:
     """Random recipes, which may repeat. A space with frozen factors takes them from the `count` legal `parents`."""
     recipes = np.zeros((count, space.width)) if parents is None else as_rows(space, parents).copy()
     found = np.zeros(len(recipes), bool)
-    over_rows(sample_rows, space, rng, len(recipes), recipes, found)
+    run_row_kernel(sample_rows, space, rng, len(recipes), recipes, found)
     if not found.all():
-        lost = recipes[~found]
+        substitutes = recipes[~found]
         if parents is None:
-            known = recipes[found] if found.any() else _solved(space, min(count, 8), frozenset())
+            known = recipes[found] if found.any() else _from_solver(space, min(count, 8), frozenset())
             if not len(known):
                 raise SoftCombiError("No legal recipe could be found.", "Loosen the tightest rules of the design.")
-            lost = known[rng.integers(len(known), size=len(lost))]
-        for _ in range(WALK):
-            lost = mutate(space, lost, rng)
-        recipes[~found] = lost
+            substitutes = known[rng.integers(len(known), size=len(substitutes))]
+        for _ in range(WALK_STEPS):
+            substitutes = mutate(space, substitutes, rng)
+        recipes[~found] = substitutes
     return recipes
 
 
 def untried(space: Space, count: int, rng: np.random.Generator, tried: Set[bytes]) -> Recipes:
-    """Distinct random recipes whose keys are not in `tried`; fewer only when the design has no more."""
+    """Distinct random recipes whose keys are not in `tried`; fewer only when the design has no more.
+
+    It tries sampling, then enumeration, then random walks, and last the integer program.
+    """
     recipes = np.empty((0, space.width))
     for effort in (1, 4):
         recipes = fresh(np.vstack([recipes, sample(space, effort * count + 16, rng)]), tried)
@@ -47,12 +50,12 @@ def untried(space: Space, count: int, rng: np.random.Generator, tried: Set[bytes
     if (everything := all_recipes(space)) is not None:
         return fresh(np.vstack([recipes, rng.permutation(everything)]), tried)[:count]
     walkers = sample(space, 2 * count + 200, rng)
-    for _ in range(4 * WALK):
+    for _ in range(4 * WALK_STEPS):
         walkers = mutate(space, walkers, rng, decades=2)
         recipes = fresh(np.vstack([recipes, walkers]), tried)
         if len(recipes) >= count:
             return recipes[:count]
-    return np.vstack([recipes, _solved(space, count - len(recipes), tried | set(recipe_keys(recipes)))])
+    return np.vstack([recipes, _from_solver(space, count - len(recipes), tried | set(recipe_keys(recipes)))])
 
 
 def all_recipes(space: Space) -> Recipes | None:
@@ -68,21 +71,22 @@ def fresh(recipes: Recipes, tried: Set[bytes]) -> Recipes:
 
 
 def repair(
-    space: Space, wishes: Recipes, parents: Recipes, rng: np.random.Generator, hold: Sequence[int] = ()
+    space: Space, targets: Recipes, parents: Recipes, rng: np.random.Generator, hold: Sequence[int] = ()
 ) -> Recipes:
-    """A legal recipe near each wish, or else the wish's legal parent. A legal wish stays as it is.
+    """A legal recipe near each target, or else the target's legal parent. A legal target stays as it is.
 
-    The columns in `hold` get the step nearest to the wish, and the others give way.
+    `targets` and `parents` are (recipes, factors). The columns in `hold` get the step nearest to the target, and only
+    the others are adjusted.
     """
-    wishes = as_rows(space, wishes)
-    recipes = np.empty_like(wishes)
+    targets = as_rows(space, targets)
+    recipes = np.empty_like(targets)
     recipes[:] = parents
     held = recipes
     if len(hold):
         held = recipes.copy()
-        held[:, hold] = wishes[:, hold]
+        held[:, hold] = targets[:, hold]
         space = space.freezing([*hold, *np.flatnonzero(space.factors["frozen"])])
-    over_rows(legal.repair_rows, space, rng, len(wishes), wishes, held, recipes)
+    run_row_kernel(legal.repair_rows, space, rng, len(targets), targets, held, recipes)
     return recipes
 
 
@@ -102,18 +106,19 @@ def mutate(
     """
     recipes = as_rows(space, recipes)
     children = np.empty_like(recipes)
-    how = int(genes), float(reach), float(decades), float(selection)
-    over_rows(mutate_rows, space, rng, len(recipes), recipes, children, how)
+    settings = (int(genes), float(reach), float(decades), float(selection))
+    run_row_kernel(mutate_rows, space, rng, len(recipes), recipes, children, settings)
     return children
 
 
 def is_legal(space: Space, recipes: Recipes) -> Flags:
-    return np.asarray(_faults(space, recipes)[:, 0] == legal.LEGAL)
+    """Whether each recipe keeps every constraint of the design."""
+    return np.asarray(_violations(space, recipes)[:, 0] == legal.LEGAL)
 
 
 def fault(space: Space, recipe: Recipes) -> str:
     """Why one recipe is not legal; empty if it is."""
-    kind, row = _faults(space, np.reshape(recipe, (1, -1)))[0]
+    kind, row = _violations(space, np.reshape(recipe, (1, -1)))[0]
     design = space.design
     if kind == legal.LEGAL:
         return ""
@@ -127,7 +132,9 @@ def fault(space: Space, recipe: Recipes) -> str:
         column = design.columns[member.name]
         if space.is_choice[column]:
             return f"{member.name} is not one of its options."
-        value, low, high = (number_text(values[column]) for values in (np.ravel(recipe), space.low, space.high))
+        value = number_text(np.ravel(recipe)[column])
+        low = number_text(space.low[column])
+        high = number_text(space.high[column])
         return f"{member.name} is {value}, which is not one of its steps from {low} to {high}."
     if kind == legal.SELECTION:
         record = space.layout.members[row]
@@ -138,13 +145,13 @@ def fault(space: Space, recipe: Recipes) -> str:
     return f"{member.name} adds up to {total}, {wanted}."
 
 
-def _faults(space: Space, recipes: Recipes) -> Ints:
-    faults = np.empty((len(recipes), 2), np.int64)
-    legal.judge_rows(space.layout, as_rows(space, recipes), faults)
-    return faults
+def _violations(space: Space, recipes: Recipes) -> Ints:
+    violations = np.empty((len(recipes), 2), np.int64)
+    legal.check_rows(space.layout, as_rows(space, recipes), violations)
+    return violations
 
 
-def _solved(space: Space, count: int, tried: Set[bytes]) -> Recipes:
+def _from_solver(space: Space, count: int, tried: Set[bytes]) -> Recipes:
     """Untried recipes from the integer program: slow, but it misses none. Its rounding is checked."""
     found = []
     for recipe in solutions(space):

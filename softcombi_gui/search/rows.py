@@ -13,17 +13,21 @@ BLOCK_WORK = 20_000  # members × rows: about a millisecond, against tens of mic
 
 
 def new_seed(rng: np.random.Generator) -> int:
+    """A 63-bit seed for the kernels' random streams."""
     return int(rng.bit_generator.random_raw()) >> 1
 
 
-def over_rows(rows_kernel: Callable[..., None], space: Space, rng: np.random.Generator, count: int, *rest: Any) -> None:
+def run_row_kernel(
+    rows_kernel: Callable[..., None], space: Space, rng: np.random.Generator, count: int, *arguments: Any
+) -> None:
+    """Call `rows_kernel(layout, seed, start, stop, *arguments)` on blocks of `count` rows, in parallel."""
     seed = new_seed(rng)
     blocks = row_blocks(count, max(BLOCK_WORK // len(space.layout.members), 1))
-    in_parallel(lambda block: rows_kernel(space.layout, seed, block.start, block.stop, *rest), blocks)
+    in_parallel(lambda block: rows_kernel(space.layout, seed, block.start, block.stop, *arguments), blocks)
 
 
 def as_rows(space: Space, recipes: Recipes) -> Recipes:
-    """The array as kernels take it. They check no bounds, and compile afresh for any other kind of array."""
+    """The recipes as a writable C-ordered float matrix. Kernels check no bounds, and recompile for any other kind."""
     rows = np.require(recipes, float, ["C", "W"])
     if rows.ndim != 2 or rows.shape[1] != space.width:
         raise ValueError(f"Expected recipes of shape (n, {space.width}), not {rows.shape}.")

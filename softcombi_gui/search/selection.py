@@ -1,4 +1,8 @@
-"""Choosing the fitter individuals of a population, each at most once."""
+"""Selection operators, all without replacement and with optional elitism.
+
+They are the roulette wheel, stochastic universal sampling (Baker, 1987), linear ranking (Baker, 1985), the rank-space
+method (Winston, 1992) and tournaments.
+"""
 
 from typing import Literal, TypeAlias
 
@@ -21,10 +25,10 @@ def select(
     pressure: float = 1.5,
     entrants: int = 3,
 ) -> Ints:
-    """`count` distinct rows: the best, for the `elite` share of them, and the others by the rule.
+    """The indices of `count` distinct individuals: the best, for the `elite` share of them, and the rest by the rule.
 
-    Rank-space measures diversity between the rows of `points`. The best individual has `pressure` times the average
-    chance in a ranking, and a tournament has so many `entrants`.
+    `fitness` is (individuals,), where NaN is worst. `points`, (individuals, features), is the space in which rank-space
+    measures diversity. In a ranking the best has `pressure` times the average probability. A tournament has `entrants`.
     """
     order = np.argsort(-np.fmax(fitness, -np.inf), kind="stable")
     if count >= len(order):
@@ -37,14 +41,16 @@ def select(
     elif rule == "tournament":
         drawn = _tournaments(fitness, count, entrants, rng)
     elif rule == "universal":
-        drawn = _universal(proportions(fitness), count, rng)
+        drawn = _stochastic_universal(proportional_probabilities(fitness), count, rng)
+    elif rule == "roulette":
+        drawn = _roulette(proportional_probabilities(fitness), count, rng)
     else:
-        drawn = _spins(proportions(fitness) if rule == "roulette" else rank_chances(fitness, pressure), count, rng)
+        drawn = _roulette(ranking_probabilities(fitness, pressure), count, rng)
     return np.concatenate([best, rest[drawn]])
 
 
-def proportions(fitness: Floats) -> Floats:
-    """Each one's share of the wheel. Where some fitness is not positive, all are measured from just below the worst."""
+def proportional_probabilities(fitness: Floats) -> Floats:
+    """Fitness-proportionate probabilities. If some fitness is not positive, all count from just below the worst."""
     known = np.isfinite(fitness)
     if not known.any():
         return np.full(len(fitness), 1 / len(fitness))
@@ -55,64 +61,68 @@ def proportions(fitness: Floats) -> Floats:
     return np.asarray(shares / shares.sum())
 
 
-def rank_chances(merit: Floats, pressure: float) -> Floats:
+def ranking_probabilities(merit: Floats, pressure: float) -> Floats:
     """Baker's linear ranking: from (2 - pressure) / n for the worst to pressure / n for the best."""
-    places = _ranks(merit) / max(len(merit) - 1, 1)
-    chances = 2 - pressure + 2 * (pressure - 1) * places + 1e-12
-    return np.asarray(chances / chances.sum())
+    relative_ranks = _ranks(merit) / max(len(merit) - 1, 1)
+    probabilities = 2 - pressure + 2 * (pressure - 1) * relative_ranks + 1e-12
+    return np.asarray(probabilities / probabilities.sum())
 
 
 def _ranks(values: Floats) -> Floats:
-    """From 0 for the least; equal values share their places."""
+    """Ranks from 0 for the least. Ties get their mean rank."""
     ordered = np.sort(values)
     return np.asarray((ordered.searchsorted(values) + ordered.searchsorted(values, "right") - 1) / 2)
 
 
-def _spins(chances: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """Spins of a wheel from which each winner is removed. The order of exponential waiting times gives the same."""
-    return np.argsort(rng.exponential(size=len(chances)) / chances)[:count]
+def _roulette(probabilities: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Roulette-wheel selection without replacement, by the equivalent order of exponential waiting times."""
+    return np.argsort(rng.exponential(size=len(probabilities)) / probabilities)[:count]
 
 
-def _universal(chances: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """One spin, with evenly spaced pointers. Whoever is wide enough to be hit twice is taken off the wheel first."""
-    certain = np.zeros(len(chances), bool)
-    while (wide := ~certain & (chances * (count - certain.sum()) >= chances[~certain].sum())).any():
+def _stochastic_universal(probabilities: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """One spin with evenly spaced pointers. A slice as wide as their spacing is selected outright, so none repeats."""
+    certain = np.zeros(len(probabilities), bool)
+    while True:
+        wide = ~certain & (probabilities * (count - certain.sum()) >= probabilities[~certain].sum())
+        if not wide.any():
+            break
         certain |= wide
     wheel = rng.permutation(np.flatnonzero(~certain))
-    left = count - certain.sum()
-    edges = np.cumsum(chances[wheel]) / chances[wheel].sum() * left
-    hit = np.searchsorted(edges[:-1], rng.random() + np.arange(left), side="right")
+    pointers = count - certain.sum()
+    edges = np.cumsum(probabilities[wheel]) / probabilities[wheel].sum() * pointers
+    hit = np.searchsorted(edges[:-1], rng.random() + np.arange(pointers), side="right")
     return np.concatenate([np.flatnonzero(certain), wheel[hit]])
 
 
 def _tournaments(fitness: Floats, count: int, entrants: int, rng: np.random.Generator) -> Ints:
-    left = np.arange(len(fitness))
+    """`count` tournaments. Each winner leaves the pool."""
+    remaining = np.arange(len(fitness))
     winners = np.empty(count, np.int64)
     for turn in range(count):
-        places = rng.choice(len(left), min(entrants, len(left)), replace=False)
-        place = places[fitness[left[places]].argmax()]
-        winners[turn] = left[place]
-        left = np.delete(left, place)
+        places = rng.choice(len(remaining), min(entrants, len(remaining)), replace=False)
+        place = places[fitness[remaining[places]].argmax()]
+        winners[turn] = remaining[place]
+        remaining = np.delete(remaining, place)
     return winners
 
 
 def _rank_space(
-    fitness: Floats, points: Floats, taken: Floats, count: int, pressure: float, rng: np.random.Generator
+    fitness: Floats, points: Floats, chosen: Floats, count: int, pressure: float, rng: np.random.Generator
 ) -> Ints:
-    """Winston's method: a ranking by the sum of two ranks, in fitness and in distance from those already chosen."""
-    left = np.arange(len(fitness))
+    """Linear ranking by the sum of two ranks: in fitness, and in distance from the points already chosen."""
+    remaining = np.arange(len(fitness))
     winners = np.empty(count, np.int64)
-    apart = _nearest(points, taken)
-    # Of thousands, several are drawn between one ranking and the next.
-    for lot in row_blocks(count, count * len(fitness) // 100_000 + 1):
-        merit = _ranks(fitness[left]) + _ranks(apart[left])
-        places = _spins(rank_chances(merit, pressure), lot.stop - lot.start, rng)
-        winners[lot] = left[places]
-        left = np.delete(left, places)
-        apart = np.minimum(apart, _nearest(points, points[winners[lot]]))
+    distances = _nearest_squared_distance(points, chosen)
+    # In a large population, several are drawn from each ranking to save time.
+    for block in row_blocks(count, count * len(fitness) // 100_000 + 1):
+        merit = _ranks(fitness[remaining]) + _ranks(distances[remaining])
+        places = _roulette(ranking_probabilities(merit, pressure), block.stop - block.start, rng)
+        winners[block] = remaining[places]
+        remaining = np.delete(remaining, places)
+        distances = np.minimum(distances, _nearest_squared_distance(points, points[winners[block]]))
     return winners
 
 
-def _nearest(points: Floats, others: Floats) -> Floats:
-    """The squared distance from each point to the nearest of the others, of which a hundred stand for more."""
+def _nearest_squared_distance(points: Floats, others: Floats) -> Floats:
+    """From each point to the nearest of `others`, which are thinned to at most a hundred."""
     return np.asarray(cdist(points, others[:: len(others) // 100 + 1], "sqeuclidean").min(axis=1, initial=np.inf))

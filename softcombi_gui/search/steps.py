@@ -9,7 +9,7 @@ import numpy as np
 from softcombi_gui.arrays import Floats, Recipes
 
 Score: TypeAlias = Callable[[Recipes], Floats]  # larger is better
-Searcher: TypeAlias = Literal["GA", "SA", "DE", "Spread"]  # the last builds a first generation
+Searcher: TypeAlias = Literal["GA", "SA", "DE", "Spread"]  # "Spread" is the space-filling first generation
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class SearchStep:
 
 @dataclass(frozen=True, eq=False)
 class Population:
+    """What a searcher returns: (individuals, factors) recipes, their scores, and the evaluations that it spent."""
+
     recipes: Recipes
     scores: Floats
     evaluations: int
@@ -41,5 +43,5 @@ class Population:
 
 
 def scored(score: Score, recipes: Recipes) -> Floats:
-    """The scores as a new array, in which an undefined one is the worst."""
+    """`score(recipes)` as a new float array, with NaN replaced by -inf."""
     return np.fmax(score(recipes), -np.inf, dtype=float)

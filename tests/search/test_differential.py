@@ -9,7 +9,7 @@ from softcombi_gui.design.problems import DesignError
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.jobs import drain
 from softcombi_gui.search.differential import DifferentialEvolutionSettings, differential_evolution
-from softcombi_gui.search.differential_kernels import DRAWS, trials
+from softcombi_gui.search.differential_kernels import DRAWS, make_trials
 from softcombi_gui.search.moves import sample
 from tests.design.designs import choice, design_of, elements, nested_designs, space_of
 from tests.design.plain_legality import is_legal
@@ -58,10 +58,12 @@ def test_rand_1_bin_by_hand():
     space, recipes = space_of(box("ab", 0, 100, 1)), np.array([[1.0, 2], [30, 40], [10, 10], [50, 60]])
     draws = np.zeros((4, DRAWS + 2))
     draws[:, DRAWS + 1] = 0.95  # above CR, so the second gene stays
-    wishes, _ = trials(space.factors, recipes, np.zeros(4), (False, 0.5, 0.9), np.ones((1, 2)), draws, np.empty((4, 2)))
+    trials, _ = make_trials(
+        space.factors, recipes, np.zeros(4), (False, 0.5, 0.9), np.ones((1, 2)), draws, np.empty((4, 2))
+    )
     # The lowest draws take the other three rows in order, as plus, minus and base. The last trial falls below 0,
     # and so goes half way there from its parent's 50.
-    assert wishes.tolist() == [[50 + (30 - 10) / 2, 2], [46, 40], [36, 10], [25, 60]]
+    assert trials.tolist() == [[50 + (30 - 10) / 2, 2], [46, 40], [36, 10], [25, 60]]
 
 
 @pytest.mark.parametrize("scheme", ["current-to-best", "rand"])

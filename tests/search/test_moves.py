@@ -33,13 +33,13 @@ def test_every_operator_gives_legal_recipes(xml):
         return np.sin(np.nansum(recipes * np.arange(space.width), axis=1))
 
     drawn = sample(space, 8, rng)
-    wishes = np.where(rng.random(drawn.shape) < 0.2, np.nan, rng.uniform(-30, 130, drawn.shape))
+    targets = np.where(rng.random(drawn.shape) < 0.2, np.nan, rng.uniform(-30, 130, drawn.shape))
     frozen = np.flatnonzero(rng.random(space.width) < 0.4)
     tied = [sample(space.freezing(frozen), 8, rng, drawn), mutate(space.freezing(frozen), drawn, rng, genes=2)]
     moved = {
         "sample": drawn,
-        "repair": repair(space, wishes, drawn, rng),
-        "hold": repair(space, wishes, drawn, rng, hold=[0]),
+        "repair": repair(space, targets, drawn, rng),
+        "hold": repair(space, targets, drawn, rng, hold=[0]),
         "value": mutate(space, drawn, rng, reach=0.1, selection=0),
         "selection": mutate(space, drawn, rng, genes=3, selection=1),
         "confidence": breed(

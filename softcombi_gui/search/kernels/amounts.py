@@ -1,157 +1,170 @@
-"""Amounts for the present members: each on its grid, and every sum within its bounds exactly."""
+"""Repair of the amounts: each present factor on its grid, and every group's sum exactly within its bounds.
+
+The steps, in order, are interval propagation up the tree, proportional rescaling down it, rounding to the grid, and a
+greedy local search that removes the rounding error from each sum.
+"""
 
 import math
 from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
-from softcombi_gui.search.kernels.rng import below, uniform
-from softcombi_gui.search.kernels.workspace import index_near, movable_under, value_at, value_near
+from softcombi_gui.search.kernels.rng import randint, uniform
+from softcombi_gui.search.kernels.workspace import list_movable, nearest_index, nearest_value, value_at
 
-SETTLING_MOVES = 60
+SUM_REPAIR_MOVES = 60
 
 
 @lean_kernel
-def out_of_reach(m: Any, levels: Any, w: Any) -> int:
-    """Work out each member's least and most. Returns a group that this selection cannot satisfy, or -1."""
-    for n in range(len(m)):
-        if m[n].column < 0:
-            w[n].least = 0
-            w[n].most = 0
-            w[n].want = 0.0
-    for n in range(len(m) - 1, -1, -1):
-        if not w[n].on:
+def propagate_bounds(members: Any, levels: Any, work: Any) -> int:
+    """Work out each member's `least` and `most` from the leaves up, and clip its target to them.
+
+    Returns a group whose bounds cannot be met with the present selection, or -1.
+    """
+    for n in range(len(members)):
+        if members[n].column < 0:
+            work[n].least = 0
+            work[n].most = 0
+            work[n].target = 0.0
+    for n in range(len(members) - 1, -1, -1):
+        if not work[n].present:
             continue
-        if m[n].column < 0:
-            w[n].least = max(w[n].least, m[n].low)
-            w[n].most = min(w[n].most, m[n].high)
-            if w[n].least > w[n].most:
+        if members[n].column < 0:
+            work[n].least = max(work[n].least, members[n].low)
+            work[n].most = min(work[n].most, members[n].high)
+            if work[n].least > work[n].most:
                 return n
-        elif m[n].frozen:
-            w[n].least = w[n].most = value_near(m[n], levels, w[n].want)
+        elif members[n].frozen:
+            work[n].least = work[n].most = nearest_value(members[n], levels, work[n].target)
         else:
-            w[n].least = m[n].low
-            w[n].most = m[n].high
-        w[n].want = min(max(w[n].want, w[n].least), w[n].most)
-        if m[n].parent >= 0 and not m[n].is_choice:
-            group = w[m[n].parent]
-            group.least += w[n].least
-            group.most += w[n].most
-            group.want += w[n].want
+            work[n].least = members[n].low
+            work[n].most = members[n].high
+        work[n].target = min(max(work[n].target, work[n].least), work[n].most)
+        if members[n].parent >= 0 and not members[n].is_choice:
+            group = work[members[n].parent]
+            group.least += work[n].least
+            group.most += work[n].most
+            group.target += work[n].target
     return -1
 
 
 @lean_kernel
-def _share(m: Any, w: Any, n: int, gap: float) -> float:
-    """A member's part in closing its group's gap: in proportion to what it has above its least."""
-    if not w[n].on or m[n].is_choice or (gap > 0 and w[n].want >= w[n].most):
+def _gap_weight(members: Any, work: Any, n: int, gap: float) -> float:
+    """A member's weight in closing its group's gap: what it has above its least. The balance outweighs the rest."""
+    if not work[n].present or members[n].is_choice or (gap > 0 and work[n].target >= work[n].most):
         return 0.0
-    share = w[n].want - w[n].least + (1e-6 * (w[n].most - w[n].least) if gap > 0 else 0.0)
-    return share * 1e9 if m[n].is_balance else share
+    weight = work[n].target - work[n].least + (1e-6 * (work[n].most - work[n].least) if gap > 0 else 0.0)
+    return weight * 1e9 if members[n].is_balance else weight
 
 
 @lean_kernel
-def spread_wishes(m: Any, w: Any) -> None:
-    """From the top down, scale the wishes so that each group's members add up to the group's own."""
-    for group in range(len(m)):
-        if m[group].column >= 0 or not w[group].on:
+def rescale_targets(members: Any, work: Any) -> None:
+    """From the roots down, rescale the targets of each group's members so that they add up to the group's own."""
+    for group in range(len(members)):
+        if members[group].column >= 0 or not work[group].present:
             continue
-        gap = w[group].want
+        gap = work[group].target
         n = group + 1
-        while n < m[group].end:
-            gap -= w[n].want if w[n].on and not m[n].is_choice else 0.0
-            n = m[n].end
-        for _ in range(m[group].end - group):  # a pass that leaves a gap has filled a member
+        while n < members[group].end:
+            gap -= work[n].target if work[n].present and not members[n].is_choice else 0.0
+            n = members[n].end
+        for _ in range(members[group].end - group):  # each pass closes the gap or saturates a member
             if abs(gap) < 1e-3:
                 break
-            shares = 0.0
+            total_weight = 0.0
             n = group + 1
-            while n < m[group].end:
-                shares += _share(m, w, n, gap)
-                n = m[n].end
-            if shares <= 0:
+            while n < members[group].end:
+                total_weight += _gap_weight(members, work, n, gap)
+                n = members[n].end
+            if total_weight <= 0:
                 break
-            rate = gap / shares
+            rate = gap / total_weight
             n = group + 1
-            while n < m[group].end:
-                share = _share(m, w, n, rate)
-                if share > 0:
-                    want = min(max(w[n].want + rate * share, w[n].least), w[n].most)
-                    gap -= want - w[n].want
-                    w[n].want = want
-                n = m[n].end
+            while n < members[group].end:
+                weight = _gap_weight(members, work, n, rate)
+                if weight > 0:
+                    target = min(max(work[n].target + rate * weight, work[n].least), work[n].most)
+                    gap -= target - work[n].target
+                    work[n].target = target
+                n = members[n].end
 
 
 @lean_kernel
-def snap(m: Any, levels: Any, w: Any) -> None:
-    """Give each factor the value nearest to its wish, and each group its sum."""
-    for n in range(len(m)):
-        w[n].amount = value_near(m[n], levels, w[n].want) if m[n].column >= 0 and w[n].on else 0
-    for n in range(len(m) - 1, 0, -1):
-        if m[n].parent >= 0 and not m[n].is_choice:
-            w[m[n].parent].amount += w[n].amount
+def snap_to_grid(members: Any, levels: Any, work: Any) -> None:
+    """Give each factor the grid value nearest to its target, and each group its sum."""
+    for n in range(len(members)):
+        work[n].amount = (
+            nearest_value(members[n], levels, work[n].target) if members[n].column >= 0 and work[n].present else 0
+        )
+    for n in range(len(members) - 1, 0, -1):
+        if members[n].parent >= 0 and not members[n].is_choice:
+            work[members[n].parent].amount += work[n].amount
 
 
 @lean_kernel
-def shift(m: Any, w: Any, n: int, change: int) -> None:
+def add_amount(members: Any, work: Any, n: int, change: int) -> None:
+    """Add `change` to the amount of a member and of all its ancestors."""
     while n >= 0:
-        w[n].amount += change
-        n = m[n].parent
+        work[n].amount += change
+        n = members[n].parent
 
 
 @lean_kernel
-def change_within(m: Any, levels: Any, w: Any, n: int, stop: int, wished: float) -> int:
-    """The nearest change to `wished` that keeps an element on its grid, and its groups below `stop` in bounds."""
-    low = m[n].low
-    high = m[n].high
-    above = m[n].parent
-    while above != stop:
-        low = max(low, w[n].amount - max(w[above].amount - m[above].low, 0))
-        high = min(high, w[n].amount + max(m[above].high - w[above].amount, 0))
-        above = m[above].parent
-    index = index_near(m[n], levels, min(max(w[n].amount + wished, low), high))
-    value = value_at(m[n], levels, index)
+def feasible_change(members: Any, levels: Any, work: Any, n: int, stop: int, desired: float) -> int:
+    """The change nearest to `desired` that keeps element `n` on its grid, and its ancestors below `stop` in bounds."""
+    low = members[n].low
+    high = members[n].high
+    ancestor = members[n].parent
+    while ancestor != stop:
+        low = max(low, work[n].amount - max(work[ancestor].amount - members[ancestor].low, 0))
+        high = min(high, work[n].amount + max(members[ancestor].high - work[ancestor].amount, 0))
+        ancestor = members[ancestor].parent
+    index = nearest_index(members[n], levels, min(max(work[n].amount + desired, low), high))
+    value = value_at(members[n], levels, index)
     if not low <= value <= high:
-        value = value_at(m[n], levels, index + (1 if value < low else -1))
-    return value - w[n].amount
+        value = value_at(members[n], levels, index + (1 if value < low else -1))
+    return value - work[n].amount
 
 
 @lean_kernel
-def common_group(m: Any, one: int, other: int) -> int:
-    while not one <= other < m[one].end:
-        one = m[one].parent
+def common_ancestor(members: Any, one: int, other: int) -> int:
+    """The lowest common ancestor of two members of one compound or condition."""
+    while not one <= other < members[one].end:
+        one = members[one].parent
     return one
 
 
 @lean_kernel
-def settle(m: Any, levels: Any, w: Any, dice: Any, group: int) -> bool:
-    """Move whole steps until the group's sum is within its bounds."""
-    count = movable_under(m, w, group)
-    kicked = -1
-    for _ in range(SETTLING_MOVES + count if count else 0):
-        gap = min(max(w[group].amount, m[group].low), m[group].high) - w[group].amount
+def repair_sum(members: Any, levels: Any, work: Any, rng: Any, group: int) -> bool:
+    """Greedily move one element at a time, by whole steps, until the group's sum is in bounds. False on failure."""
+    count = list_movable(members, work, group)
+    perturbed = -1
+    for _ in range(SUM_REPAIR_MOVES + count if count else 0):
+        gap = min(max(work[group].amount, members[group].low), members[group].high) - work[group].amount
         if gap == 0:
             return True
         best = -1
         best_change = 0
         best_cost = math.inf
         for slot in range(count):
-            n = w[slot].slot
-            change = change_within(m, levels, w, n, group, gap) if n != kicked else 0
-            after = w[group].amount + change
-            left = max(m[group].low - after, after - m[group].high, 0)
-            if left < abs(gap):
-                # Of equal moves, the balance's, and then the one that ends nearest to its wish.
-                miss = abs(w[n].amount + change - w[n].want) + 1e-3 * uniform(dice)
-                cost = left + (0.0 if m[n].is_balance else miss / (miss + abs(gap)))
+            n = work[slot].scratch
+            change = feasible_change(members, levels, work, n, group, gap) if n != perturbed else 0
+            after = work[group].amount + change
+            gap_after = max(members[group].low - after, after - members[group].high, 0)
+            if gap_after < abs(gap):
+                # Ties go to the balance, and then to the element that ends nearest to its target.
+                distance = abs(work[n].amount + change - work[n].target) + 1e-3 * uniform(rng)
+                cost = gap_after + (0.0 if members[n].is_balance else distance / (distance + abs(gap)))
                 if cost < best_cost:
                     best = n
                     best_change = change
                     best_cost = cost
-        kicked = -1
+        perturbed = -1
         if best < 0:
-            # Steps that differ can leave a gap that no single move closes.
-            best = kicked = w[below(dice, count)].slot
-            index = index_near(m[best], levels, w[best].amount) + (1 + below(dice, 3)) * (2 * below(dice, 2) - 1)
-            best_change = change_within(m, levels, w, best, group, value_at(m[best], levels, index) - w[best].amount)
-        shift(m, w, best, best_change)
-    return m[group].low <= w[group].amount <= m[group].high
+            # A local minimum, as unequal steps can cause: move a random element by 1 to 3 steps, up or down.
+            best = perturbed = work[randint(rng, count)].scratch
+            index = nearest_index(members[best], levels, work[best].amount)
+            index += (1 + randint(rng, 3)) * (2 * randint(rng, 2) - 1)
+            desired = value_at(members[best], levels, index) - work[best].amount
+            best_change = feasible_change(members, levels, work, best, group, desired)
+        add_amount(members, work, best, best_change)
+    return members[group].low <= work[group].amount <= members[group].high

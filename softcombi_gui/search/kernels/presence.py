@@ -1,129 +1,136 @@
-"""Which members are present: `select`, `select-min`, and members that cannot be absent."""
+"""Repair of the selection: which members are present, under the cardinality limits `select` and `select-min`."""
 
 import math
 from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
-from softcombi_gui.search.kernels.rng import below, uniform
+from softcombi_gui.search.kernels.rng import randint, uniform
 from softcombi_gui.search.kernels.workspace import FROZEN, random_value
 
 
 @lean_kernel
-def tally(m: Any, w: Any) -> None:
-    """Derive each group's presence, pin and wish from its members'."""
-    for n in range(len(m)):
-        if m[n].column < 0:
-            w[n].on = 0
-            w[n].pin = 0
-            w[n].want = 0.0
-    for n in range(len(m) - 1, 0, -1):
-        if m[n].parent >= 0:
-            group = w[m[n].parent]
-            if w[n].on:
-                group.on = 1
-                group.pin = max(group.pin, w[n].pin, 0)
-                group.want += 0.0 if m[n].is_choice else w[n].want
-            elif w[n].pin < 0 and not group.on:
+def aggregate_groups(members: Any, work: Any) -> None:
+    """Derive each group's presence, pin and target from those of its members."""
+    for n in range(len(members)):
+        if members[n].column < 0:
+            work[n].present = 0
+            work[n].pin = 0
+            work[n].target = 0.0
+    for n in range(len(members) - 1, 0, -1):
+        if members[n].parent >= 0:
+            group = work[members[n].parent]
+            if work[n].present:
+                group.present = 1
+                group.pin = max(group.pin, work[n].pin, 0)
+                group.target += 0.0 if members[n].is_choice else work[n].target
+            elif work[n].pin < 0 and not group.present:
                 group.pin = -1
 
 
 @lean_kernel
-def pick_member(m: Any, w: Any, dice: Any, group: int, on: int) -> int:
-    """A present member of the group to drop, or an absent one to bring in; -1 if there is none.
+def pick_member(members: Any, work: Any, rng: Any, group: int, present: int) -> int:
+    """A present member of the group to drop (`present` is 1), or an absent one to add (0); -1 if there is none.
 
-    Pins come first. Then, in a compound, small amounts go first and wished ones come first.
+    Pins decide first. Then, in a compound, a large target tends to be added first and dropped last. The rest is chance.
     """
     best = -1
-    best_claim = -math.inf
+    best_priority = -math.inf
     n = group + 1
-    while n < m[group].end:
-        if w[n].on == on and abs(w[n].pin) < FROZEN and not m[n].barred and (m[n].optional or not on):
-            claim = uniform(dice)
-            if m[n].mixed and w[n].want > 0:
-                claim = 1 + (1 + claim) * min(w[n].want / m[m[n].top].high, 1.0)
-            claim = (claim + 10 * w[n].pin) * (-1 if on else 1)
-            if claim > best_claim:
+    while n < members[group].end:
+        if (
+            work[n].present == present
+            and abs(work[n].pin) < FROZEN
+            and not members[n].barred
+            and (members[n].optional or not present)
+        ):
+            priority = uniform(rng)
+            if members[n].mixed and work[n].target > 0:
+                priority = 1 + (1 + priority) * min(work[n].target / members[members[n].top].high, 1.0)
+            priority = (priority + 10 * work[n].pin) * (-1 if present else 1)
+            if priority > best_priority:
                 best = n
-                best_claim = claim
-        n = m[n].end
+                best_priority = priority
+        n = members[n].end
     return best
 
 
 @lean_kernel
-def bring(m: Any, levels: Any, w: Any, dice: Any, n: int) -> int:
-    """Make an absent member present. Returns the factor that it came with, or -1 if it cannot come."""
-    while n >= 0 and m[n].column < 0:
-        n = pick_member(m, w, dice, n, 0)
-    if n < 0 or m[n].frozen or m[n].barred:
+def add_member(members: Any, levels: Any, work: Any, rng: Any, n: int) -> int:
+    """Make an absent member present: a group by way of one factor in it. Returns that factor, or -1 on failure."""
+    while n >= 0 and members[n].column < 0:
+        n = pick_member(members, work, rng, n, 0)
+    if n < 0 or members[n].frozen or members[n].barred:
         return -1
-    if math.isnan(w[n].want) or (m[n].mixed and w[n].want <= 0):
-        w[n].want = random_value(m[n], levels, dice)
-    above = n
-    while above >= 0:
-        w[above].on = 1
-        above = m[above].parent
+    if math.isnan(work[n].target) or (members[n].mixed and work[n].target <= 0):
+        work[n].target = random_value(members[n], levels, rng)
+    ancestor = n
+    while ancestor >= 0:
+        work[ancestor].present = 1
+        ancestor = members[ancestor].parent
     return n
 
 
 @lean_kernel
-def drop(m: Any, w: Any, n: int) -> bool:
-    """Make a member absent, and with it any group that cannot do without it."""
-    while n >= 0 and not m[n].optional:
-        n = m[n].parent
+def drop_member(members: Any, work: Any, n: int) -> bool:
+    """Make a member absent, and with it any group that requires it. False if that is not allowed."""
+    while n >= 0 and not members[n].optional:
+        n = members[n].parent
     if n < 0:
         return False
-    for inside in range(n, m[n].end):
-        if w[inside].pin == FROZEN:
+    for inside in range(n, members[n].end):
+        if work[inside].pin == FROZEN:
             return False
-    for inside in range(n, m[n].end):
-        if w[inside].on:
-            w[inside].on = 0
-            w[inside].pin = -1
-            w[inside].want = math.nan
+    for inside in range(n, members[n].end):
+        if work[inside].present:
+            work[inside].present = 0
+            work[inside].pin = -1
+            work[inside].target = math.nan
     return True
 
 
 @lean_kernel
-def switch(m: Any, levels: Any, w: Any, dice: Any, n: int) -> bool:
-    """Drop a present member or bring in an absent one, and pin it so."""
-    if w[n].on:
-        return drop(m, w, n)
-    factor = bring(m, levels, w, dice, n)
+def toggle(members: Any, levels: Any, work: Any, rng: Any, n: int) -> bool:
+    """Drop a present member or add an absent one, and pin it so. False if that is not allowed."""
+    if work[n].present:
+        return drop_member(members, work, n)
+    factor = add_member(members, levels, work, rng, n)
     if factor >= 0:
-        w[factor].pin = 1
+        work[factor].pin = 1
     return factor >= 0
 
 
 @lean_kernel
-def switch_any(m: Any, levels: Any, w: Any, dice: Any, group: int, on: int) -> bool:
-    """Switch a random member at or under `group`: a present one, or an absent one."""
+def toggle_random(members: Any, levels: Any, work: Any, rng: Any, group: int, present: int) -> bool:
+    """Toggle a random optional member at or under `group`: a present one if `present` is 1, else an absent one."""
     count = 0
-    for n in range(group, m[group].end):
-        if w[n].on == on and m[n].optional and abs(w[n].pin) < FROZEN and not m[n].barred:
-            w[count].slot = n
+    for n in range(group, members[group].end):
+        if work[n].present == present and members[n].optional and abs(work[n].pin) < FROZEN and not members[n].barred:
+            work[count].scratch = n
             count += 1
-    return count > 0 and switch(m, levels, w, dice, w[below(dice, count)].slot)
+    return count > 0 and toggle(members, levels, work, rng, work[randint(rng, count)].scratch)
 
 
 @lean_kernel
-def select(m: Any, levels: Any, w: Any, dice: Any) -> bool:
-    """Change as little as gives every group a legal set of members."""
-    tally(m, w)
-    for group in range(len(m)):
-        if m[group].column >= 0 or not (w[group].on or (m[group].parent < 0 and not m[group].optional)):
+def repair_selection(members: Any, levels: Any, work: Any, rng: Any) -> bool:
+    """Add and drop as few members as gives every group a legal selection. False on failure."""
+    aggregate_groups(members, work)
+    for group in range(len(members)):
+        if members[group].column >= 0 or not (
+            work[group].present or (members[group].parent < 0 and not members[group].optional)
+        ):
             continue
         count = 0
         n = group + 1
-        while n < m[group].end:
-            if not w[n].on and not m[n].optional and bring(m, levels, w, dice, n) < 0:
+        while n < members[group].end:
+            if not work[n].present and not members[n].optional and add_member(members, levels, work, rng, n) < 0:
                 return False
-            count += w[n].on
-            n = m[n].end
-        for _ in range(count - m[group].most):
-            n = pick_member(m, w, dice, group, 1)
-            if n < 0 or not drop(m, w, n):
+            count += work[n].present
+            n = members[n].end
+        for _ in range(count - members[group].most):
+            n = pick_member(members, work, rng, group, 1)
+            if n < 0 or not drop_member(members, work, n):
                 return False
-        for _ in range(max(m[group].fewest, 1) - count):
-            if bring(m, levels, w, dice, pick_member(m, w, dice, group, 0)) < 0:
+        for _ in range(max(members[group].fewest, 1) - count):
+            if add_member(members, levels, work, rng, pick_member(members, work, rng, group, 0)) < 0:
                 return False
     return True

@@ -1,179 +1,195 @@
-"""The design's rules: whether a recipe breaks one, and a step towards mending it."""
+"""The design's rules (forbidden combinations, linear bounds and counts): their violation, and their repair."""
 
 import math
 from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
-from softcombi_gui.search.kernels.amounts import change_within, common_group, shift
-from softcombi_gui.search.kernels.presence import switch, switch_any
-from softcombi_gui.search.kernels.rng import below, uniform
-from softcombi_gui.search.kernels.workspace import index_near, movable_under, random_value, value_at
+from softcombi_gui.search.kernels.amounts import add_amount, common_ancestor, feasible_change
+from softcombi_gui.search.kernels.presence import toggle, toggle_random
+from softcombi_gui.search.kernels.rng import randint, uniform
+from softcombi_gui.search.kernels.workspace import list_movable, nearest_index, random_value, value_at
 
 TRANSFERS = 16
 
 
 @lean_kernel
-def shortfall(layout: Any, w: Any, rule: Any) -> int:
-    """0 where the rule is kept; else 1 for a forbid, and for a sum what it must change by."""
+def violation(layout: Any, work: Any, rule: Any) -> int:
+    """0 if the rule holds. Otherwise 1 for a forbid, and for a sum or a count the signed change that it needs."""
     total = 0
     for index in range(rule.first, rule.stop):
         term = layout.terms[index]
-        state = w[term.member]
+        state = work[term.member]
         if rule.is_forbid:
-            if (state.on != 0 and term.low <= state.amount <= term.high) != (term.wanted != 0):
+            if (state.present != 0 and term.low <= state.amount <= term.high) != (term.wanted != 0):
                 return 0
         elif rule.is_count:
-            total += state.on
-        elif state.on:
+            total += state.present
+        elif state.present:
             total += term.factor * state.amount
         elif not layout.members[term.member].mixed:
-            return 0
+            return 0  # a linear rule does not apply while one of its conditions is absent
     return 1 if rule.is_forbid else min(max(total, rule.low), rule.high) - total
 
 
 @lean_kernel
-def broken_rule(layout: Any, w: Any) -> int:
+def first_broken_rule(layout: Any, work: Any) -> int:
+    """The row of the first rule that does not hold, or -1."""
     for index in range(len(layout.rules)):
-        if shortfall(layout, w, layout.rules[index]):
+        if violation(layout, work, layout.rules[index]):
             return index
     return -1
 
 
 @lean_kernel
-def mend(layout: Any, w: Any, dice: Any, rule: Any) -> None:
-    """Change the wishes or the selection in a way that may keep the rule. The caller checks everything again."""
-    m = layout.members
+def repair_rule(layout: Any, work: Any, rng: Any, rule: Any) -> None:
+    """One randomised step towards a broken rule, in the targets or the selection. The caller checks all again."""
+    members = layout.members
     levels = layout.levels
-    gap = shortfall(layout, w, rule)
+    gap = violation(layout, work, rule)
     if not rule.is_forbid and not rule.is_count:
-        gap = _transfer(layout, w, dice, rule)
-    for n in range(len(m)):
-        if w[n].on:
-            w[n].want = w[n].amount
+        gap = _transfer(layout, work, rng, rule)
+    for n in range(len(members)):
+        if work[n].present:
+            work[n].target = work[n].amount
     for _ in range(4 * (rule.stop - rule.first) if gap else 0):
-        term = layout.terms[rule.first + below(dice, rule.stop - rule.first)]
+        term = layout.terms[rule.first + randint(rng, rule.stop - rule.first)]
         n = term.member
         if rule.is_forbid:
-            if _falsify(m, levels, w, dice, term):
+            if _falsify(members, levels, work, rng, term):
                 return
         elif rule.is_count:
-            if w[n].on == (gap < 0) and switch(m, levels, w, dice, n):
+            if work[n].present == (gap < 0) and toggle(members, levels, work, rng, n):
                 gap -= 1 if gap > 0 else -1
                 if gap == 0:
                     return
-        elif switch_any(m, levels, w, dice, m[n].top if below(dice, 2) else n, below(dice, 2)):
-            return
+        else:
+            # Transfers were not enough for this linear rule, so try another selection.
+            scope = members[n].top if randint(rng, 2) else n
+            if toggle_random(members, levels, work, rng, scope, randint(rng, 2)):
+                return
 
 
 @lean_kernel
-def _falsify(m: Any, levels: Any, w: Any, dice: Any, term: Any) -> bool:
-    """Try to make one term of a forbidden combination untrue."""
+def _falsify(members: Any, levels: Any, work: Any, rng: Any, term: Any) -> bool:
+    """Try to make one term of a forbidden combination false."""
     n = term.member
     if not term.wanted:
-        if not w[n].on and not switch(m, levels, w, dice, n):
+        if not work[n].present and not toggle(members, levels, work, rng, n):
             return False
-        low = max(term.low, m[n].low)
-        high = min(term.high, m[n].high)
-        if term.low <= m[n].low and term.high >= m[n].high:
+        low = max(term.low, members[n].low)
+        high = min(term.high, members[n].high)
+        if term.low <= members[n].low and term.high >= members[n].high:
             return True
-        return _aim(m, levels, w, dice, n, low, high)
-    way = below(dice, 3)
-    if way == 0:
-        return switch(m, levels, w, dice, n)
-    if way == 1:
-        return _aim(m, levels, w, dice, n, m[n].low, min(term.low - 1, m[n].high))
-    return _aim(m, levels, w, dice, n, max(term.high + 1, m[n].low), m[n].high)
+        return _target_range(members, levels, work, rng, n, low, high)
+    move = randint(rng, 3)  # drop the member, or move it below the term's range, or above
+    if move == 0:
+        return toggle(members, levels, work, rng, n)
+    if move == 1:
+        return _target_range(members, levels, work, rng, n, members[n].low, min(term.low - 1, members[n].high))
+    return _target_range(members, levels, work, rng, n, max(term.high + 1, members[n].low), members[n].high)
 
 
 @lean_kernel
-def _aim(m: Any, levels: Any, w: Any, dice: Any, n: int, low: int, high: int) -> bool:
-    """Wish a present member into a range: a choice at any option there, an amount near where it is."""
-    if low > high or m[n].frozen:
+def _target_range(members: Any, levels: Any, work: Any, rng: Any, n: int, low: int, high: int) -> bool:
+    """Move a present member's target into `low..high`. False if it cannot be moved.
+
+    A choice gets a random option in that range. For an element or a group, one element gets a new target.
+    """
+    if low > high or members[n].frozen:
         return False
-    if m[n].is_choice:
-        w[n].want = low + below(dice, high - low + 1)
+    if members[n].is_choice:
+        work[n].target = low + randint(rng, high - low + 1)
         return True
-    count = movable_under(m, w, n)
+    count = list_movable(members, work, n)
     if count == 0:
         return False
-    moved = w[below(dice, count)].slot
-    others = w[n].amount - w[moved].amount
-    wish = random_value(m[moved], levels, dice) if below(dice, 2) else w[moved].want
-    index = index_near(m[moved], levels, min(max(others + wish, low), high) - others)
-    reached = others + value_at(m[moved], levels, index)
-    index += 1 if reached < low else -1 if reached > high else 0
-    wish_for(m, w, dice, moved, value_at(m[moved], levels, index))
+    element = work[randint(rng, count)].scratch
+    others = work[n].amount - work[element].amount
+    target = random_value(members[element], levels, rng) if randint(rng, 2) else work[element].target
+    index = nearest_index(members[element], levels, min(max(others + target, low), high) - others)
+    reached = others + value_at(members[element], levels, index)
+    if reached < low:
+        index += 1
+    elif reached > high:
+        index -= 1
+    set_target(members, work, rng, element, value_at(members[element], levels, index))
     return True
 
 
 @lean_kernel
-def wish_for(m: Any, w: Any, dice: Any, n: int, want: float) -> None:
-    """Wish for another amount. In a compound, one other element makes up for it, or all do in proportion."""
-    change = want - (w[n].want if w[n].on else 0.0)
-    w[n].on = 0
-    w[n].want = want
-    count = movable_under(m, w, m[n].top) if m[n].mixed else 0
-    w[n].on = 1
+def set_target(members: Any, work: Any, rng: Any, n: int, target: float) -> None:
+    """Give an element a new target.
+
+    In a compound, one other element makes up the difference, or all of them do in proportion.
+    """
+    change = target - (work[n].target if work[n].present else 0.0)
+    work[n].present = 0  # for the moment, to leave it out of the list
+    work[n].target = target
+    count = list_movable(members, work, members[n].top) if members[n].mixed else 0
+    work[n].present = 1
     if count == 0:
         return
-    if below(dice, 2):
-        partner = w[below(dice, count)].slot
-        w[partner].want = max(w[partner].want - change, 0.0)
-    elif m[n].is_balance or not m[m[n].top].is_balance:
+    if randint(rng, 2):
+        partner = work[randint(rng, count)].scratch
+        work[partner].target = max(work[partner].target - change, 0.0)
+    elif members[n].is_balance or not members[members[n].top].is_balance:
         rest = 0.0
         for slot in range(count):
-            rest += w[w[slot].slot].want
+            rest += work[work[slot].scratch].target
         for slot in range(count if rest > 0 else 0):
-            w[w[slot].slot].want *= max(1 - change / rest, 0.0)
+            work[work[slot].scratch].target *= max(1 - change / rest, 0.0)
 
 
 @lean_kernel
-def _factor_of(layout: Any, rule: Any, n: int) -> int:
-    factor = 0
+def _coefficient(layout: Any, rule: Any, n: int) -> int:
+    """The coefficient of an element in a linear rule, counting the terms on the groups that hold it."""
+    coefficient = 0
     for index in range(rule.first, rule.stop):
         term = layout.terms[index]
         if term.member <= n < layout.members[term.member].end:
-            factor += term.factor
-    return factor
+            coefficient += term.factor
+    return coefficient
 
 
 @lean_kernel
-def _transfer(layout: Any, w: Any, dice: Any, rule: Any) -> int:
-    """Move amounts, in a compound from one element to another, towards a linear rule. Returns what is left."""
-    m = layout.members
+def _transfer(layout: Any, work: Any, rng: Any, rule: Any) -> int:
+    """Move amounts towards a linear rule: in a compound, from one element to another. Returns the violation left."""
+    members = layout.members
     levels = layout.levels
-    gap = shortfall(layout, w, rule)
+    gap = violation(layout, work, rule)
     for _ in range(TRANSFERS + rule.stop - rule.first):
-        count = movable_under(m, w, layout.terms[rule.first + below(dice, rule.stop - rule.first)].member)
+        count = list_movable(members, work, layout.terms[rule.first + randint(rng, rule.stop - rule.first)].member)
         if count == 0:
             continue
-        n = w[below(dice, count)].slot
-        gain = _factor_of(layout, rule, n)
-        quantum = max(m[n].step, 1)
+        n = work[randint(rng, count)].scratch
+        coefficient = _coefficient(layout, rule, n)
+        quantum = max(members[n].step, 1)
         partner = -1
         stop = -1
-        if m[n].mixed:
-            partner = w[below(dice, movable_under(m, w, m[n].top))].slot
-            gain -= _factor_of(layout, rule, partner)
-            quantum *= max(m[partner].step, 1) // math.gcd(quantum, max(m[partner].step, 1))
-            stop = common_group(m, n, partner)
-        if gain == 0:
+        if members[n].mixed:
+            partner = work[randint(rng, list_movable(members, work, members[n].top))].scratch
+            coefficient -= _coefficient(layout, rule, partner)
+            quantum *= max(members[partner].step, 1) // math.gcd(quantum, max(members[partner].step, 1))
+            stop = common_ancestor(members, n, partner)
+        if coefficient == 0:
             continue
-        steps = abs(gap / gain) / quantum
+        steps = abs(gap / coefficient) / quantum
         # Round past the bound, unless the rule is so narrow that this may cross its other one.
-        narrow = rule.high - rule.low < abs(float(gain)) * quantum
-        steps = math.floor(steps + uniform(dice)) if narrow else math.ceil(steps)
-        wished = math.copysign(float(steps) * quantum, gap / gain)
-        if m[n].step == 0:
-            next_level = value_at(m[n], levels, index_near(m[n], levels, w[n].amount) + (1 if wished > 0 else -1))
-            wished = math.copysign(max(abs(wished), abs(next_level - w[n].amount)), wished)
-        change = change_within(m, levels, w, n, stop, wished)
+        narrow = rule.high - rule.low < abs(float(coefficient)) * quantum
+        steps = math.floor(steps + uniform(rng)) if narrow else math.ceil(steps)
+        desired = math.copysign(float(steps) * quantum, gap / coefficient)
+        if members[n].step == 0:
+            next_level = value_at(
+                members[n], levels, nearest_index(members[n], levels, work[n].amount) + (1 if desired > 0 else -1)
+            )
+            desired = math.copysign(max(abs(desired), abs(next_level - work[n].amount)), desired)
+        change = feasible_change(members, levels, work, n, stop, desired)
         if partner >= 0:
-            given = change_within(m, levels, w, partner, stop, -change)
-            change = change_within(m, levels, w, n, stop, -given)
-            shift(m, w, partner, given)
-        shift(m, w, n, change)
-        gap = shortfall(layout, w, rule)
+            given = feasible_change(members, levels, work, partner, stop, -change)
+            change = feasible_change(members, levels, work, n, stop, -given)
+            add_amount(members, work, partner, given)
+        add_amount(members, work, n, change)
+        gap = violation(layout, work, rule)
         if gap == 0:
             break
     return gap

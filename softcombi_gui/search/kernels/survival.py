@@ -1,44 +1,48 @@
-"""Who stays in a population, and the figures that describe it."""
+"""Replacement by the Metropolis criterion, and the statistics of a population."""
 
 import math
 from typing import Any
 
 from softcombi_gui.compiled import kernel, lean_kernel
-from softcombi_gui.search.kernels.rng import start_stream, uniform
+from softcombi_gui.search.kernels.rng import seed_stream, uniform
 from softcombi_gui.search.kernels.workspace import copy_row
 
 
 @lean_kernel
 def metropolis(
-    dice: Any, seed: int, temperature: float, recipes: Any, scores: Any, rivals: Any, rival_scores: Any
+    rng: Any, seed: int, temperature: float, recipes: Any, scores: Any, candidates: Any, candidate_scores: Any
 ) -> int:
-    """Let each rival replace its row if it is no worse, or else with chance exp(-loss / temperature).
+    """Let each candidate replace its row of `recipes` and `scores`, in place. Returns how many did.
 
-    Returns how many did. At temperature 0 only the first holds.
+    A candidate that is no worse always does, and a worse one with probability exp(-loss / temperature). At temperature
+    0 this is greedy one-to-one replacement, and `rng` is not drawn from.
     """
     accepted = 0
-    start_stream(dice, seed, 0)
+    seed_stream(rng, seed, 0)
     for row in range(len(recipes)):
-        loss = scores[row] - rival_scores[row]
-        if rival_scores[row] >= scores[row] or (temperature > 0 and uniform(dice) < math.exp(-loss / temperature)):
-            copy_row(rivals[row], recipes[row])
-            scores[row] = rival_scores[row]
+        loss = scores[row] - candidate_scores[row]
+        if candidate_scores[row] >= scores[row] or (temperature > 0 and uniform(rng) < math.exp(-loss / temperature)):
+            copy_row(candidates[row], recipes[row])
+            scores[row] = candidate_scores[row]
             accepted += 1
     return accepted
 
 
 @kernel
 def describe(factors: Any, recipes: Any, scores: Any) -> tuple[float, float, float, float]:
-    """The best, mean and deviation of the finite scores, and the diversity: 0 for clones, 1 at the very most."""
+    """The maximum, mean and standard deviation of the finite scores, and the diversity.
+
+    Diversity is the mean Gower distance of up to 32 pairs of recipes: 0 for clones, and 1 at most.
+    """
     count = 0
     best = -math.inf
     total = 0.0
     squares = 0.0
     for score in scores:
         if math.isfinite(score):
-            count = count + 1
+            count += 1
             best = max(best, score)
-            total = total + score
+            total += score
     for score in scores:
         if math.isfinite(score):
             squares += (score - total / count) ** 2

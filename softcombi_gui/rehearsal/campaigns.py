@@ -1,4 +1,7 @@
-"""Many whole campaigns, played side by side on joblib."""
+"""Plays many simulated campaigns side by side, with their proposals made in parallel by joblib.
+
+Every plan (a strategy and a generation size) gets the same budget and the same seeds. Random search is the baseline.
+"""
 
 import sys
 import warnings
@@ -25,52 +28,56 @@ from softcombi_gui.strategies.generation import propose_generation
 from softcombi_gui.strategies.request import Proposal, Request
 
 
-def playing_campaigns(lab: Lab, contest: RehearsalSettings, spec: ModelSpec) -> Job[Standings]:
-    """All campaigns move a generation at a time, and each progress has the standings so far.
+def playing_campaigns(lab: Lab, settings: RehearsalSettings, spec: ModelSpec) -> Job[Standings]:
+    """Advance all the campaigns a generation at a time. Each progress carries the results so far.
 
-    Workers only propose, from plain data. The lab stays here, so it can be any function.
+    Workers only propose, from plain data. The lab stays in this process, so it can be any function.
     """
     yardstick = Yardstick(lab)
-    budget = contest.experiments or GENERATIONS * max(contest.sizes)
+    budget = settings.experiments or GENERATIONS * max(settings.sizes)
     yield Progress("Surveying the lab")
     if not len(yardstick.survey.ranking):
         raise SoftCombiError("No recipe gets a usable result from this lab.", "Check the objective's formula.")
-    searched = yield from _best_known(yardstick, contest.seed)
-    seeds = np.random.default_rng(contest.seed).integers(2**31, size=contest.campaigns).tolist()
+    best_known = yield from _best_known(yardstick, settings.seed)
+    seeds = np.random.default_rng(settings.seed).integers(2**31, size=settings.campaigns).tolist()
     empty = History.of(lab.design)
     space = compile_design(lab.design)
-    plays = {
+    simulations_by_plan = {
         Plan(strategy, size): [
             Simulation(empty, Request(size=size, strategy=strategy), lab.measure, budget, seed, spec) for seed in seeds
         ]
-        for strategy in contest.strategies
-        for size in sorted(contest.sizes)
+        for strategy in settings.strategies
+        for size in sorted(settings.sizes)
     }
-    blind = [yardstick.best_so_far(untried(space, budget, np.random.default_rng(seed), set())) for seed in seeds]
-    everyone = [simulation for simulations in plays.values() for simulation in simulations]
+    random_runs = [yardstick.best_so_far(untried(space, budget, np.random.default_rng(seed), set())) for seed in seeds]
+    all_simulations = [simulation for simulations in simulations_by_plan.values() for simulation in simulations]
 
     def standings() -> Standings:
-        runs = {plan: [yardstick.best_so_far(each.history.recipes) for each in them] for plan, them in plays.items()}
-        runs[Plan("random", max(contest.sizes))] = blind
-        return Standings(runs, yardstick.quantity, yardstick.sign, yardstick.typical, searched, lab.remarks)
+        runs = {
+            plan: [yardstick.best_so_far(simulation.history.recipes) for simulation in simulations]
+            for plan, simulations in simulations_by_plan.items()
+        }
+        runs[Plan("random", max(settings.sizes))] = random_runs
+        return Standings(runs, yardstick.quantity, yardstick.sign, yardstick.typical, best_known, lab.remarks)
 
-    so_far = None
-    workers = min(effective_n_jobs(contest.jobs or -1), len(everyone))
-    while playing := [simulation for simulation in everyone if simulation.left > 0]:
+    interim = None
+    workers = min(effective_n_jobs(settings.jobs or -1), len(all_simulations))
+    while unfinished := [simulation for simulation in all_simulations if simulation.left > 0]:
         # Those that are behind go first, so that the curves grow together.
-        reach = max(contest.sizes) + min(len(simulation.history) for simulation in playing)
-        playing = [each for each in playing if len(each.history) + each.request.size <= reach]
-        with _quietly_dropped(_proposals(playing, workers)) as proposals:
-            for simulation, proposal in zip(playing, proposals, strict=True):
+        horizon = max(settings.sizes) + min(len(simulation.history) for simulation in unfinished)
+        unfinished = [each for each in unfinished if len(each.history) + each.request.size <= horizon]
+        with _closing_quietly(_proposals(unfinished, workers)) as proposals:
+            for simulation, proposal in zip(unfinished, proposals, strict=True):
                 simulation.run(proposal)
-                done = sum(len(each.history) for each in everyone)
-                total = sum(each.experiments for each in everyone)
-                yield Progress("Playing campaigns", done, total, so_far)
-        so_far = standings()
+                done = sum(len(each.history) for each in all_simulations)
+                total = sum(each.experiments for each in all_simulations)
+                yield Progress("Playing campaigns", done, total, interim)
+        interim = standings()
     return standings()
 
 
 def _best_known(yardstick: Yardstick, seed: int) -> Job[float]:
+    """The best value of the lab: the best of a table, or else what a direct search of its noise-free function finds."""
     recipes = yardstick.survey.recipes
     lab = yardstick.lab
     if lab.known is None:
@@ -80,6 +87,7 @@ def _best_known(yardstick: Yardstick, seed: int) -> Job[float]:
 
 
 def _proposals(simulations: Sequence[Simulation], workers: int) -> Any:
+    """The next proposal of each simulation, in order, as a generator."""
     # A stand-alone build has no interpreter for worker processes to start.
     prefer = "threads" if getattr(sys, "frozen", False) else None
     # Memory-mapped arrays are read-only, and numba would compile everything again for them.
@@ -87,13 +95,13 @@ def _proposals(simulations: Sequence[Simulation], workers: int) -> Any:
     return parallel(delayed(_propose)(*simulation.question) for simulation in simulations)
 
 
-def _propose(*question: Any) -> Proposal:
-    return drain(propose_generation(*question))
+def _propose(*arguments: Any) -> Proposal:
+    return drain(propose_generation(*arguments))
 
 
 @contextmanager
-def _quietly_dropped(results: Any) -> Iterator[Any]:
-    """joblib warns when its results are not all used, which is just what cancelling does."""
+def _closing_quietly(results: Any) -> Iterator[Any]:
+    """Close joblib's generator without its warning about unused results, which any cancellation leaves."""
     try:
         yield results
     finally:

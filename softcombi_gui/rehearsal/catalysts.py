@@ -20,23 +20,28 @@ _TRACES = {"Rh": (0.25, 0.3), "Pt": (0.7, 0.5), "Pd": (0.3, 1.6), "Ru": (0.45, 0
 
 def gold(recipes: Columns) -> dict[str, Floats]:
     """CO burns where small gold particles meet a reducible oxide; hydrogen competes for the oxygen."""
-    heat = recipes["Calcination"]
+    calcination = recipes["Calcination"]
     method = recipes["Method"]
     carrier = sum(recipes[name] for name in _SUPPORTS)
-    supply, sintering, suits = np.zeros((3, len(heat)))
+    supply = np.zeros(len(calcination))
+    sintering = np.zeros(len(calcination))
+    method_match = np.zeros(len(calcination))
     for name, (oxygen, stable, best_method) in _SUPPORTS.items():
         share = recipes[name] / np.maximum(carrier, 1e-9)
         supply += share * oxygen
-        sintering += share * _rise(heat, stable, 45)
-        suits += share * np.where(method == best_method, 1, 0.65)
+        sintering += share * _sigmoid(calcination, stable, 45)
+        method_match += share * np.where(method == best_method, 1, 0.65)
     # Impregnation leaves chloride, which poisons the gold until heat or an alkali takes it away.
     alkali = recipes["Na"] + 1.8 * recipes["Li"]
-    chloride = (method == "Impregnation") * (1 - _rise(heat, 400, 50)) * np.exp(-alkali / 4)
-    perimeter = recipes["Au"] * carrier / 2500 * _rise(heat, 230, 35) * (1 - 0.85 * sintering) * (1 - 0.7 * chloride)
+    chloride = (method == "Impregnation") * (1 - _sigmoid(calcination, 400, 50)) * np.exp(-alkali / 4)
+    perimeter = (
+        recipes["Au"] * carrier / 2500 * _sigmoid(calcination, 230, 35) * (1 - 0.85 * sintering) * (1 - 0.7 * chloride)
+    )
     supply = supply + _volcano(recipes["Fe"], 9) * (0.5 + 0.5 * supply) + 0.35 * _volcano(recipes["Ni"], 6)
-    on_co, on_hydrogen = (1 + sum(recipes[name] / 0.03 * rates[i] for name, rates in _TRACES.items()) for i in (0, 1))
-    rate = 1.9 * perimeter * supply * suits * on_co * np.exp(-((alkali / 16) ** 2))
-    waste = (0.35 + 0.5 * sintering + recipes["Ni"] / 30) * on_hydrogen * (1 - 0.6 * _volcano(alkali, 4))
+    co_boost = 1 + sum(recipes[name] / 0.03 * boost for name, (boost, _) in _TRACES.items())
+    hydrogen_boost = 1 + sum(recipes[name] / 0.03 * boost for name, (_, boost) in _TRACES.items())
+    rate = 1.9 * perimeter * supply * method_match * co_boost * np.exp(-((alkali / 16) ** 2))
+    waste = (0.35 + 0.5 * sintering + recipes["Ni"] / 30) * hydrogen_boost * (1 - 0.6 * _volcano(alkali, 4))
     return {"Conversion": 100 * -np.expm1(-rate), "Selectivity": 100 / (1 + waste)}
 
 
@@ -44,10 +49,10 @@ def ti_silicate(recipes: Columns) -> dict[str, Floats]:
     """Isolated titanium in well-ordered pores makes the epoxide; titania clusters and acid silanols open it."""
     template, salt, base, titanium = (recipes[name] for name in ("CTMA", "TMA", "OH", "Ti"))
     # The mesophase needs enough micelles, and a charge on the silica that matches theirs.
-    order = _rise(template, 0.09, 0.025) * np.exp(-(((base - 0.16 - 0.35 * template - 0.12 * salt) / 0.16) ** 2))
-    order = order * (1 - 0.55 * _rise(template, 0.32, 0.04))
-    room = 0.012 + 0.04 * order * (0.6 + 0.4 * _volcano(salt, 0.25))
-    isolated = room * np.tanh(titanium / room)
+    order = _sigmoid(template, 0.09, 0.025) * np.exp(-(((base - 0.16 - 0.35 * template - 0.12 * salt) / 0.16) ** 2))
+    order = order * (1 - 0.55 * _sigmoid(template, 0.32, 0.04))
+    capacity = 0.012 + 0.04 * order * (0.6 + 0.4 * _volcano(salt, 0.25))
+    isolated = capacity * np.tanh(titanium / capacity)
     clustered = titanium - isolated
     rate = 48 * isolated * (0.15 + 0.85 * order) * np.exp(-6 * clustered)
     return {"Conversion": 100 * -np.expm1(-rate), "Selectivity": 98 / (1 + 3.5 * clustered + 0.3 * (1 - order))}
@@ -82,23 +87,24 @@ _PHASES = (
 
 def odhe(recipes: Columns) -> dict[str, Floats]:
     """Some elements combine into mixed phases that beat their plain oxides; a little W or P caps the burning sites."""
-    left = {name: recipes[name] / 100 for name in _OXIDES}
-    rate = burning = 0.0
-    for makeup, activity, burn in reversed(_PHASES):
-        formed = 0.9 * np.min([left[name] / share for name, share in makeup.items()], axis=0)
-        left |= {name: left[name] - formed * share for name, share in makeup.items()}
+    free = {name: recipes[name] / 100 for name in _OXIDES}
+    rate = 0.0
+    burning = 0.0
+    for composition, activity, burn in reversed(_PHASES):
+        formed = 0.9 * np.min([free[name] / share for name, share in composition.items()], axis=0)
+        free |= {name: free[name] - formed * share for name, share in composition.items()}
         rate = rate + formed * activity
         burning = burning + formed * activity * burn
     for name, (activity, burn) in _OXIDES.items():
-        rate = rate + left[name] * activity
-        burning = burning + left[name] * activity * burn
+        rate = rate + free[name] * activity
+        burning = burning + free[name] * activity * burn
     capped = 1 - 0.5 * _volcano(recipes["W"] + recipes["P"], 10)
     conversion = -np.expm1(-0.45 * rate)
     loss = capped * burning / np.maximum(rate, 1e-9) * (0.6 + 1.5 * conversion)
     return {"Conversion": 100 * conversion, "Selectivity": 100 / (1 + loss)}
 
 
-def _rise(value: Floats, middle: float, width: float) -> Floats:
+def _sigmoid(value: Floats, middle: float, width: float) -> Floats:
     """A smooth step from 0 to 1."""
     return np.asarray(0.5 + 0.5 * np.tanh((value - middle) / (2 * width)))
 

@@ -9,6 +9,8 @@ from softcombi_gui.errors import SoftCombiError, suggest
 
 @dataclass(frozen=True)
 class Example:
+    """An example design, with what the welcome page says about it. Its lab is in `labs`."""
+
     name: str
     title: str
     summary: str

@@ -24,37 +24,40 @@ _REFERENCE = 523.0  # K
 def isomerisation(recipes: Columns, paraffin: Paraffin = "octane") -> dict[str, Floats]:
     """Conversion and yields at the outlet of a plug-flow reactor."""
     rates = rate_matrix(recipes, paraffin) * np.asarray(recipes["Contact time"])[:, None, None]
-    # A chain's matrix is similar to a symmetric one, whose exponential is quick and stable for a whole population.
+    # The outlet is the matrix exponential of the rates. A tridiagonal matrix is similar to a symmetric one, whose
+    # eigendecomposition is quick and stable for a whole population.
     upper = np.diagonal(rates, 1, 1, 2)
     lower = np.diagonal(rates, -1, 1, 2)
     scale = np.cumprod(np.column_stack([np.ones(len(rates)), np.sqrt(lower / upper)]), axis=1)
     symmetric = rates * scale[:, None, :] / scale[:, :, None]
-    sound = np.isfinite(symmetric).all(axis=(1, 2))  # an edited design may ask for no hydrogen at all
-    values, vectors = np.linalg.eigh(np.where(sound[:, None, None], symmetric, 0))
-    values[~sound] = np.nan
-    linear, mono, di = 100 * (scale * np.einsum("nik,nk,nk->ni", vectors, np.exp(values), vectors[:, 0])).T
+    finite = np.isfinite(symmetric).all(axis=(1, 2))  # an edited design may ask for no hydrogen at all
+    eigenvalues, eigenvectors = np.linalg.eigh(np.where(finite[:, None, None], symmetric, 0))
+    eigenvalues[~finite] = np.nan
+    linear, mono, di = (
+        100 * (scale * np.einsum("nik,nk,nk->ni", eigenvectors, np.exp(eigenvalues), eigenvectors[:, 0])).T
+    )
     return {"Conversion": 100 - linear, "Monobranched": mono, "Dibranched": di}
 
 
 def rate_matrix(recipes: Columns, paraffin: Paraffin) -> Floats:
-    """(recipes, 3, 3): the rate of change, per hour, of the linear, mono- and dibranched fractions with each."""
+    """(recipes, 3, 3): K in dx/dt = K x, per hour, where x is the linear, mono- and dibranched fractions."""
     adsorption, branching, mono_ratio, di_ratio, cracking = _PARAFFINS[paraffin]
     feed = recipes["Paraffin pressure"]
     hydrogen = recipes["Hydrogen pressure"]
-    warmth = (1 / _REFERENCE - 1 / recipes["Temperature"]) / _GAS_CONSTANT
+    arrhenius = (1 / _REFERENCE - 1 / recipes["Temperature"]) / _GAS_CONSTANT  # times an energy in kJ/mol
     # Hydrogen suppresses the alkenes that isomerise, but keeps coke off the acid sites.
-    uncoked = 1 / (1 + 25 * (feed / hydrogen) ** 2 * np.exp(60 * warmth))
-    first = branching * np.exp(135 * warmth) * uncoked * (12 / hydrogen) * adsorption / (1 + adsorption * feed)
-    second = 0.45 * first * np.exp(25 * warmth) * min(di_ratio, 1)
-    first_back = first / (mono_ratio * np.exp(-6 * warmth))
-    second_back = second / (di_ratio * np.exp(-8 * warmth))
-    scission = cracking * first * np.exp(45 * warmth) * (12 / hydrogen) ** 0.7
-    on_metal = 0.006 * np.exp(70 * warmth) * (hydrogen / 12) ** 2 / np.sqrt(feed)
-    rates = np.zeros((len(first), 3, 3))
-    rates[:, 1, 0] = first
-    rates[:, 0, 1] = first_back
-    rates[:, 2, 1] = second
-    rates[:, 1, 2] = second_back
-    cracked = on_metal[:, None] + np.outer(scission, [0, 0.15, 1])
+    uncoked = 1 / (1 + 25 * (feed / hydrogen) ** 2 * np.exp(60 * arrhenius))
+    to_mono = branching * np.exp(135 * arrhenius) * uncoked * (12 / hydrogen) * adsorption / (1 + adsorption * feed)
+    to_di = 0.45 * to_mono * np.exp(25 * arrhenius) * min(di_ratio, 1)
+    from_mono = to_mono / (mono_ratio * np.exp(-6 * arrhenius))
+    from_di = to_di / (di_ratio * np.exp(-8 * arrhenius))
+    cracking_rate = cracking * to_mono * np.exp(45 * arrhenius) * (12 / hydrogen) ** 0.7
+    hydrogenolysis = 0.006 * np.exp(70 * arrhenius) * (hydrogen / 12) ** 2 / np.sqrt(feed)
+    rates = np.zeros((len(to_mono), 3, 3))
+    rates[:, 1, 0] = to_mono
+    rates[:, 0, 1] = from_mono
+    rates[:, 2, 1] = to_di
+    rates[:, 1, 2] = from_di
+    cracked = hydrogenolysis[:, None] + np.outer(cracking_rate, [0, 0.15, 1])
     rates[:, range(3), range(3)] = -rates.sum(axis=1) - cracked
     return rates

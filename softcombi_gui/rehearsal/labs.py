@@ -30,7 +30,10 @@ MADE_UP_NOISE = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Lab:
-    """`truth` gives noise-free (recipes, responses); a row of NaN is a failed run."""
+    """A virtual laboratory: a function that stands in for the experiments of a design, and its Gaussian noise.
+
+    `truth` maps (recipes, factors) to noise-free (recipes, responses). A row of NaN is a failed run.
+    """
 
     design: Design
     truth: Callable[[Recipes], Floats]
@@ -56,13 +59,13 @@ def lab_for(name: str, design: Design | None = None, **parameters: Any) -> Lab:
     example = example_named(name)
     original = read_design(example.design_path)
     design = design or original
-    lost = [item for item in original.columns if item not in design.columns and not original.in_compound(item)]
+    missing = [item for item in original.columns if item not in design.columns and not original.in_compound(item)]
     if not set(design.response_names) & set(original.response_names):
-        lost += original.response_names
-    if lost:
-        cause = f"The virtual lab of '{name}' needs '{lost[0]}', which the design no longer has."
+        missing += original.response_names
+    if missing:
+        cause = f"The virtual lab of '{name}' needs '{missing[0]}', which the design no longer has."
         raise SoftCombiError(cause, "Put it back under that name, or enter the results yourself.")
-    truth = partial(_answer, partial(_MODELS[name], **parameters), original, design)
+    truth = partial(_evaluate, partial(_MODELS[name], **parameters), original, design)
     if example.made_up:
         return Lab(design, truth, MADE_UP_NOISE, remarks=("This lab is made up: it says nothing of real catalysts.",))
     return Lab(design, truth)
@@ -85,7 +88,8 @@ def run_pending(campaign: "Campaign") -> int:
     return len(pending)
 
 
-def _answer(model: Callable[..., Mapping[str, Floats]], original: Design, design: Design, recipes: Recipes) -> Floats:
+def _evaluate(model: Callable[..., Mapping[str, Floats]], original: Design, design: Design, recipes: Recipes) -> Floats:
+    """(recipes, responses) from an example's `model`, which takes the columns of the `original` design by name."""
     columns: dict[str, Any] = {name: np.zeros(len(recipes)) for name in original.columns}
     for factor, values in zip(design.factors, recipes.T, strict=True):
         if isinstance(factor, Choice):

@@ -11,11 +11,11 @@ from softcombi_gui.strategies.request import Request
 
 
 def play(lab: Lab, request: Request, generations: int, seed: int, spec: ModelSpec | None = None) -> Job[History]:
-    """A campaign from nothing. The last progress of each generation holds the history so far."""
+    """Simulate a campaign from no data. The last progress of each generation holds the history so far."""
     experiments = generations * request.size
     return Simulation(History.of(lab.design), request, lab.measure, experiments, seed, spec or ModelSpec()).playing()
 
 
 def best_so_far(lab: Lab, history: History) -> Floats:
-    """The noise-free worth of the best experiment after each one, as `Yardstick.quantity`."""
+    """The noise-free value of the best experiment after each one, as `Yardstick.quantity`."""
     return Yardstick(lab).best_so_far(history.recipes)

@@ -17,11 +17,11 @@ from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.rehearsal.labs import MADE_UP_NOISE, Lab
 from softcombi_gui.search.moves import sample
 
-WAVES = 60  # that add up to an invented landscape
+FOURIER_FEATURES = 60  # the cosines that add up to an invented landscape
 
 
 def table_lab(table: History) -> Lab:
-    """Answers with the measured recipe that is nearest, and with the mean of its replicates."""
+    """A nearest-neighbour look-up in a table of measurements, with replicates averaged."""
     design = table.design
     table = table.rows(~table.excluded)
     if len(table.ranking) < 2:
@@ -29,39 +29,40 @@ def table_lab(table: History) -> Lab:
         raise SoftCombiError("The table has fewer than two results.", remedy)
     space = compile_design(design)
     keys = np.array(recipe_keys(table.recipes), object)
-    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+    _, first_rows, groups = np.unique(keys, return_index=True, return_inverse=True)
     measured = np.column_stack([table.outcomes[name] for name in design.response_names])
-    sums, counts = np.zeros((2, len(firsts), measured.shape[1]))
+    sums = np.zeros((len(first_rows), measured.shape[1]))
+    counts = np.zeros_like(sums)
     np.add.at(sums, groups, np.nan_to_num(measured))
     np.add.at(counts, groups, ~np.isnan(measured))
     means = sums / np.where(counts, counts, np.nan)
-    rows = {key: row for row, key in enumerate(keys[firsts])}
+    rows = {key: row for row, key in enumerate(keys[first_rows])}
     features = Features(space)
-    places = features(table.recipes[firsts])
+    encoded = features(table.recipes[first_rows])
 
     def truth(recipes: Recipes) -> Floats:
-        found = np.array([rows.get(key, -1) for key in recipe_keys(recipes)], int)
-        missing = np.flatnonzero(found < 0)
+        nearest = np.array([rows.get(key, -1) for key in recipe_keys(recipes)], int)
+        missing = np.flatnonzero(nearest < 0)
         for block in row_blocks(len(missing), 256):
-            found[missing[block]] = squared_distances(features(recipes[missing[block]]), places).argmin(axis=1)
-        return np.asarray(means[found])
+            nearest[missing[block]] = squared_distances(features(recipes[missing[block]]), encoded).argmin(axis=1)
+        return np.asarray(means[nearest])
 
     covered = np.mean([key in rows for key in recipe_keys(sample(space, 2_000, np.random.default_rng(0)))])
     remark = f"The table holds {covered:.0%} of random recipes; any other gets the result of the nearest one."
-    return Lab(design, truth, known=table.recipes[firsts], remarks=(remark,) if covered < 0.995 else ())
+    return Lab(design, truth, known=table.recipes[first_rows], remarks=(remark,) if covered < 0.995 else ())
 
 
 def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
-    """Answers with what the model expects, and with the noise that it has estimated."""
+    """A lab that answers with the posterior mean of a model fitted to `history`, and with its estimated noise."""
     surrogate = yield from fit_surrogate(history, spec, seed)
     design = history.design
 
     def truth(recipes: Recipes) -> Floats:
-        believed = {name: surrogate.belief(recipes, name)[0] for name in surrogate.beliefs}
-        values = np.column_stack([believed.get(name, np.full(len(recipes), np.nan)) for name in design.response_names])
-        return (
-            values if surrogate.failure is None else np.where(surrogate.failure(recipes)[:, None] > 0.5, np.nan, values)
-        )
+        means = {name: surrogate.belief(recipes, name)[0] for name in surrogate.beliefs}
+        values = np.column_stack([means.get(name, np.full(len(recipes), np.nan)) for name in design.response_names])
+        if surrogate.failure is None:
+            return values
+        return np.where(surrogate.failure(recipes)[:, None] > 0.5, np.nan, values)
 
     # The model's noise is on its own warped scale, so it is read off at typical results.
     noise = np.zeros(len(design.responses))
@@ -77,37 +78,44 @@ def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
 
 
 def invented_lab(design: Design, seed: int) -> Lab:
-    """A random smooth landscape for each response, in which a few factors matter most and they act in pairs."""
+    """A random smooth landscape for each response: the logistic of a sum of random Fourier features.
+
+    Each cosine depends on two inputs, drawn with log-normal weights, so a few factors matter most and act in pairs.
+    """
     space = compile_design(design)
     rng = np.random.default_rng(seed)
     features = Features(space)
-    places = features(sample(space, 1_000, rng))
-    width = places.shape[1]
-    shape = (len(design.responses), WAVES)
+    encoded = features(sample(space, 1_000, rng))
+    width = encoded.shape[1]
+    shape = (len(design.responses), FOURIER_FEATURES)
     importance = np.exp(rng.standard_normal(int(width)))
     pairs = rng.choice(width, (*shape, 2), p=importance / importance.sum())
-    turns = rng.normal(0, 3, (*shape, 2))
+    frequencies = rng.normal(0, 3, (*shape, 2))
     phases = rng.uniform(0, 2 * np.pi, shape)
     low, high = np.transpose([_usual_range(response) for response in design.responses])
 
-    def waves(points: Floats) -> Floats:
-        return np.asarray(np.cos((points[:, pairs] * turns).sum(axis=-1) + phases).sum(axis=-1))
+    def landscape(points: Floats) -> Floats:
+        return np.asarray(np.cos((points[:, pairs] * frequencies).sum(axis=-1) + phases).sum(axis=-1))
 
-    middle = waves(places).mean(axis=0)
-    spread = np.maximum(waves(places).std(axis=0), 1e-9)
+    mean = landscape(encoded).mean(axis=0)
+    deviation = np.maximum(landscape(encoded).std(axis=0), 1e-9)
 
     def truth(recipes: Recipes) -> Floats:
-        return np.asarray(low + (high - low) * expit(0.6 * (waves(features(recipes)) - middle) / spread - 1))
+        return np.asarray(low + (high - low) * expit(0.6 * (landscape(features(recipes)) - mean) / deviation - 1))
 
     remark = (
         "With no measurements the lab is a made-up landscape: it compares plans, and says nothing of your chemistry."
     )
-    aside = ("The design's limits are set aside, as made-up values need not reach them.",) if design.limits else ()
+    limits_remark = (
+        ("The design's limits are set aside, as made-up values need not reach them.",) if design.limits else ()
+    )
     unlimited = Design(**{name: getattr(design, name) for name in Design.model_fields if name != "limits"})
-    return Lab(unlimited, truth, MADE_UP_NOISE, remarks=(remark, *aside))
+    return Lab(unlimited, truth, MADE_UP_NOISE, remarks=(remark, *limits_remark))
 
 
 def _usual_range(response: Response) -> tuple[float, float]:
-    """0 to 100, where the design does not say."""
+    """The response's own bounds, or a range of 100 where the design does not give both."""
     high = float(response.max) if response.max is not None else max(float(response.min or 0), 0) + 100
-    return float(response.min) if response.min is not None else 0 if high > 0 else high - 100, high
+    if response.min is not None:
+        return float(response.min), high
+    return (0 if high > 0 else high - 100), high

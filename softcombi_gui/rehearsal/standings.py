@@ -1,4 +1,4 @@
-"""What a rehearsal has shown: a curve for each plan, a table, and advice in words."""
+"""The results of a rehearsal: a best-so-far curve for each plan, a summary table, and advice in words."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,13 +12,16 @@ from scipy.stats import mannwhitneyu
 from softcombi_gui.arrays import Floats
 from softcombi_gui.wording import counted
 
-NEAR = 90  # per cent of the way from a typical recipe to the best known
-_WAY = "Way to the best (%)"
-_NEEDED = f"Experiments to {NEAR}%"
-_ROUNDS = f"Generations to {NEAR}%"
+TARGET_PERCENT = 90  # of the gap between a typical recipe and the best known
+# Headers of the summary.
+_GAP_CLOSED = "Way to the best (%)"
+_EXPERIMENTS = f"Experiments to {TARGET_PERCENT}%"
+_GENERATIONS = f"Generations to {TARGET_PERCENT}%"
 
 
 class Plan(NamedTuple):
+    """One of the alternatives that a rehearsal compares: a strategy and a generation size."""
+
     strategy: str
     size: int
 
@@ -28,7 +31,7 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Standings:
-    """`runs` has, for each plan and campaign, the best so far after each experiment, as `quantity`."""
+    """What `rehearse` returns. `runs` has, for each plan and campaign, the best `quantity` after each experiment."""
 
     runs: Mapping[Plan, Sequence[Floats]]
     quantity: str
@@ -39,7 +42,7 @@ class Standings:
 
     @cached_property
     def best(self) -> float:
-        """The best known."""
+        """The best value known, from the search of the lab or from any campaign."""
         ends = [run[-1] for runs in self.runs.values() for run in runs if len(run)]
         return float(self.sign * np.fmax.reduce(self.sign * np.array([self.searched, *ends])))
 
@@ -51,7 +54,7 @@ class Standings:
     def _curve(self, plan: Plan) -> pd.DataFrame:
         count = min(map(len, self.runs[plan]))
         ends = np.minimum(np.arange(plan.size, count + plan.size, plan.size), count)
-        # A campaign that has found nothing useful yet is the worst, and not a gap.
+        # A campaign that has found nothing useful yet counts as the worst, and not as missing.
         gains = np.fmax([self.sign * run[ends - 1] for run in self.runs[plan]], -np.inf)
         parts = {"Median": np.median(gains, axis=0), "Unluckiest": gains.min(axis=0), "Luckiest": gains.max(axis=0)}
         values = {name: np.where(np.isfinite(part), self.sign * part, np.nan) for name, part in parts.items()}
@@ -60,6 +63,7 @@ class Standings:
 
     @property
     def curves(self) -> pd.DataFrame:
+        """`by_plan` as one table."""
         return pd.concat(self.by_plan.values(), ignore_index=True)
 
     @cached_property
@@ -67,49 +71,66 @@ class Standings:
         """A row for each plan. The last two columns are blank where its median campaign never got that far."""
         rows = []
         for plan, curve in self.by_plan.items():
-            way = self._way(curve["Median"].to_numpy())
+            closed = self._gap_closed(curve["Median"].to_numpy())
             last = curve.iloc[-1]
-            reached = curve.loc[way >= NEAR, ["Experiments", "Generation"]].min()
+            reached = curve.loc[closed >= TARGET_PERCENT, ["Experiments", "Generation"]].min()
             ends = (float(f"{last[name]:.4g}") for name in ("Median", "Unluckiest"))
-            rows.append((str(plan), *ends, round(way[-1], 1), *reached))
-        table = pd.DataFrame(rows, columns=["Plan", "Best found", "If unlucky", _WAY, _NEEDED, _ROUNDS])
-        return table.astype({_NEEDED: "Int64", _ROUNDS: "Int64"})
+            rows.append((str(plan), *ends, round(closed[-1], 1), *reached))
+        table = pd.DataFrame(
+            rows, columns=["Plan", "Best found", "If unlucky", _GAP_CLOSED, _EXPERIMENTS, _GENERATIONS]
+        )
+        return table.astype({_EXPERIMENTS: "Int64", _GENERATIONS: "Int64"})
 
     @property
     def advice(self) -> str:
-        table = self.summary.sort_values([_NEEDED, _ROUNDS, _WAY], ascending=[True, True, False], kind="stable")
+        """Which plan is best, with a caveat unless a one-sided Mann-Whitney U test at 5% confirms its lead."""
+        table = self.summary.sort_values(
+            [_EXPERIMENTS, _GENERATIONS, _GAP_CLOSED], ascending=[True, True, False], kind="stable"
+        )
         leader = table.iloc[0]
-        quickest = table.sort_values(_ROUNDS, kind="stable").iloc[0]
+        quickest = table.sort_values(_GENERATIONS, kind="stable").iloc[0]
         if np.isnan(leader["Best found"]):
             return "Most campaigns found no recipe that works and meets the limits: try more experiments."
-        if pd.isna(leader[_NEEDED]):
-            text = f"{leader['Plan']} gets furthest, {leader[_WAY]:.0f}% of the way to the best."
+        if pd.isna(leader[_EXPERIMENTS]):
+            text = f"{leader['Plan']} gets furthest, {leader[_GAP_CLOSED]:.0f}% of the way to the best."
         else:
-            text = f"{leader['Plan']} gets {NEAR}% of the way to the best on the fewest experiments: {_cost(leader)}."
-            if quickest[_ROUNDS] < leader[_ROUNDS]:
+            text = f"{leader['Plan']} gets {TARGET_PERCENT}% of the way to the best"
+            text += f" on the fewest experiments: {_cost(leader)}."
+            if quickest[_GENERATIONS] < leader[_GENERATIONS]:
                 text += f" {quickest['Plan']} is quicker: {_cost(quickest)}."
         first, second = (list(self.runs)[row] for row in table.index[:2])
-        if mannwhitneyu(self._merits(first), self._merits(second), alternative="greater").pvalue > 0.05:
+        if (
+            mannwhitneyu(self._campaign_scores(first), self._campaign_scores(second), alternative="greater").pvalue
+            > 0.05
+        ):
             text += f" The lead over '{second}' may be luck: more campaigns would tell."
         return text
 
     @property
     def scale(self) -> str:
+        """A caption: what the numbers measure, with the typical and the best value."""
         campaigns = counted(len(next(iter(self.runs.values()))), "campaign")
         best = "none that was tried meets the limits" if np.isnan(self.best) else f"the best known {self.best:.4g}"
         return f"{self.quantity}, as the median of {campaigns}. A typical recipe gives {self.typical:.4g}, and {best}."
 
-    def _merits(self, plan: Plan) -> list[float]:
-        """A number for each campaign: the sooner it got near the better, and else the nearer the better."""
+    def _campaign_scores(self, plan: Plan) -> list[float]:
+        """A score to rank each campaign by: how soon it reached the target, or else how near it came."""
         ends = self.by_plan[plan]["Experiments"].to_numpy()
-        ways = (np.nan_to_num(self._way(run[ends - 1])) for run in self.runs[plan])
-        return [NEAR + 1 / ends[np.argmax(way >= NEAR)] if way[-1] >= NEAR else way[-1] for way in ways]
+        closed_by_run = (np.nan_to_num(self._gap_closed(run[ends - 1])) for run in self.runs[plan])
+        scores = []
+        for closed in closed_by_run:
+            if closed[-1] >= TARGET_PERCENT:
+                scores.append(TARGET_PERCENT + 1 / ends[np.argmax(closed >= TARGET_PERCENT)])
+            else:
+                scores.append(closed[-1])
+        return scores
 
-    def _way(self, values: Floats) -> Floats:
+    def _gap_closed(self, values: Floats) -> Floats:
+        """The percentage of the gap from a typical recipe to the best known that each value has closed."""
         # Limits can leave the best useful recipe below the typical one; then only reaching it counts.
         span = max(self.sign * (self.best - self.typical), 1e-12)
         return np.asarray(np.clip(100 - 100 * self.sign * (self.best - values) / span, 0, 100))
 
 
 def _cost(row: pd.Series) -> str:
-    return f"{row[_NEEDED]:,} in {counted(row[_ROUNDS], 'generation')}"
+    return f"{row[_EXPERIMENTS]:,} in {counted(row[_GENERATIONS], 'generation')}"

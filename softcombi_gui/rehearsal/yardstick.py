@@ -1,4 +1,7 @@
-"""How good a campaign really is, by the lab's noise-free truth: a lucky measurement counts for nothing."""
+"""The performance measure of a simulated campaign: its best objective so far, or the hypervolume of its front.
+
+It uses the lab's noise-free values, so a lucky measurement counts for nothing.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +15,14 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.rehearsal.labs import Lab
 from softcombi_gui.search.moves import sample
 
-SURVEYED = 4_000  # random recipes that set a lab's scales
-PROBES = 20_000  # points that measure the volume under a front
+SURVEY_SIZE = 4_000  # random recipes that set a lab's scales
+HYPERVOLUME_SAMPLES = 20_000  # Monte Carlo points
 
 
 @dataclass(frozen=True, eq=False)
 class Yardstick:
+    """Scores sequences of recipes against one lab, on scales that a random survey of that lab sets."""
+
     lab: Lab
 
     @property
@@ -31,16 +36,16 @@ class Yardstick:
 
     @cached_property
     def survey(self) -> History:
-        """What recipes taken at random are really like."""
+        """Random recipes, or the lab's table, with their noise-free results."""
         recipes = self.lab.known
         if recipes is None:
-            recipes = sample(compile_design(self.lab.design), SURVEYED, np.random.default_rng(0))
+            recipes = sample(compile_design(self.lab.design), SURVEY_SIZE, np.random.default_rng(0))
         return History.of(self.lab.design, recipes, self.lab.truth(recipes))
 
     def best_so_far(self, recipes: Recipes) -> Floats:
-        """NaN until an experiment works and meets the limits."""
-        true = History.of(self.lab.design, recipes, self.lab.truth(recipes))
-        gains = np.where(true.meets_limits[:, None], true.gains, np.nan)
+        """(recipes,): the quantity after each one. A best value is NaN until a recipe works and meets the limits."""
+        truth_history = History.of(self.lab.design, recipes, self.lab.truth(recipes))
+        gains = np.where(truth_history.meets_limits[:, None], truth_history.gains, np.nan)
         if self.lab.design.seeks_front:
             return self._hypervolumes(gains)
         weights = self.survey.weights if gains.shape[1] > 1 else np.ones(1)
@@ -48,19 +53,22 @@ class Yardstick:
 
     @property
     def typical(self) -> float:
-        """The worth of a middling recipe, limits aside."""
+        """The median value of the survey, ignoring the limits; 0 for a hypervolume."""
         fitness = self.survey.fitness[self.survey.ranking]
         return 0.0 if self.lab.design.seeks_front else float(self.sign * np.median(fitness))
 
     def _hypervolumes(self, gains: Floats) -> Floats:
-        """The volume that the front dominates, where the survey's range of each objective is 1."""
+        """The dominated hypervolume after each row of `gains`, (recipes, objectives), by Monte Carlo.
+
+        Each objective is scaled so that the survey's range is 1, and the survey's worst values are the reference point.
+        """
         low = np.fmin.reduce(self.survey.gains)
         high = np.fmax.reduce(self.survey.gains)
         # The box reaches past the survey's best, as a good campaign does.
-        reach = 1.5
-        open_points = low + reach * (high - low) * np.random.default_rng(0).random((PROBES, len(low)))
+        box_size = 1.5
+        undominated = low + box_size * (high - low) * np.random.default_rng(0).random((HYPERVOLUME_SAMPLES, len(low)))
         volumes = []
         for gain in gains:
-            open_points = open_points[~(open_points <= gain).all(axis=1)]
-            volumes.append(reach ** len(low) * (1 - len(open_points) / PROBES))
+            undominated = undominated[~(undominated <= gain).all(axis=1)]
+            volumes.append(box_size ** len(low) * (1 - len(undominated) / HYPERVOLUME_SAMPLES))
         return np.array(volumes)

@@ -1,4 +1,4 @@
-"""What went wrong in the database, in the user's words."""
+"""Translates the database driver's errors into a cause and a remedy for the user."""
 
 from sqlalchemy.exc import DBAPIError
 
@@ -23,7 +23,7 @@ DISK = (
 UNREACHABLE = ("The file cannot be opened, so nothing was changed.", "Check that you may read and write in its folder.")
 
 # By SQLite's primary result code, and by the standard SQLSTATE of a server.
-KNOWN: dict[int | str, tuple[str, str]] = {
+BY_CODE: dict[int | str, tuple[str, str]] = {
     1: FOREIGN,
     3: READ_ONLY,
     5: BUSY,
@@ -39,12 +39,13 @@ KNOWN: dict[int | str, tuple[str, str]] = {
 }
 
 
-def explain(error: DBAPIError, location: Location) -> SoftCombiError:
-    code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF or getattr(error.orig, "sqlstate", "")
-    if code in KNOWN:
-        return SoftCombiError(*KNOWN[code], str(location))
+def to_user_error(error: DBAPIError, location: Location) -> SoftCombiError:
+    primary_code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+    code = primary_code or getattr(error.orig, "sqlstate", "")
+    if code in BY_CODE:
+        return SoftCombiError(*BY_CODE[code], str(location))
     if location.path:
         return SoftCombiError(*DAMAGED, str(location))
-    said = location.without_secrets(str(error.orig)).strip().partition("\n")[0]
+    message = location.without_secrets(str(error.orig)).strip().partition("\n")[0]
     remedy = "Check the server's address, the database, your user name, password and rights, and try again."
-    return SoftCombiError(f"The database server could not be used ({said}).", remedy, str(location))
+    return SoftCombiError(f"The database server could not be used ({message}).", remedy, str(location))

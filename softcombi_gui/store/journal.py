@@ -1,4 +1,7 @@
-"""A campaign in the database: a list of actions that only ever grows, by one transaction each."""
+"""A campaign's event log: an append-only list of actions, each added in one transaction.
+
+Concurrency is optimistic. A writer names the `Head` that it has read, and gets `Overtaken` if the log has moved on.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -10,37 +13,39 @@ from sqlalchemy import Connection, Engine, NullPool, bindparam, create_engine, i
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.store.failures import DAMAGED, FOREIGN, explain
+from softcombi_gui.store.failures import DAMAGED, FOREIGN, to_user_error
 from softcombi_gui.store.location import EXAMPLE_URL, Location
 from softcombi_gui.store.schema import FORMAT, actions, campaigns, metadata
 
-PATIENCE = 10  # seconds to wait for another writer, or for a server
+TIMEOUT_SECONDS = 10  # to wait for another writer, or for a server
 MOST_BYTES = 900_000_000  # of one action; SQLite and PostgreSQL stop at a gigabyte
 
-_MINE = campaigns.c.name == bindparam("campaign")
-_FORMAT = select(campaigns.c.format).where(_MINE)
-_HEAD = select(campaigns.c.actions, campaigns.c.checksum, campaigns.c.format).where(_MINE)
-_BODIES = (
+_THIS_CAMPAIGN = campaigns.c.name == bindparam("campaign")
+_SELECT_FORMAT = select(campaigns.c.format).where(_THIS_CAMPAIGN)
+_SELECT_HEAD = select(campaigns.c.actions, campaigns.c.checksum, campaigns.c.format).where(_THIS_CAMPAIGN)
+_SELECT_BODIES = (
     select(actions.c.body)
     .where(actions.c.campaign == bindparam("campaign"), actions.c.number.between(bindparam("first"), bindparam("last")))
     .order_by(actions.c.number)
 )
-_ADVANCE = campaigns.update().where(
-    _MINE,
+# A compare-and-swap: it updates no row unless the head is still the one that the writer has seen.
+_ADVANCE_HEAD = campaigns.update().where(
+    _THIS_CAMPAIGN,
     campaigns.c.format == FORMAT,
     campaigns.c.actions == bindparam("seen_actions"),
     campaigns.c.checksum == bindparam("seen_checksum"),
 )
-_APPEND = actions.insert()
+_INSERT_ACTION = actions.insert()
 
 
 class Head(NamedTuple):
-    """Identifies all that a journal holds at one moment."""
+    """The version of a journal: how many actions it holds, and the running CRC-32 of their bodies."""
 
     actions: int = 0
     checksum: int = 0
 
     def after(self, bodies: Sequence[bytes]) -> "Head":
+        """The head once these actions have been appended."""
         checksum = self.checksum
         for body in bodies:
             checksum = crc32(body, checksum)
@@ -48,22 +53,25 @@ class Head(NamedTuple):
 
 
 class Overtaken(Exception):
-    """Someone else has written since the journal was read."""
+    """A write conflict: someone else has written since the journal was read."""
 
 
 class Journal:
-    """Holds no connection between calls, so any thread may use it and the file may be copied at any time."""
+    """Reads and appends the actions of one campaign. An action's body is JSON, which is not interpreted here.
+
+    It holds no connection between calls, so any thread may use it and the file may be copied at any time.
+    """
 
     def __init__(self, location: Location) -> None:
         self.location = location
         self._engine = _engine_for(location)
-        self._mine = {"campaign": location.name}
+        self._this_campaign = {"campaign": location.name}
 
     def start(self, body: bytes) -> None:
         """Make the campaign, with its first action. What exists is never overwritten."""
         path = self.location.path
         place = str(self.location)
-        taken = SoftCombiError(
+        already_exists = SoftCombiError(
             "It exists already, and is never overwritten.", "Open it, or choose another name.", place
         )
         if not path and not self.location.name:
@@ -73,7 +81,7 @@ class Journal:
                 # An empty file is what a killed process leaves, and what some file dialogs make.
                 with path.open("ab") as file:
                     if file.tell():
-                        raise taken
+                        raise already_exists
             except OSError as error:
                 remedy = "Choose a folder that exists and that you may write in."
                 raise SoftCombiError(f"The file cannot be made ({error.strerror}).", remedy, place) from None
@@ -84,15 +92,15 @@ class Journal:
                 try:
                     connection.execute(campaigns.insert(), row)
                 except IntegrityError:
-                    raise taken from None
-                connection.execute(_APPEND, self._mine | {"number": 1, "body": body.decode()})
+                    raise already_exists from None
+                connection.execute(_INSERT_ACTION, self._this_campaign | {"number": 1, "body": body.decode()})
         finally:
             with suppress(OSError):
                 if path and not path.stat().st_size:
                     path.unlink()
 
     def names(self) -> list[str]:
-        """Of all the campaigns in the database."""
+        """The names of all the campaigns in the database."""
         with self._connection() as connection:
             if not inspect(connection).has_table(campaigns.name):
                 return []
@@ -105,18 +113,23 @@ class Journal:
             cause = "There is no such campaign." if name else "The campaign's name (--name) is missing."
             raise SoftCombiError(cause, suggest(name, names) if names else "Create it first.", str(self.location))
         with self._connection() as connection:
-            self._check_format(connection.scalar(_FORMAT, self._mine))
+            self._check_format(connection.scalar(_SELECT_FORMAT, self._this_campaign))
 
     def read(self, seen: Head) -> tuple[Head, list[bytes]]:
-        """The actions that follow `seen`, and the head that they follow. That is `Head()`, and they are all the
-        actions, if the file has been replaced in the meantime."""
+        """A head, and the bodies of the actions that follow it.
+
+        The head is `seen`, unless the file has been replaced in the meantime. Then it is `Head()`, with every action.
+        """
         with self._connection() as connection:
-            count, checksum, version = connection.execute(_HEAD, self._mine).first() or (0, 0, None)
+            count, checksum, version = connection.execute(_SELECT_HEAD, self._this_campaign).first() or (0, 0, None)
             self._check_format(version)
             if (count, checksum) == seen:
                 return seen, []
+            # First try only the new actions. If the checksum disagrees, read from the beginning.
             for start in dict.fromkeys([seen, Head()]):
-                found = connection.scalars(_BODIES, self._mine | {"first": start.actions + 1, "last": count})
+                found = connection.scalars(
+                    _SELECT_BODIES, self._this_campaign | {"first": start.actions + 1, "last": count}
+                )
                 bodies = [str(body).encode() for body in found]
                 if start.after(bodies) == (count, checksum):
                     return start, bodies
@@ -124,15 +137,15 @@ class Journal:
 
     @contextmanager
     def appending(self, seen: Head, body: bytes) -> Iterator[None]:
-        """Add an action after `seen`. It is committed when the block ends, unless that raises."""
+        """Add an action after `seen`, or raise `Overtaken`. It is committed when the block ends, unless that raises."""
         if len(body) > MOST_BYTES:
             raise SoftCombiError("That is too much to store at once.", "Load it in several parts.", str(self.location))
         head = seen.after([body])
         with self._transaction() as connection:
             expected = {"seen_actions": seen.actions, "seen_checksum": seen.checksum}
-            if not connection.execute(_ADVANCE, self._mine | expected | head._asdict()).rowcount:
+            if not connection.execute(_ADVANCE_HEAD, self._this_campaign | expected | head._asdict()).rowcount:
                 raise Overtaken
-            connection.execute(_APPEND, self._mine | {"number": head.actions, "body": body.decode()})
+            connection.execute(_INSERT_ACTION, self._this_campaign | {"number": head.actions, "body": body.decode()})
             yield
 
     def damaged(self) -> SoftCombiError:
@@ -155,7 +168,7 @@ class Journal:
             with self._engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
-            raise explain(error, self.location) from None
+            raise to_user_error(error, self.location) from None
         except UnicodeDecodeError:  # of SQLite's own message about a damaged table definition
             raise self.damaged() from None
 
@@ -166,14 +179,14 @@ class Journal:
                 connection.exec_driver_sql("PRAGMA fullfsync = ON")  # macOS does not flush the disk otherwise
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif connection.dialect.name == "postgresql":
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{PATIENCE}s'")
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{TIMEOUT_SECONDS}s'")
             yield connection
 
 
 def _engine_for(location: Location) -> Engine:
     options: dict[str, Any] = {
-        "sqlite": {"timeout": PATIENCE, "isolation_level": None},
-        "postgresql": {"connect_timeout": PATIENCE, "client_encoding": "utf8"},
+        "sqlite": {"timeout": TIMEOUT_SECONDS, "isolation_level": None},
+        "postgresql": {"connect_timeout": TIMEOUT_SECONDS, "client_encoding": "utf8"},
     }
     try:
         arguments = options.get(location.url.get_backend_name(), {})

@@ -16,12 +16,15 @@ EXAMPLE_URL = "postgresql://user@server/database"
 
 @dataclass(frozen=True)
 class Location:
+    """A SQLite file (`path`), or a server's URL and a campaign's name there. Its text never shows the password."""
+
     url: URL = field(repr=False)  # the only thing that knows the password
     name: str = ""  # on a server; the one campaign of a file has none
     path: Path | None = None
 
     @classmethod
     def of(cls, where: str | PathLike[str], name: str | None = None) -> "Location":
+        """The location that a path or a URL stands for. Only a URL takes a `name`."""
         text = fspath(where)
         # One slash too, which is what a `Path` makes of a URL.
         if not re.match(r"\s*[A-Za-z][\w+]+:/", text):

@@ -113,7 +113,7 @@ def test_a_full_disk_loses_nothing(campaign):
 
 
 def test_the_sheet_is_taken_back_when_its_generation_cannot_be_stored(campaign, tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "PATIENCE", 0)
+    monkeypatch.setattr(journal, "TIMEOUT_SECONDS", 0)
     campaign = Campaign.open(campaign.path)
     draft = drain(campaign.proposing(Request(size=2)))
     # A reader lets the writer get as far as the commit.

@@ -23,7 +23,7 @@ SEED = 7
 
 def take(user, path):
     user.settle()
-    user.window.strip.passing.clear()
+    user.window.status_bar.message.clear()
     pause(400)
     user.settle()
     user.window.grab().save(str(path), quality=0)

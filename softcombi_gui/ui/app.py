@@ -10,19 +10,21 @@ from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import __version__
 from softcombi_gui.ui.kit import theme
-from softcombi_gui.ui.runtime.responsiveness import Housekeeper
+from softcombi_gui.ui.runtime.responsiveness import GarbageCollector
 from softcombi_gui.ui.shell.error_reporting import start_log
 from softcombi_gui.ui.shell.welcome import LOGO
 from softcombi_gui.ui.shell.window import MainWindow
 
 
 class Application(QApplication):
-    file_given = Signal(object)  # Path
+    """The Qt application. It emits `file_opened` when the operating system hands it a file."""
+
+    file_opened = Signal(object)  # Path
 
     def event(self, event: QEvent) -> bool:
         """macOS passes a double-clicked file as an event, not as an argument."""
         if isinstance(event, QFileOpenEvent):
-            self.file_given.emit(Path(event.file()))
+            self.file_opened.emit(Path(event.file()))
         return super().event(event)
 
 
@@ -30,13 +32,14 @@ def run(path: str | os.PathLike[str] | None = None, name: str | None = None) -> 
     """Show the window until it is closed: on a campaign, if given its file, or its server's URL and its name."""
     app = application()
     window = launch()
-    app.file_given.connect(window.take_file)
+    app.file_opened.connect(window.open_file)
     if path:
         window.campaigns.open(path, name)
     return app.exec()
 
 
 def application() -> Application:
+    """Create and configure the process's one Qt application."""
     # The jobs use every core already. OpenBLAS's own threads would only spin, and keep the GUI thread waiting.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     app = Application(sys.argv[:1])
@@ -52,12 +55,13 @@ def application() -> Application:
 
 
 def launch() -> MainWindow:
+    """Show a main window, and set up what belongs to the whole process: theme, log, exception hook and collector."""
     theme.apply(theme.chosen_mode())
     start_log()
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _trace: window.faults.report(error)
-    housekeeper = Housekeeper(window.session)
-    window.warm_up.finished.connect(housekeeper.set_aside)
+    sys.excepthook = lambda _kind, error, _trace: window.error_reporter.report(error)
+    collector = GarbageCollector(window.session)
+    window.warm_up.finished.connect(collector.freeze)
     window.show()
     QTimer.singleShot(0, window.warm_up.start)
     return window

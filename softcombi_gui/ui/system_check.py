@@ -1,4 +1,4 @@
-"""What Qt needs of a Linux system. Without it Qt aborts with no useful word, so this asks first.
+"""Checks for a display and for the Linux libraries that Qt needs. Without them Qt aborts with no useful message.
 
 Only the standard library is used: `packaging/start.py` calls this before anything is installed.
 """
@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 
 class SystemPackage(NamedTuple):
+    """A shared library, and the package that holds it on Debian and on Arch."""
+
     file: str
-    debian: str  # the package that holds it
+    debian: str
     arch: str
 
 
@@ -47,6 +49,7 @@ def obstacle() -> str:
 
 
 def remedy(lacking: list[SystemPackage]) -> str:
+    """The message that tells the user how to install these libraries."""
     if commands := installing(lacking):
         sudo = "sudo " if os.geteuid() else ""
         line = " && ".join(sudo + shlex.join(command) for command in commands)
@@ -57,13 +60,14 @@ def remedy(lacking: list[SystemPackage]) -> str:
 
 
 def missing() -> list[SystemPackage]:
+    """The libraries that Qt needs here and that cannot be loaded."""
     if sys.platform != "linux":
         return []
     return [library for library in (*ALWAYS, *(ON_X11 if _platform() == "xcb" else ())) if not _loads(library.file)]
 
 
 def installing(libraries: list[SystemPackage]) -> list[list[str]]:
-    """The commands, for the administrator, of this system's package manager; none if it is not a known one."""
+    """The commands, to run as root, that install these with this system's package manager; none if it is unknown."""
     by_file = [f"{library.file}()(64bit)" for library in libraries]  # RPM finds the package itself
     managers = {
         "apt-get": [["update"], ["install", "-y", "--no-install-recommends", *(each.debian for each in libraries)]],
@@ -76,7 +80,7 @@ def installing(libraries: list[SystemPackage]) -> list[list[str]]:
 
 
 def _platform() -> str:
-    """How Qt will draw; empty if it has nowhere to."""
+    """The Qt platform plugin that will be used; empty if there is no display."""
     if sys.platform != "linux":
         return "native"
     found = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb" if os.environ.get("DISPLAY") else ""

@@ -30,8 +30,8 @@ def drop(user, path):
 
 def told(user, qtbot):
     """The text of the error dialog, which is then closed."""
-    qtbot.waitUntil(lambda: user.window.faults.dialog is not None, timeout=20_000)
-    dialog = user.window.faults.dialog
+    qtbot.waitUntil(lambda: user.window.error_reporter.dialog is not None, timeout=20_000)
+    dialog = user.window.error_reporter.dialog
     text = dialog.text() + dialog.detailedText()
     dialog.accept()
     return text
@@ -100,12 +100,18 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(user, q
 def test_the_strip_notices_what_another_program_did(user, tmp_path):
     other = Campaign.create(tmp_path / "shared.softcombi", DESIGN)
     user.open(other.path)
-    strip = user.window.strip
-    assert (strip.standing.text(), strip.next_step.text()) == (other.status().headline, "Propose generation 1")
+    status_bar = user.window.status_bar
+    assert (status_bar.headline.text(), status_bar.next_step.text()) == (
+        other.status().headline,
+        "Propose generation 1",
+    )
     other.propose(5)
-    strip.look_for_changes()
+    status_bar.look_for_changes()
     user.settle()
-    assert (strip.standing.text(), strip.next_step.text()) == ("Generation 1: 5 awaiting results", "Load results")
+    assert (status_bar.headline.text(), status_bar.next_step.text()) == (
+        "Generation 1: 5 awaiting results",
+        "Load results",
+    )
 
 
 def test_compiling_shows_as_warming_up(user):
@@ -113,8 +119,8 @@ def test_compiling_shows_as_warming_up(user):
 
     user.window.warm_up.watch()
     user.session.prepare(lambda: numba.njit(lambda x: x + 1)(1))
-    user.waitUntil(lambda: WARMING in user.window.strip.activity.text())
-    user.waitUntil(lambda: not user.window.strip.activity.text())
+    user.waitUntil(lambda: WARMING in user.window.status_bar.activity.text())
+    user.waitUntil(lambda: not user.window.status_bar.activity.text())
 
 
 def test_theme_and_geometry_are_remembered(user, new_user):

@@ -42,7 +42,7 @@ def yields(session):
 
 def test_the_mapping_is_corrected_and_questions_are_answered(qtbot, session, settle, preview, tmp_path):
     dialog = preview(saved(tmp_path, "id,Co,Ausbeute\nG1-01,203,5\nG1-02,0,n.d.\n"))
-    assert list(dialog.questions.rows) == ["columns"] and not dialog.agree.isEnabled()
+    assert list(dialog.questions.rows) == ["columns"] and not dialog.submit_button.isEnabled()
     dialog.mapping.choose(2)
     pick(dialog.mapping.findChild(QComboBox), "Yield")
     settle()
@@ -54,7 +54,7 @@ def test_the_mapping_is_corrected_and_questions_are_answered(qtbot, session, set
     assert dialog.summary.text() == "1 result, 1 failed, 1 amount as made"
     assert [dialog.changes.table.text(0, column) for column in range(4)] == ["G1-01", "Co", "2", "2.03"]
     assert yields(session) == [0, 0, 0]
-    dialog.agree.click()
+    dialog.submit_button.click()
     settle()
     assert (yields(session), session.history.states[1], session.history.recipes[0, 0]) == ([5, 0, 0], "failed", 2.03)
 
@@ -64,7 +64,7 @@ def test_a_worksheet_is_chosen(session, settle, preview, tmp_path):
     pick(dialog.questions.rows["worksheet"].choices, "Only Corrected")
     settle()
     assert (dialog.worksheet.currentText(), dialog.header_row.value()) == ("Corrected", 2)
-    dialog.agree.click()
+    dialog.submit_button.click()
     settle()
     assert yields(session) == [6, 0, 0]
 
@@ -74,7 +74,7 @@ def test_a_bad_answer_is_told_in_place_and_cancelling_stores_nothing(qtbot, sess
     qtbot.keyClicks(dialog.questions.rows["B"].typed, "y * 2")
     qtbot.keyClick(dialog.questions.rows["B"].typed, Qt.Key.Key_Return)
     settle()
-    assert "not a conversion" in dialog.notices["failure"] and not dialog.agree.isEnabled()
+    assert "not a conversion" in dialog.notices["failure"] and not dialog.submit_button.isEnabled()
     dialog.reject()
     assert session.campaign.status().measured == 0
 
@@ -82,7 +82,7 @@ def test_a_bad_answer_is_told_in_place_and_cancelling_stores_nothing(qtbot, sess
 def test_a_result_that_came_in_meanwhile_is_not_overwritten_unseen(session, settle, preview, tmp_path):
     dialog = preview(saved(tmp_path, "id,Yield\nG1-01,5\n"))
     Campaign.open(session.campaign.path).record(pd.DataFrame({"id": ["G1-01"], "Yield": [9]}))
-    dialog.agree.click()
+    dialog.submit_button.click()
     settle()
     assert "meantime" in dialog.notices["failure"] and dialog.summary.text() == "1 corrected value"
 
@@ -101,6 +101,6 @@ def test_typed_cells_are_stored_cleared_or_questioned(session, parent, settle):
     dialog = parent.findChild(ImportDialog)
     dialog.accept_all.click()
     settle()
-    dialog.agree.click()
+    dialog.submit_button.click()
     settle()
     assert yields(session) == [12.5, 140, 150]

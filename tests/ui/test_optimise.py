@@ -48,7 +48,7 @@ def test_a_proposal_is_stored_only_when_it_is_accepted(user, panel):
     user.click("Propose")
     assert user.column("Recipe") == first
     user.click("Accept")
-    assert (campaign.status().pending, user.window.strip.next_step.text()) == (12, "Run in the virtual lab")
+    assert (campaign.status().pending, user.window.status_bar.next_step.text()) == (12, "Run in the virtual lab")
 
 
 def test_predictions_are_labelled_and_drawn_apart_from_measurements(user, panel):
@@ -88,7 +88,7 @@ def test_a_panel_that_is_asked_for_again_while_it_is_being_built_is_built_once(u
     pages, built, arrived = user.window.pages, [], []
     pages.built.connect(lambda name, _: built.append(name))
     for name in ("Design", "Model", "Design"):
-        pages.turn_to(name, arrived.append)
+        pages.show_page(name, arrived.append)
     user.settle()
     assert sorted(built) == ["Design", "Model"]
     assert arrived == [user.page] * 2 and user.page is pages.pages["Design"]
@@ -111,7 +111,7 @@ def test_pause_resume_and_cancel(user, panel, endless_search):
     user.click("Resume", settle=False)
     search = panel.conductor.search
     user.click("Cancel", settle=False)
-    assert user.button("Propose") and not user.window.strip.activity.text()
+    assert user.button("Propose") and not user.window.status_bar.activity.text()
     assert search.stopped.wait(5) and not user.session.campaign.history()
 
 

@@ -23,7 +23,7 @@ def test_from_nothing_to_a_second_generation_and_back_after_closing(new_user, an
     first = user.column("Recipe")
     user.click("Accept and export…")
     user.click("Export…")
-    assert user.window.strip.standing.text() == "Generation 1: 12 awaiting results"
+    assert user.window.status_bar.headline.text() == "Generation 1: 12 awaiting results"
 
     bench = pd.read_excel(sheet, engine="openpyxl")
     bench["Conversion (%)"], bench["Selectivity (%)"] = bench["Au (wt%)"] * 0.9, 60 + bench["Fe (wt%)"] / 2

@@ -74,14 +74,14 @@ class User:
         deadline = time.monotonic() + timeout / 1000
         while not condition():
             assert time.monotonic() < deadline, "It never happened"
-            assert not self.window.faults.dialog, (
-                self.window.faults.dialog.text() + self.window.faults.dialog.detailedText()
+            assert not self.window.error_reporter.dialog, (
+                self.window.error_reporter.dialog.text() + self.window.error_reporter.dialog.detailedText()
             )
             pause(5)
 
     def settle(self):
         QApplication.processEvents()
-        self.waitUntil(lambda: self.session.idle and not self.window.faults.dialog)
+        self.waitUntil(lambda: self.session.idle and not self.window.error_reporter.dialog)
 
     def button(self, text):
         shown = (each for each in (self.dialog or self.window).findChildren(QAbstractButton) if each.isVisible())

@@ -8,13 +8,13 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.tree import Choice, Element, Group
 from softcombi_gui.numerals import with_point
-from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.widgets import holding, label, scrolling
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import with_unit
 
 
-class AddDialog(Prompt):
+class AddDialog(FormDialog):
     """`start` is a recipe to begin from."""
 
     def __init__(self, session: Session, parent: QWidget, start: Floats | None = None) -> None:

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.exporting.weighing import masses
 from softcombi_gui.ui.kit import dialogs
-from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.widgets import label
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
 
-class ExportDialog(Prompt):
+class ExportDialog(FormDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         purpose = "The lab fills in the highlighted cells. Load the same file to bring the results back."
         super().__init__(parent, "Export a sheet", purpose, "Export…")

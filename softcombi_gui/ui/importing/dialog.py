@@ -14,7 +14,7 @@ from softcombi_gui.sheets.importing.planning import ALL
 from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.ui.importing.mapping import MappingTable
 from softcombi_gui.ui.importing.questions import QuestionList
-from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.tables import FrameView
 from softcombi_gui.ui.kit.widgets import STRETCH, column, holding, label, row
 from softcombi_gui.ui.runtime.session import Session
@@ -24,21 +24,23 @@ Planner: TypeAlias = Callable[[ImportOptions], ImportPlan]
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
-    """A plan with all that is slow to show, made on a worker."""
+class ImportPreview:
+    """An import plan, with its table of changes and its summary. Those are slow, so it is made on a worker."""
 
     plan: ImportPlan
     changes: pd.DataFrame
     summary: str
 
     @classmethod
-    def of(cls, planner: Planner, options: ImportOptions) -> "Preview":
+    def of(cls, planner: Planner, options: ImportOptions) -> "ImportPreview":
         plan = planner(options)
         return cls(plan, plan.change_frame().rename(columns=str.capitalize), plan.summary)
 
 
-class ImportDialog(Prompt):
-    def __init__(self, session: Session, parent: QWidget, title: str, planner: Planner, preview: Preview) -> None:
+class ImportDialog(FormDialog):
+    """Shows what an import would change. Each correction or answer calls `planner` again; Load stores the plan."""
+
+    def __init__(self, session: Session, parent: QWidget, title: str, planner: Planner, preview: ImportPreview) -> None:
         super().__init__(parent, title, "Nothing is stored until you load it, and Undo takes it all back.", "Load")
         self._session = session
         self._planner = planner
@@ -59,42 +61,43 @@ class ImportDialog(Prompt):
         self.asked = label(role="strong")
         self.summary = label(role="strong", wrap=True)
         self.remarks = label(role="muted", wrap=True)
-        self._asking = holding(column(row(self.asked, STRETCH, self.accept_all), self.questions, gap=6))
-        self._right = column(self._asking, self.summary, (self.changes, 2), self.remarks, gap=6)
-        self._arrange()
-        self.worksheet.activated.connect(lambda: self._read_only(self.worksheet.currentData()))
+        self._questions_pane = holding(column(row(self.asked, STRETCH, self.accept_all), self.questions, gap=6))
+        self._right = column(self._questions_pane, self.summary, (self.changes, 2), self.remarks, gap=6)
+        self._lay_out()
+        self.worksheet.activated.connect(lambda: self._choose_worksheets(self.worksheet.currentData()))
         self.header_row.valueChanged.connect(lambda number: self._start_over(header_row=number))
-        self.mapping.chosen.connect(self._map)
+        self.mapping.chosen.connect(self._map_column)
         self.questions.answered.connect(self._answer)
         self.accept_all.toggled.connect(lambda accept: self._replan(accept=accept))
         self._show(preview)
-        next((asked.choices for asked in self.questions.rows.values()), self.agree).setFocus()
+        first_question = next(iter(self.questions.rows.values()), None)
+        (first_question.choices if first_question else self.submit_button).setFocus()
 
     def submit(self) -> None:
         campaign = self._session.campaign
         changes = self._plan.settled()
         assert campaign
-        self.agree.setEnabled(False)
-        self._session.change(lambda: campaign.apply(changes), self._loaded, self._refused)
+        self.submit_button.setEnabled(False)
+        self._session.change(lambda: campaign.apply(changes), self._loaded, self._load_failed)
 
-    def _arrange(self) -> None:
+    def _lay_out(self) -> None:
         is_file = bool(self._plan.source)
         several = len(self._plan.worksheets) > 1
-        which = holding(row(label("Worksheet"), (self.worksheet, 1)))
-        place = holding(row((which, 100), label("Header row"), self.header_row, STRETCH))
-        left = holding(column(place, label("Columns", "strong"), (self.mapping, 1), gap=6))
-        halves = QSplitter(childrenCollapsible=False, handleWidth=14)
-        halves.addWidget(left)
-        halves.addWidget(holding(self._right))
-        halves.setSizes([400, 680])
-        self.body.addWidget(halves, 1)
-        which.setVisible(several)
-        place.setVisible(is_file)
+        worksheet_row = holding(row(label("Worksheet"), (self.worksheet, 1)))
+        source_row = holding(row((worksheet_row, 100), label("Header row"), self.header_row, STRETCH))
+        left = holding(column(source_row, label("Columns", "strong"), (self.mapping, 1), gap=6))
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=14)
+        splitter.addWidget(left)
+        splitter.addWidget(holding(self._right))
+        splitter.setSizes([400, 680])
+        self.body.addWidget(splitter, 1)
+        worksheet_row.setVisible(several)
+        source_row.setVisible(is_file)
         left.setVisible(is_file or any(not question.is_about_cell for question in self._plan.questions))
         wanted = QSize(720, 460) if left.isHidden() else QSize(1120, 660)
         self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(40, 70)))
 
-    def _read_only(self, worksheets: tuple[str, ...]) -> None:
+    def _choose_worksheets(self, worksheets: tuple[str, ...]) -> None:
         self.worksheet.setCurrentIndex(1 + self._plan.worksheets.index(worksheets[0]) if len(worksheets) == 1 else 0)
         self._start_over(worksheets=tuple(worksheets), header_row=None)
 
@@ -103,10 +106,11 @@ class ImportDialog(Prompt):
         self.questions.forget()
         self._replan(answers={}, columns={}, **options)
 
-    def _map(self, place: int, name: str) -> None:
+    def _map_column(self, position: int, name: str) -> None:
+        """Read the sheet's column at this position as `name`, which no other column then gets. "" skips it."""
         first = self._plan.mapped[0]
-        header = first.table.headers[place]
-        key = f"column {first.prefix}{first.matches[place].letter}"
+        header = first.table.headers[position]
+        key = f"column {first.prefix}{first.matches[position].letter}"
         columns = {other: target for other, target in self._options.columns.items() if not name or target != name}
         answers = {
             other: answer
@@ -122,7 +126,7 @@ class ImportDialog(Prompt):
 
     def _answer(self, key: str, answer: str) -> None:
         if key == "worksheet":
-            self._read_only(tuple(one.table.name for one in self._plan.mapped) if answer == ALL else (answer,))
+            self._choose_worksheets(tuple(one.table.name for one in self._plan.mapped) if answer == ALL else (answer,))
         else:
             answers = {**self._options.answers, key: answer}
             self._replan(
@@ -133,11 +137,11 @@ class ImportDialog(Prompt):
         planner = self._planner
         wanted = replace(self._options, **options)
         self._options = wanted
-        self.agree.setEnabled(False)
+        self.submit_button.setEnabled(False)
         self.notices.clear("failure")
-        self._session.quick(lambda: Preview.of(planner, wanted), self._show, self.notices.failure)
+        self._session.quick(lambda: ImportPreview.of(planner, wanted), self._show, self.notices.failure)
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: ImportPreview) -> None:
         plan = self._plan = preview.plan
         with QSignalBlocker(self.header_row):
             self.header_row.setValue(plan.mapped[0].table.header_row)
@@ -145,19 +149,19 @@ class ImportDialog(Prompt):
         self.questions.show_questions(plan.questions, self._options.answers)
         self.asked.setText(counted(len(plan.questions), "question") if plan.questions else "All answered")
         self.accept_all.setVisible(self._options.accept or sum(question.is_doubt for question in plan.questions) > 1)
-        self._asking.setVisible(bool(self.questions.rows) or self._options.accept)
+        self._questions_pane.setVisible(bool(self.questions.rows) or self._options.accept)
         self._right.setStretch(0, min(3, len(self.questions.rows)))
         self.summary.setText(preview.summary if plan.changes or not plan.questions else "Changes")
         self.changes.set_frame(preview.changes)
         self.remarks.setText("\n".join(plan.remarks[:6]))
         self.remarks.setVisible(bool(plan.remarks))
-        self.agree.setEnabled(bool(plan.changes) and not plan.questions)
+        self.submit_button.setEnabled(bool(plan.changes) and not plan.questions)
 
     def _loaded(self, summary: str) -> None:
         self._session.say(summary)
         self.accept()
 
-    def _refused(self, error: Exception) -> None:
+    def _load_failed(self, error: Exception) -> None:
         """The campaign may have moved on, so the preview is made again."""
         self._replan()
         self.notices.failure(error)

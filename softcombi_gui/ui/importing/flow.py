@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from softcombi_gui.campaign.importing import plan_cells, plan_import
 from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.sheets.reading import read_sheet
-from softcombi_gui.ui.importing.dialog import ImportDialog, Planner, Preview
+from softcombi_gui.ui.importing.dialog import ImportDialog, ImportPreview, Planner
 from softcombi_gui.ui.runtime.session import Session
 
 
@@ -18,11 +18,11 @@ def load_results(session: Session, parent: QWidget, path: Path) -> None:
     campaign = session.campaign
     assert campaign
 
-    def read() -> tuple[Planner, Preview]:
+    def read() -> tuple[Planner, ImportPreview]:
         planner = partial(plan_import, campaign, path, sheet=read_sheet(path))
-        return planner, Preview.of(planner, ImportOptions())
+        return planner, ImportPreview.of(planner, ImportOptions())
 
-    def show(found: tuple[Planner, Preview]) -> None:
+    def show(found: tuple[Planner, ImportPreview]) -> None:
         session.say("")
         if session.campaign is campaign:
             ImportDialog(session, parent, f"Load {path.name}", *found).open()
@@ -38,15 +38,13 @@ def enter_cells(session: Session, parent: QWidget, frame: pd.DataFrame) -> None:
     planner = partial(plan_cells, campaign, frame)
 
     # Planned and stored in one go, so that the next edit in the queue is planned against this one.
-    def store() -> Preview | str:
-        preview = Preview.of(planner, ImportOptions())
-        return (
-            preview
-            if preview.plan.questions or preview.plan.changes.additions
-            else campaign.apply(preview.plan.changes)
-        )
+    def store() -> ImportPreview | str:
+        preview = ImportPreview.of(planner, ImportOptions())
+        if preview.plan.questions or preview.plan.changes.additions:
+            return preview
+        return campaign.apply(preview.plan.changes)
 
-    def show(outcome: Preview | str) -> None:
+    def show(outcome: ImportPreview | str) -> None:
         if isinstance(outcome, str):
             session.say(outcome)
         else:

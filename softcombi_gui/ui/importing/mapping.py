@@ -23,6 +23,8 @@ NAME = Qt.ItemDataRole.UserRole
 
 
 class MappingTable(QTableWidget):
+    """A row for each column of the sheet: its header, an example, and a drop-down of what it is read as."""
+
     chosen = Signal(int, str)  # a column of the sheet, and a name or ""
 
     def __init__(self) -> None:
@@ -34,7 +36,7 @@ class MappingTable(QTableWidget):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.setItemDelegateForColumn(READ_AS, _Chooser(self))
+        self.setItemDelegateForColumn(READ_AS, _TargetDelegate(self))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
@@ -50,7 +52,7 @@ class MappingTable(QTableWidget):
             editor.showPopup()
 
     def show_plan(self, plan: ImportPlan) -> None:
-        """Of several worksheets, the first stands for all."""
+        """List the columns of the plan's first worksheet, which stands for all."""
         table = plan.mapped[0].table.only(slice(50))
         muted = QColor(theme.colours().muted)
         examples = [next(filter(None, table.texts(place)), "") for place in range(len(table.headers))]
@@ -75,7 +77,7 @@ class MappingTable(QTableWidget):
                 self.setItem(row, place, item)
 
 
-class _Chooser(QStyledItemDelegate):
+class _TargetDelegate(QStyledItemDelegate):
     def __init__(self, table: MappingTable) -> None:
         super().__init__(table)
         self._table = table
@@ -97,5 +99,6 @@ class _Chooser(QStyledItemDelegate):
             self._table.chosen.emit(self._table.places[index.row()], name)
 
     def _commit(self) -> None:
-        self.commitData.emit(editor := self.sender())
+        editor = self.sender()
+        self.commitData.emit(editor)
         self.closeEditor.emit(editor)

@@ -10,17 +10,19 @@ from softcombi_gui.sheets.importing.questions import Question
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import STRETCH, column, drop_down, holding, label, row
 
-SHOWN = 8  # open questions at a time; more follow as these are answered
+MOST_SHOWN = 8  # open questions at a time; more follow as these are answered
 
 
 class QuestionRow(QFrame):
+    """One question of an import, with a drop-down of its answers and, where it suits, a field to type one."""
+
     answered = Signal(str, str)  # the key, and the answer or ""
 
     def __init__(self, question: Question) -> None:
         super().__init__()
         self._key = question.key
         self._answer = ""
-        self._mark = QLabel()
+        self._icon = QLabel()
         self.text = label(wrap=True)
         self.choices = drop_down("Answer", 0)
         self.choices.setPlaceholderText("Choose…")
@@ -29,7 +31,7 @@ class QuestionRow(QFrame):
         self.typed = QLineEdit(placeholderText=f"or type {question.typed}")
         self.typed.setAccessibleName("Typed answer")
         answers = holding(row((self.choices, 1), (self.typed, 1)))
-        self.setLayout(row(self._mark, (column(self.text, answers, gap=6), 1), margin=8))
+        self.setLayout(row(self._icon, (column(self.text, answers, gap=6), 1), margin=8))
         answers.setVisible(bool(question.choices))
         self.typed.setVisible(bool(question.typed))
         self.choices.activated.connect(self._choose)
@@ -37,13 +39,14 @@ class QuestionRow(QFrame):
         self.show_question(question)
 
     def show_question(self, question: Question | None) -> None:
-        """None once it is answered."""
+        """Show the question as open or, given None, as answered."""
         if question:
             place = question.place.replace("cell", "Cell", 1) if question.place.startswith("cell ") else question.place
-            self.text.setText(f"{place}: " * bool(place) + f"{question.cause} {question.remedy}")
+            prefix = f"{place}: " if place else ""
+            self.text.setText(f"{prefix}{question.cause} {question.remedy}")
         level = "warning" if question else "success"
         if level != self.property("notice"):
-            theme.set_icon(self._mark, "help-circle" if question else "check-circle", level, 18)
+            theme.set_icon(self._icon, "help-circle" if question else "check-circle", level, 18)
             self.setProperty("notice", level)
             self.style().polish(self)
 
@@ -54,21 +57,21 @@ class QuestionRow(QFrame):
 
     def _choose(self) -> None:
         self.typed.clear()
-        self._give(self.choices.currentData())
+        self._set_answer(self.choices.currentData())
 
     def _type(self) -> None:
         if self.typed.text().strip():
             self.choices.setCurrentIndex(-1)
-        self._give(self.typed.text().strip() or self.choices.currentData() or "")
+        self._set_answer(self.typed.text().strip() or self.choices.currentData() or "")
 
-    def _give(self, answer: str) -> None:
+    def _set_answer(self, answer: str) -> None:
         if answer != self._answer:
             self._answer = answer
             self.answered.emit(self._key, answer)
 
 
 class QuestionList(QScrollArea):
-    """An answered question stays, so that its answer can be changed."""
+    """The open questions of an import. An answered one stays, so that its answer can be changed."""
 
     answered = Signal(str, str)
 
@@ -86,18 +89,18 @@ class QuestionList(QScrollArea):
     def show_questions(self, questions: list[Question], answered: Collection[str]) -> None:
         asked = {question.key: question for question in questions}
         self.forget([key for key in self.rows if key not in asked and key not in answered])
-        for question in questions[:SHOWN]:
+        for question in questions[:MOST_SHOWN]:
             if question.key not in self.rows:
-                made = self.rows[question.key] = QuestionRow(question)
-                made.answered.connect(self.answered)
-                self._column.addWidget(made)
+                added = self.rows[question.key] = QuestionRow(question)
+                added.answered.connect(self.answered)
+                self._column.addWidget(added)
         for key, shown in self.rows.items():
             shown.show_question(asked.get(key))
 
     def forget(self, keys: Collection[str] | None = None) -> None:
         """Remove these questions, or all of them."""
         for key in [key for key in self.rows if keys is None or key in keys]:
-            gone = self.rows.pop(key)
-            gone.blockSignals(True)
-            gone.hide()
-            gone.deleteLater()
+            removed = self.rows.pop(key)
+            removed.blockSignals(True)
+            removed.hide()
+            removed.deleteLater()

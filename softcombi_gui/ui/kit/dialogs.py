@@ -11,35 +11,37 @@ SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
 WRITTEN_SHEETS = "Excel workbook (*.xlsx);;Comma-separated text (*.csv)"
 
 
-def open_path(parent: QWidget, title: str, kinds: str) -> Path | None:
-    return _remembered(QFileDialog.getOpenFileName(parent, title, str(last_folder()), kinds)[0])
+def open_path(parent: QWidget, title: str, filters: str) -> Path | None:
+    """Ask for an existing file; None if cancelled. `filters` is a Qt name filter, such as `SHEETS`."""
+    return _remember_folder(QFileDialog.getOpenFileName(parent, title, str(last_folder()), filters)[0])
 
 
-def save_path(parent: QWidget, title: str, name: str, kinds: str, replace: bool = True) -> Path | None:
-    """`name` is a suggestion. A name typed with no ending gets that of the chosen kind.
+def save_path(parent: QWidget, title: str, name: str, filters: str, replace: bool = True) -> Path | None:
+    """Ask for a file to write; None if cancelled.
 
-    Where a file will never be overwritten, `replace` is false, and the dialog does not offer to.
+    `name` is a suggestion, and a name typed with no suffix gets that of the chosen filter. Where a file will never be
+    overwritten, `replace` is false, and the dialog does not offer to.
     """
-    dialog = QFileDialog(parent, title, str(last_folder()), kinds)
+    dialog = QFileDialog(parent, title, str(last_folder()), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replace)
-    dialog.setDefaultSuffix(_ending(kinds))
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_ending(kind)))
+    dialog.setDefaultSuffix(_suffix(filters))
+    dialog.filterSelected.connect(lambda name_filter: dialog.setDefaultSuffix(_suffix(name_filter)))
     dialog.selectFile(file_name(name))
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
-    return _remembered(chosen)
+    return _remember_folder(chosen)
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str) -> bool:
     """Ask before something is lost. `verb` is what the button says."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "SoftCombi", f"{question}\n\n{detail}".strip(), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    accept_button = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.exec()
     box.deleteLater()
-    return box.clickedButton() is agree
+    return box.clickedButton() is accept_button
 
 
 def file_name(text: str) -> str:
@@ -48,16 +50,18 @@ def file_name(text: str) -> str:
 
 
 def last_folder() -> Path:
+    """The folder of the last file that the user chose, or else their documents."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     folders = (Path(str(QSettings().value("folder", documents))), Path(documents))
     return next((folder for folder in folders if folder.is_dir()), Path.home())
 
 
-def _ending(kinds: str) -> str:
-    return kinds.partition("*.")[2].partition(")")[0].partition(" ")[0]
+def _suffix(filters: str) -> str:
+    """The first suffix in a name filter: "xlsx" from "Excel workbook (*.xlsx)"."""
+    return filters.partition("*.")[2].partition(")")[0].partition(" ")[0]
 
 
-def _remembered(chosen: str) -> Path | None:
+def _remember_folder(chosen: str) -> Path | None:
     if not chosen:
         return None
     QSettings().setValue("folder", str(Path(chosen).parent))

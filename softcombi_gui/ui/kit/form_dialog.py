@@ -1,4 +1,4 @@
-"""A dialog that stays open until what it asks for has been done, so that a mistake can be mended in place."""
+"""The base of dialogs that stay open until their action has succeeded, so that a mistake can be corrected in place."""
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -8,8 +8,11 @@ from softcombi_gui.ui.kit.widgets import MARGIN, STRETCH, button, column, label,
 from softcombi_gui.ui.runtime.tasks import Task
 
 
-class Prompt(QDialog):
-    """Show it with `open`. A subclass fills `body`, and its `submit` calls `accept` once all is well."""
+class FormDialog(QDialog):
+    """A heading, a `body`, notices, Cancel and a submit button that says `verb`. Show it with `open`.
+
+    A subclass fills `body` and overrides `submit`, which calls `accept` once it has succeeded.
+    """
 
     def __init__(self, parent: QWidget, title: str, purpose: str, verb: str) -> None:
         super().__init__(parent)
@@ -18,18 +21,19 @@ class Prompt(QDialog):
         self.setMinimumWidth(500)
         self.notices = Notices()
         self.body = column()
-        self.agree = button(verb, self._submit, role="primary")
-        self.agree.setDefault(True)
+        self.submit_button = button(verb, self._submit, role="primary")
+        self.submit_button.setDefault(True)
         heading = column(label(title, "heading"), label(purpose, "muted", wrap=True), gap=2)
-        buttons = row(STRETCH, button("Cancel", self.reject), self.agree)
+        buttons = row(STRETCH, button("Cancel", self.reject), self.submit_button)
         self.setLayout(column(heading, (self.body, 1), self.notices, buttons, gap=14, margin=MARGIN))
 
     def submit(self) -> None:
         self.accept()
 
     def wait_for(self, task: Task) -> None:
-        self.agree.setEnabled(False)
-        task.ended.connect(self._ready)
+        """Disable the submit button until the task has ended."""
+        self.submit_button.setEnabled(False)
+        task.ended.connect(self._enable_submit)
 
     def event(self, event: QEvent) -> bool:
         """Grow to make room for a notice."""
@@ -42,5 +46,5 @@ class Prompt(QDialog):
         self.notices.clear()
         self.submit()
 
-    def _ready(self) -> None:
-        self.agree.setEnabled(True)
+    def _enable_submit(self) -> None:
+        self.submit_button.setEnabled(True)

@@ -17,7 +17,9 @@ UNSET = "Automatic"
 _LARGEST = 10**9
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
+    """One row of a `Form`: its editor, and the functions that get and set the editor's value."""
+
     title: str
     editor: QWidget
     read: Callable[[], Any]
@@ -36,28 +38,28 @@ class Form(QWidget, Generic[M]):
     def __init__(self, model: type[M], value: M | None = None, only: Collection[str] = (), skip: Collection[str] = ()):
         super().__init__()
         self._model = model
-        self._fields: dict[str, Field] = {}
-        self._hidden: dict[str, Any] = {}
+        self._fields: dict[str, FormField] = {}
+        self._base_values: dict[str, Any] = {}
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setVerticalSpacing(7)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         schema = _schema(model)
-        self._classes = schema.get("$defs", {})
+        self._definitions = schema.get("$defs", {})
         self._add_rows({name: schema["properties"][name] for name in only or model.model_fields if name not in skip})
         self.editors = {name: field.editor for name, field in self._fields.items()}
         self.set_value(value or model.model_construct())
 
     def set_value(self, value: M) -> None:
         """Show these settings. Those that have no row are kept for `value`."""
-        self._hidden = value.model_dump()
+        self._base_values = value.model_dump()
         self.set_values(value.model_dump())
 
     def set_values(self, values: dict[str, Any]) -> None:
         """Change just these rows."""
         with QSignalBlocker(self):
             for name, field in self._fields.items():
-                holder, key = _place(values, name)
+                holder, key = _locate(values, name)
                 if key in holder:
                     field.write(holder[key])
 
@@ -65,14 +67,14 @@ class Form(QWidget, Generic[M]):
         """What the rows say, not yet checked."""
         values: dict[str, Any] = {}
         for name, field in self._fields.items():
-            holder, key = _place(values, name)
+            holder, key = _locate(values, name)
             holder[key] = field.read()
         return values
 
     def value(self) -> M:
         """The settings. Raises `SoftCombiError`, naming the row that is wrong."""
         try:
-            return self._model.model_validate(self._hidden | self.values())
+            return self._model.model_validate(self._base_values | self.values())
         except ValidationError as error:
             first = error.errors()[0]
             field = self._fields.get(".".join(part for part in first["loc"] if isinstance(part, str)))
@@ -83,7 +85,7 @@ class Form(QWidget, Generic[M]):
         self._rows.setRowVisible(self.editors[name], shown)
 
     def set_label_width(self, width: int) -> None:
-        """To line the rows up with those of another form."""
+        """Give the labels a minimum width, to line the rows up with those of another form."""
         for title in self.findChildren(QLabel):
             title.setMinimumWidth(width)
 
@@ -96,8 +98,8 @@ class Form(QWidget, Generic[M]):
 
     def _add_rows(self, properties: Mapping[str, Any], section: str = "") -> None:
         for name, schema in properties.items():
-            kinds = [self._classes.get(kind.get("$ref", "").rpartition("/")[2], kind) for kind in _kinds(schema)]
-            schema = {**kinds[0], "title": name.replace("_", " ").capitalize(), **schema}
+            alternatives = [self._resolve(alternative) for alternative in _alternatives(schema)]
+            schema = {**alternatives[0], "title": name.replace("_", " ").capitalize(), **schema}
             title = schema["title"]
             tip = schema.get("description", "")
             if "properties" in schema:
@@ -106,7 +108,7 @@ class Form(QWidget, Generic[M]):
                 self._rows.addRow(heading)
                 self._add_rows(schema["properties"], f"{section}{name}.")
                 continue
-            field = self._fields[section + name] = self._field(schema, optional={"type": "null"} in kinds)
+            field = self._fields[section + name] = self._make_field(schema, optional={"type": "null"} in alternatives)
             field.editor.setToolTip(tooltip(tip))
             field.editor.setAccessibleName(title)
             field.editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -116,41 +118,54 @@ class Form(QWidget, Generic[M]):
                 field.editor.installEventFilter(self)
                 self._rows.addRow(label(title, tip=tip), field.editor)
 
-    def _field(self, schema: Mapping[str, Any], optional: bool) -> Field:
+    def _resolve(self, schema: Mapping[str, Any]) -> Any:
+        """The definition that a JSON schema's `$ref` points to, or else the schema itself."""
+        return self._definitions.get(schema.get("$ref", "").rpartition("/")[2], schema)
+
+    def _make_field(self, schema: Mapping[str, Any], optional: bool) -> FormField:
+        """The editor that suits a JSON schema: a check box, a combo box, a spin box or a line of text."""
         title = schema["title"]
         kind = schema.get("type")
         unset = schema.get("unset", UNSET)
         if kind == "boolean":
-            tick = QCheckBox(title)
-            tick.toggled.connect(self.changed)
-            return Field(title, tick, tick.isChecked, lambda value: tick.setChecked(bool(value)))
+            check_box = QCheckBox(title)
+            check_box.toggled.connect(self.changed)
+            return FormField(title, check_box, check_box.isChecked, lambda value: check_box.setChecked(bool(value)))
         if "enum" in schema or "const" in schema:
-            options = [None] * optional + list(schema.get("enum") or [schema["const"]])
-            words = {None: unset, **schema.get("labels", {})}
-            menu = drop_down(title, 0)
-            menu.addItems([words.get(option) or str(option).replace("_", " ").capitalize() for option in options])
-            menu.view().setMinimumWidth(menu.view().sizeHintForColumn(0) + 24)
-            menu.currentIndexChanged.connect(self.changed)
-            return Field(
-                title, menu, lambda: options[menu.currentIndex()], lambda to: menu.setCurrentIndex(options.index(to))
+            options = list(schema.get("enum") or [schema["const"]])
+            if optional:
+                options.insert(0, None)
+            labels = {None: unset, **schema.get("labels", {})}
+            combo_box = drop_down(title, 0)
+            combo_box.addItems([labels.get(option) or str(option).replace("_", " ").capitalize() for option in options])
+            combo_box.view().setMinimumWidth(combo_box.view().sizeHintForColumn(0) + 24)
+            combo_box.currentIndexChanged.connect(self.changed)
+            return FormField(
+                title,
+                combo_box,
+                lambda: options[combo_box.currentIndex()],
+                lambda to: combo_box.setCurrentIndex(options.index(to)),
             )
         if kind == "integer":
-            least = int(schema.get("minimum", schema.get("exclusiveMinimum", -1) + 1))
+            minimum = int(schema.get("minimum", schema.get("exclusiveMinimum", -1) + 1))
             spin = QSpinBox()
-            spin.setRange(least - optional, min(_LARGEST, int(schema.get("maximum", _LARGEST))))
+            maximum = min(_LARGEST, int(schema.get("maximum", _LARGEST)))
+            spin.setRange(minimum - 1 if optional else minimum, maximum)  # one below the minimum stands for None
             spin.setSpecialValueText(unset if optional else "")
             spin.setMinimumWidth(70)
             spin.valueChanged.connect(self.changed)
-            return Field(
+            return FormField(
                 title,
                 spin,
-                lambda: spin.value() if spin.value() >= least else None,
-                lambda value: spin.setValue(least - 1 if value is None else value),
+                lambda: spin.value() if spin.value() >= minimum else None,
+                lambda value: spin.setValue(minimum - 1 if value is None else value),
             )
         bounds = f", or {schema['minimum']:g} to {schema['maximum']:g}" if {"minimum", "maximum"} <= set(schema) else ""
         line = QLineEdit(placeholderText=unset + bounds if optional else "")
         line.textChanged.connect(self.changed)
-        return Field(title, line, lambda: _typed(line.text(), kind, optional), lambda to: line.setText(_written(to)))
+        return FormField(
+            title, line, lambda: _from_text(line.text(), kind, optional), lambda to: line.setText(_to_text(to))
+        )
 
 
 @cache
@@ -158,18 +173,19 @@ def _schema(model: type[BaseModel]) -> dict[str, Any]:
     return model.model_json_schema()
 
 
-def _kinds(schema: Mapping[str, Any]) -> list[Any]:
+def _alternatives(schema: Mapping[str, Any]) -> list[Any]:
     return list(schema.get("anyOf", [schema]))
 
 
-def _place(values: dict[str, Any], name: str) -> tuple[dict[str, Any], str]:
+def _locate(values: dict[str, Any], name: str) -> tuple[dict[str, Any], str]:
+    """The nested dictionary and the key that a dotted name refers to. Missing levels are created."""
     *sections, key = name.split(".")
     for section in sections:
         values = values.setdefault(section, {})
     return values, key
 
 
-def _typed(text: str, kind: str | None, optional: bool) -> Any:
+def _from_text(text: str, kind: str | None, optional: bool) -> Any:
     if optional and not text.strip():
         return None
     if kind == "array":
@@ -177,7 +193,9 @@ def _typed(text: str, kind: str | None, optional: bool) -> Any:
     return with_point(text.strip()) if kind == "number" else text
 
 
-def _written(value: Any) -> str:
+def _to_text(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return " ".join(map(_written, value))
-    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+        return " ".join(map(_to_text, value))
+    if value is None:
+        return ""
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

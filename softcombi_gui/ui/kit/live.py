@@ -1,4 +1,4 @@
-"""A search drawn as it happens."""
+"""Plots of a running search, updated from the `SearchStep`s that it reports."""
 
 from typing import Any, TypeAlias
 
@@ -13,24 +13,26 @@ from softcombi_gui.ui.kit.plots import Plot, outline
 
 FRAME_MS = 40
 MOST_POINTS = 300
-ACROSS = "Search step"  # a generation is the lab's
+ACROSS = "Search step"  # the x axis; "generation" is kept for the lab's generations
 _COLOURS = {"GA": theme.PREDICTED, "SA": theme.SERIES[3], "DE": theme.SERIES[2], "Spread": theme.SERIES[2]}
 
 Steps: TypeAlias = dict[str, list[SearchStep]]  # by searcher
 
 
 class StepPlot(Plot):
-    """A curve for each searcher, and each field of its steps that `begin` names."""
+    """The base of the live plots. For each searcher it draws the fields of `SearchStep` that a subclass chooses."""
 
     def __init__(self, title: str, tip: str) -> None:
         super().__init__(title, ACROSS, tip=tip)
         self.count_along()
         self._curves: dict[str, dict[str, Any]] = {}
 
-    def begin(self, first: SearchStep) -> dict[str, Any]:
+    def create_curves(self, first: SearchStep) -> dict[str, Any]:
+        """Add empty curves for a searcher, given its first step. Returns them by the field that each shows."""
         raise NotImplementedError
 
-    def extend(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
+    def update_curves(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
+        """Give the curves their data. `values` has an array like `x` for each field."""
         for field, curve in curves.items():
             curve.setData(x, values[field])
 
@@ -42,20 +44,22 @@ class StepPlot(Plot):
         data: dict[str, Floats] = {}
         for searcher, steps in searches.items():
             if searcher not in self._curves:
-                self._curves[searcher] = self.begin(steps[0])
+                self._curves[searcher] = self.create_curves(steps[0])
             if curves := self._curves[searcher]:
                 shown = np.unique(np.linspace(0, len(steps) - 1, min(len(steps), MOST_POINTS)).round().astype(int))
                 values = {field: np.array([getattr(steps[at], field) for at in shown], float) for field in curves}
-                self.extend(curves, shown + 1.0, values)
+                self.update_curves(curves, shown + 1.0, values)
                 data |= {f"{searcher} {name}": column for name, column in {"step": shown + 1.0, **values}.items()}
         self.set_data(data)
 
 
 class FitnessPlot(StepPlot):
+    """The population's best and mean score at each step, with a band of one standard deviation."""
+
     def __init__(self) -> None:
         super().__init__("Search", "The best and the mean of the population. The band is its spread.")
 
-    def begin(self, first: SearchStep) -> dict[str, Any]:
+    def create_curves(self, first: SearchStep) -> dict[str, Any]:
         searcher = first.searcher
         colour = _COLOURS[first.searcher]
         self.set_labels(ACROSS, first.quantity)
@@ -65,29 +69,34 @@ class FitnessPlot(StepPlot):
             "mean": self.line([], [], "mean", colour, dashed=True),
         }
 
-    def extend(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
+    def update_curves(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
         best = values["best"]
         mean = values["mean"]
         spread = values["spread"]
         low = mean - spread
         high = mean + spread
         # The band stops at the best, which no member passes, whichever way is better.
-        band = (low, np.minimum(high, best)) if (best >= mean).all() else (np.maximum(low, best), high)
-        curves["spread"].setData(*outline(x, *band))
+        if (best >= mean).all():
+            high = np.minimum(high, best)
+        else:
+            low = np.maximum(low, best)
+        curves["spread"].setData(*outline(x, low, high))
         curves["best"].setData(x, best)
         curves["mean"].setData(x, mean)
 
 
 class DiversityPlot(StepPlot):
+    """The population's diversity at each step."""
+
     def __init__(self) -> None:
         super().__init__("Diversity", "How much the population's recipes differ from each other.")
 
-    def begin(self, first: SearchStep) -> dict[str, Any]:
+    def create_curves(self, first: SearchStep) -> dict[str, Any]:
         return {"diversity": self.line([], [], colour=_COLOURS[first.searcher])}
 
 
 class AnnealerPlot(StepPlot):
-    """Hidden until an annealer reports."""
+    """The temperature and the acceptance rate of simulated annealing. It is hidden until an annealer reports."""
 
     def __init__(self) -> None:
         tip = "The hotter it is, the more moves to a worse recipe are accepted. Both are shares of their greatest."
@@ -97,7 +106,7 @@ class AnnealerPlot(StepPlot):
         super().clear()
         self.hide()
 
-    def begin(self, first: SearchStep) -> dict[str, Any]:
+    def create_curves(self, first: SearchStep) -> dict[str, Any]:
         if first.temperature is None:
             return {}
         self.show()
@@ -106,13 +115,13 @@ class AnnealerPlot(StepPlot):
             "acceptance": self.line([], [], "Acceptance", theme.SERIES[2]),
         }
 
-    def extend(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
+    def update_curves(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
         hottest = np.nanmax(values["temperature"]) or 1
-        super().extend(curves, x, values | {"temperature": values["temperature"] / hottest})
+        super().update_curves(curves, x, values | {"temperature": values["temperature"] / hottest})
 
 
 class LiveSearch(QObject):
-    """Keeps its plots up to date. Pass `watch` as a job's `on_progress`."""
+    """Collects a job's search steps and redraws the plots on a timer. Pass `watch` as the job's `on_progress`."""
 
     def __init__(self, parent: QObject, *plots: StepPlot) -> None:
         super().__init__(parent)

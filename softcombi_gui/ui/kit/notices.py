@@ -14,7 +14,10 @@ _ICONS = {"error": "alert-circle", "warning": "alert", "info": "information", "s
 
 
 class Notices(QWidget):
-    """Takes no room while it is empty. `"name" in notices` and `notices["name"]` tell what it shows."""
+    """A stack of inline message banners, hidden while empty.
+
+    `"name" in notices` tells whether one is shown, and `notices["name"]` is its text.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -58,14 +61,17 @@ class Notices(QWidget):
         self.clear(name)
         if not text:
             return
-        mark = QLabel()
-        words = label(text, wrap=True)
-        theme.set_icon(mark, _ICONS[level], "accent" if level == "info" else level, 18)
-        words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        icon = QLabel()
+        message = label(text, wrap=True)
+        theme.set_icon(icon, _ICONS[level], "accent" if level == "info" else level, 18)
+        message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         frame = QFrame()
         frame.setProperty("notice", level)
-        frame.setLayout(row(mark, (words, 1), *buttons, gap=8))
-        frame.setContentsMargins(10, *(3, 6, 3) if buttons else (7, 10, 7))
+        frame.setLayout(row(icon, (message, 1), *buttons, gap=8))
+        if buttons:
+            frame.setContentsMargins(10, 3, 6, 3)
+        else:
+            frame.setContentsMargins(10, 7, 10, 7)
         self._column.addWidget(frame)
         self._shown[name] = frame, text
         self.show()

@@ -28,12 +28,11 @@ if TYPE_CHECKING:
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 # Looked up once: `data` runs for every role of every cell that is painted.
-DISPLAY, TIP, ALIGNMENT = (
-    int(role) for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole)
-)
-_LEFT, _RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
+DISPLAY = int(Qt.ItemDataRole.DisplayRole)
+TIP = int(Qt.ItemDataRole.ToolTipRole)
+ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _HORIZONTAL = Qt.Orientation.Horizontal
 WIDEST = 400
 
@@ -50,7 +49,7 @@ def cell_text(value: Any, digits: int = 4) -> str:
 
 
 def decimals_for(sizes: Floats, digits: int) -> int | None:
-    """Enough to show so many digits of a typical one of these, unless powers of ten read better."""
+    """The decimals that show `digits` significant digits of the median size; None where an exponent reads better."""
     known = sizes[np.isfinite(sizes) & (sizes > 0)]
     places = digits - 1 - int(np.floor(np.log10(np.median(known)))) if len(known) else None
     return max(places, 0) if places is not None and -7 < places < 7 else None
@@ -69,7 +68,7 @@ def _copied(value: Any) -> str:
 
 
 class FrameModel(QAbstractTableModel):
-    """`rows` holds the frame's row for each row on screen."""
+    """A read-only Qt table model over NumPy columns. `rows` holds the frame's row for each row on screen."""
 
     def __init__(self, parent: QObject | None = None, digits: int = 4) -> None:
         super().__init__(parent)
@@ -80,9 +79,11 @@ class FrameModel(QAbstractTableModel):
         self.columns: list[np.ndarray] = []
         self.rows: Ints = np.arange(0)
         self.numeric: list[bool] = []
-        self._sorting = -1, False
+        self._sort_column = -1
+        self._descending = False
 
     def set_frame(self, frame: "pd.DataFrame", shown: Flags | None = None) -> None:
+        """Show a frame: all its rows, or those that the mask `shown` selects."""
         columns = [
             values.to_numpy() if values.dtype.kind == "f" else values.to_numpy(object, na_value=None)
             for _, values in frame.items()
@@ -121,7 +122,9 @@ class FrameModel(QAbstractTableModel):
         if role == ALIGNMENT:
             return _RIGHT if self.numeric[index.column()] else _LEFT
         text = self.text(index.row(), index.column())
-        return text if role == DISPLAY else tooltip(text) if len(text) > 24 else None
+        if role == DISPLAY:
+            return text
+        return tooltip(text) if len(text) > 24 else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation != _HORIZONTAL or not 0 <= section < len(self.headers):
@@ -134,22 +137,24 @@ class FrameModel(QAbstractTableModel):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.layoutAboutToBeChanged.emit()
-        self._sorting = column, order == Qt.SortOrder.DescendingOrder
-        held = self.persistentIndexList()
+        self._sort_column = column
+        self._descending = order == Qt.SortOrder.DescendingOrder
+        persistent = self.persistentIndexList()
         before = self.rows
         self.rows = self._sorted(np.sort(before))
-        moved = np.empty(before.max(initial=-1) + 1, int)
-        moved[self.rows] = np.arange(len(self.rows))
-        self.changePersistentIndexList(held, [self.index(moved[before[at.row()]], at.column()) for at in held])
+        new_position = np.empty(before.max(initial=-1) + 1, int)
+        new_position[self.rows] = np.arange(len(self.rows))
+        self.changePersistentIndexList(
+            persistent, [self.index(new_position[before[at.row()]], at.column()) for at in persistent]
+        )
         self.layoutChanged.emit()
 
     def _sorted(self, rows: Ints) -> Ints:
         """Blanks come last in either direction."""
-        column, descending = self._sorting
-        if not 0 <= column < len(self.columns):
+        if not 0 <= self._sort_column < len(self.columns):
             return rows
-        keys = self.sort_keys(column)[rows]
-        return rows[np.argsort(-keys if descending else keys, kind="stable")]
+        keys = self.sort_keys(self._sort_column)[rows]
+        return rows[np.argsort(-keys if self._descending else keys, kind="stable")]
 
     def sort_keys(self, column: int) -> Floats:
         """A number for each row of the frame, NaN for a blank."""
@@ -194,12 +199,12 @@ class FrameView(QTableView):
         for column, header in enumerate(table.headers):
             longest = max((table.text(row, column) for row in sample), key=len, default="")
             self.setColumnWidth(column, min(WIDEST, max(width(header) + 8, width(longest), 24) + 22))
-        # Closing words take the room that is left, and show in full as a tooltip.
-        wordy = bool(table.numeric) and not table.numeric[-1]
+        # A last column of text stretches to fill the view. What does not fit shows as a tooltip.
+        ends_in_text = bool(table.numeric) and not table.numeric[-1]
         self.horizontalHeader().setStretchLastSection(False)
-        if wordy:
+        if ends_in_text:
             self.setColumnWidth(column, min(self.columnWidth(column), WIDEST // 2))
-        self.horizontalHeader().setStretchLastSection(wordy)
+        self.horizontalHeader().setStretchLastSection(ends_in_text)
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self.table.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
@@ -214,15 +219,15 @@ class FrameView(QTableView):
 
     def select_rows(self, rows: Iterable[int]) -> None:
         chosen = np.isin(self.table.rows, list(rows))
-        edges = np.flatnonzero(np.diff(np.r_[False, chosen, False])).reshape(-1, 2).tolist()
+        runs = np.flatnonzero(np.diff(np.r_[False, chosen, False])).reshape(-1, 2).tolist()
         selection = QItemSelection()
-        for first, after in edges:
+        for first, after in runs:
             selection.select(self.table.index(first, 0), self.table.index(after - 1, len(self.table.columns) - 1))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if edges:
-            across = self.horizontalScrollBar().value()
-            self.scrollTo(self.table.index(edges[0][0], 0))
-            self.horizontalScrollBar().setValue(across)
+        if runs:
+            scroll_x = self.horizontalScrollBar().value()
+            self.scrollTo(self.table.index(runs[0][0], 0))
+            self.horizontalScrollBar().setValue(scroll_x)
 
     def copy(self) -> None:
         """The selected cells, under their headers when whole rows are selected."""

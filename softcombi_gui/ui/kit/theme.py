@@ -21,6 +21,8 @@ MEASURED, PREDICTED = SERIES[:2]  # the same in every plot, so that the two are 
 
 @dataclass(frozen=True)
 class Colours:
+    """The colours of one theme. `resources/window.qss` refers to them by these names."""
+
     window: str
     surface: str  # cards, tables and inputs
     raised: str  # headers and hovered things
@@ -70,12 +72,15 @@ def colours() -> Colours:
 
 
 def chosen_mode() -> Mode:
+    """The mode saved in the user's settings."""
     chosen = QSettings().value("theme")
-    return "light" if chosen == "light" else "dark" if chosen == "dark" else "system"
+    if chosen == "light":
+        return "light"
+    return "dark" if chosen == "dark" else "system"
 
 
 def apply(mode: Mode = "system") -> None:
-    """Dress the whole application."""
+    """Set the application's palette and style sheet, repaint the icons, and emit `changed`."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark if mode == "system" else mode == "dark"
@@ -119,7 +124,7 @@ def _paint_icon(target: QAbstractButton | QAction | QLabel, name: str, colour: s
     elif isinstance(target, QPushButton) and target.text():
         # Qt leaves no room between a button's icon and its words.
         target.setIconSize(QSize(20, 16))
-        target.setIcon(_icon(name, getattr(colours(), colour, colour), 16, room=4))
+        target.setIcon(_icon(name, getattr(colours(), colour, colour), 16, right_padding=4))
     else:
         target.setIcon(icon(name, colour, size))
 
@@ -128,11 +133,11 @@ _TYPE_SCALE = {"small": 0.9, "heading": 1.1, "title": 1.6, "hero": 2.5}
 
 
 @cache
-def _icon(name: str, colour: str, size: int, room: int = 0) -> QIcon:
+def _icon(name: str, colour: str, size: int, right_padding: int = 0) -> QIcon:
     """Drawn once, for screens of up to three times the usual density: qtawesome would paint in Python each time."""
     import qtawesome
 
-    picture = QPixmap(QSize(size + room, size) * 3)
+    picture = QPixmap(QSize(size + right_padding, size) * 3)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         qtawesome.icon(f"mdi6.{name}", color=colour).paint(painter, 0, 0, size * 3, size * 3)

@@ -23,7 +23,7 @@ from softcombi_gui.ui.kit import theme
 GAP = 10
 MARGIN = 20
 STRETCH = None
-Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives a share of the spare room
+Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair is (item, stretch factor)
 ButtonRole: TypeAlias = Literal["", "primary", "link", "menu"]
 TextRole: TypeAlias = Literal["", "hero", "title", "heading", "strong", "muted", "small", "error"]
 
@@ -34,10 +34,11 @@ def tooltip(text: str) -> str:
 
 
 def label(text: str = "", role: TextRole = "", wrap: bool = False, tip: str = "") -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setProperty("role", role)
-    made.setToolTip(tooltip(tip))
-    return made
+    """A label that shows plain text, never markup. `role` picks its style in the style sheet."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    widget.setToolTip(tooltip(tip))
+    return widget
 
 
 class _Button(QPushButton):
@@ -56,18 +57,19 @@ def button(
     role: ButtonRole = "",
     tip: str = "",
 ) -> QPushButton:
-    made = _Button(text)
-    set_role(made, role, icon)
-    made.setToolTip(tooltip(tip))
-    made.setAutoDefault(False)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    """A push button. `icon` is a name for `theme.icon`, and `role` picks its style in the style sheet."""
+    widget = _Button(text)
+    set_role(widget, role, icon)
+    widget.setToolTip(tooltip(tip))
+    widget.setAutoDefault(False)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if on_click:
-        made.clicked.connect(lambda: on_click())
-    return made
+        widget.clicked.connect(lambda: on_click())
+    return widget
 
 
 def set_role(target: QPushButton, role: ButtonRole, icon: str = "") -> None:
-    """Which button stands out can change with the state of the work."""
+    """Change a button's style, and the colour of its icon to match."""
     before = target.property("role")
     target.setProperty("role", role)
     if icon:
@@ -79,14 +81,14 @@ def set_role(target: QPushButton, role: ButtonRole, icon: str = "") -> None:
 
 def tool_button(icon: str, tip: str, on_click: Callable[[], object] | None = None) -> QToolButton:
     """A button that shows only an icon."""
-    made = QToolButton()
-    made.setIconSize(QSize(18, 18))
-    made.setToolTip(tooltip(tip))
-    made.setAccessibleName(tip)
-    theme.set_icon(made, icon, "muted")
+    widget = QToolButton()
+    widget.setIconSize(QSize(18, 18))
+    widget.setToolTip(tooltip(tip))
+    widget.setAccessibleName(tip)
+    theme.set_icon(widget, icon, "muted")
     if on_click:
-        made.clicked.connect(lambda: on_click())
-    return made
+        widget.clicked.connect(lambda: on_click())
+    return widget
 
 
 def drop_down(name: str, letters: int | None = None) -> QComboBox:
@@ -101,10 +103,12 @@ def drop_down(name: str, letters: int | None = None) -> QComboBox:
 
 
 def row(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
+    """A horizontal layout of widgets, layouts and `STRETCH`."""
     return _box(QBoxLayout.Direction.LeftToRight, parts, gap, margin)
 
 
 def column(*parts: Part, gap: int = GAP, margin: int = 0) -> QBoxLayout:
+    """A vertical layout of widgets, layouts and `STRETCH`."""
     return _box(QBoxLayout.Direction.TopToBottom, parts, gap, margin)
 
 
@@ -124,7 +128,7 @@ def card(*parts: Part, title: str = "", margin: int = 14) -> QFrame:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """Lets a tall widget fit a small screen."""
+    """A vertical scroll area around a widget."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -142,7 +146,7 @@ def page(title: str, purpose: str, *parts: Part, actions: tuple[Part, ...] = ())
 
 
 class Empty(QWidget):
-    """What stands in for content that does not exist yet: why, and what to do about it."""
+    """An empty-state placeholder: an icon, why there is no content yet, and buttons for what to do about it."""
 
     def __init__(self, icon: str, title: str, text: str = "", *buttons: QWidget) -> None:
         super().__init__()
@@ -181,11 +185,11 @@ def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], gap: int, mar
     box.setSpacing(gap)
     box.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
-        item, share = part if isinstance(part, tuple) else (part, 0)
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
         if item is STRETCH:
             box.addStretch(1)
         elif isinstance(item, QLayout):
-            box.addLayout(item, share)
+            box.addLayout(item, stretch)
         else:
-            box.addWidget(item, share)
+            box.addWidget(item, stretch)
     return box

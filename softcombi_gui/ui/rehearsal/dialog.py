@@ -15,7 +15,7 @@ from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.forms import Form
 from softcombi_gui.ui.kit.notices import Notices
 from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, drop_down, label, page, row
-from softcombi_gui.ui.rehearsal.standings import StandingsView
+from softcombi_gui.ui.rehearsal.standings import RehearsalResultView
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.runtime.tasks import Task
 
@@ -26,18 +26,20 @@ _PURPOSE = "Play whole campaigns against a virtual lab before you spend lab time
 
 
 class RehearsalDialog(QDialog):
+    """The settings of a rehearsal beside its live results. With no campaign open, it offers the examples."""
+
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Rehearsal")
         self._session = session
         self._task: Task | None = None
         self.lab = drop_down("Virtual lab", 0)
-        self._offer_labs()
+        self._list_labs()
         self.table_button = button("Use a table of measurements…", self.choose_table, "table", "link")
         self.table_button.setEnabled(session.campaign is not None)
         self.strategies = {name: QCheckBox(name.capitalize()) for name in RehearsalSettings().strategies}
-        for tick in self.strategies.values():
-            tick.setChecked(True)
+        for check_box in self.strategies.values():
+            check_box.setChecked(True)
         size = usual_size(session.history, session.campaign.example if session.campaign else None)
         self.form = Form(
             RehearsalSettings, RehearsalSettings(sizes=(size,)), only=("sizes", "experiments", "campaigns", "seed")
@@ -45,13 +47,20 @@ class RehearsalDialog(QDialog):
         self.play_button = button("Rehearse", self.play, "play", "primary")
         self.stop_button = button("Stop", self.stop, "stop")
         self.notices = Notices()
-        self.view = StandingsView()
-        self._bar = QProgressBar(textVisible=False)
+        self.view = RehearsalResultView()
+        self._progress_bar = QProgressBar(textVisible=False)
         self._stage = label(role="muted")
         choices = card(
-            *(label("Virtual lab", "strong"), self.lab, self.table_button),
-            *(label("Strategies", "strong"), row(*self.strategies.values(), STRETCH), self.form),
-            *(STRETCH, self.view.footnote, self._stage, self._bar),
+            label("Virtual lab", "strong"),
+            self.lab,
+            self.table_button,
+            label("Strategies", "strong"),
+            row(*self.strategies.values(), STRETCH),
+            self.form,
+            STRETCH,
+            self.view.footnote,
+            self._stage,
+            self._progress_bar,
         )
         choices.setFixedWidth(290)
         actions = button("Close", self.reject), self.stop_button, self.play_button
@@ -68,7 +77,7 @@ class RehearsalDialog(QDialog):
 
     def play(self) -> None:
         self.notices.clear()
-        strategies = [name for name, tick in self.strategies.items() if tick.isChecked()]
+        strategies = [name for name, check_box in self.strategies.items() if check_box.isChecked()]
         try:
             if not strategies:
                 raise SoftCombiError("No strategy is chosen.", "Tick at least one.")
@@ -83,16 +92,16 @@ class RehearsalDialog(QDialog):
         self.view.clear()
         self.view.footnote.clear()
         work = partial(_rehearsing, campaign or lab, settings)
-        self._task = self._session.run(work, self._conclude, self._watch, self.notices.failure)
+        self._task = self._session.run(work, self._show_result, self._show_progress, self.notices.failure)
         self._task.ended.connect(self._show_state)
-        self._watch(Progress("Starting"))
+        self._show_progress(Progress("Starting"))
         self._show_state()
 
     def stop(self) -> None:
         if self._task and self._task.active:
             self._task.cancel()
 
-    def _offer_labs(self) -> None:
+    def _list_labs(self) -> None:
         campaign = self._session.campaign
         history = self._session.history
         if campaign is None:
@@ -107,19 +116,19 @@ class RehearsalDialog(QDialog):
 
     def _show_state(self) -> None:
         busy = bool(self._task and self._task.active)
-        for widget in (self.stop_button, self._bar, self._stage):
+        for widget in (self.stop_button, self._progress_bar, self._stage):
             widget.setVisible(busy)
         self.play_button.setVisible(not busy)
 
-    def _watch(self, progress: Progress) -> None:
+    def _show_progress(self, progress: Progress) -> None:
         self._stage.setText(progress.stage)
-        self._bar.setRange(0, progress.total)
-        self._bar.setValue(progress.done)
+        self._progress_bar.setRange(0, progress.total)
+        self._progress_bar.setValue(progress.done)
         if hasattr(progress.detail, "runs"):
             self.view.draw(progress.detail)  # type: ignore[arg-type]
 
-    def _conclude(self, standings: "Standings") -> None:
-        self.view.conclude(standings)
+    def _show_result(self, standings: "Standings") -> None:
+        self.view.show_final(standings)
         self.notices.success("advice", standings.advice)
 
 

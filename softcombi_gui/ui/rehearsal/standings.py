@@ -17,7 +17,9 @@ MOST_BANDS = 3  # more would hide each other
 MOST_ROWS = 5  # in view at once
 
 
-class StandingsView(QWidget):
+class RehearsalResultView(QWidget):
+    """The best-so-far curve of each plan and, once the rehearsal is over, the summary table."""
+
     def __init__(self) -> None:
         super().__init__()
         tip = "The median campaign, without the lab's noise. A band runs from the unluckiest campaign to the luckiest."
@@ -54,7 +56,7 @@ class StandingsView(QWidget):
         self.plot.set_data(standings.curves)
         self.footnote.setText(standings.scale)
 
-    def conclude(self, standings: "Standings") -> None:
+    def show_final(self, standings: "Standings") -> None:
         self.draw(standings)
         self.table.set_frame(standings.summary)
         self.table.fit_height(MOST_ROWS)

@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, QTimer
 from softcombi_gui.ui.runtime.session import Session
 
 SWITCH_SECONDS = 0.0002
-SWEEP_MS = 50
+COLLECT_MS = 50
 YOUNG_OBJECTS = 2_000
-SWEEPS_PER_FULL = 100
+COLLECTIONS_PER_FULL = 100
 
 
-class Housekeeper(QObject):
+class GarbageCollector(QObject):
     """Collects garbage on the GUI thread, a little at a time.
 
     Left alone, Python collects on whichever thread allocates. That deletes widgets on a worker, which crashes, and a
@@ -27,18 +27,18 @@ class Housekeeper(QObject):
         # Qt takes the lock anew for each call into Python, and by default would wait 5 ms for it each time.
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.disable()
-        self._timer = QTimer(self, interval=SWEEP_MS)
-        self._timer.timeout.connect(self._sweep)
+        self._timer = QTimer(self, interval=COLLECT_MS)
+        self._timer.timeout.connect(self._collect)
         self._timer.start()
 
-    def set_aside(self) -> None:
-        """What has been loaded so far stays for good, so no collection needs to look at it again."""
+    def freeze(self) -> None:
+        """Exempt all that has been loaded so far from collection. Call it once start-up is over."""
         gc.freeze()
         self._starting = False
 
-    def _sweep(self) -> None:
-        young, _, sweeps = gc.get_count()
-        if sweeps >= SWEEPS_PER_FULL and self._session.idle and not self._starting:
+    def _collect(self) -> None:
+        young, _, partial_collections = gc.get_count()
+        if partial_collections >= COLLECTIONS_PER_FULL and self._session.idle and not self._starting:
             gc.collect()
         elif young > YOUNG_OBJECTS:
             gc.collect(1)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from softcombi_gui.jobs import Progress
-from softcombi_gui.ui.runtime.tasks import Lane, Task, Workers
+from softcombi_gui.ui.runtime.tasks import Lane, Task, WorkerPool
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
@@ -20,9 +20,10 @@ OnError: TypeAlias = Callable[[Exception], object] | None
 
 
 class Session(QObject):
-    """Work is given as a function that runs on a worker and must not touch a widget; callbacks run on the GUI thread.
+    """The window's shared state, and the only way in which panels start work in the background.
 
-    A failure with no `on_error` goes to `failed`, which the window shows in a dialog.
+    Work is a function that runs on a worker and must not touch a widget. Callbacks run on the GUI thread. A failure
+    with no `on_error` goes to `failed`, which the window shows in a dialog.
     """
 
     opened = Signal()  # another campaign, or none; `changed` follows
@@ -38,9 +39,9 @@ class Session(QObject):
         self.campaign: Campaign | None = None
         self.history: History | None = None
         self.selection: frozenset[str] = frozenset()  # experiment ids
-        self._workers = Workers(self)
+        self._workers = WorkerPool(self)
         self._views: dict[Hashable, Task] = {}
-        self._dropped_on_leaving: list[Task] = []
+        self._campaign_tasks: list[Task] = []  # cancelled when another campaign is opened
 
     @property
     def under_way(self) -> int:
@@ -53,7 +54,7 @@ class Session(QObject):
 
     def set_campaign(self, campaign: "Campaign | None") -> None:
         """Work on another campaign. Jobs and views of the last one are cancelled."""
-        for task in list(self._dropped_on_leaving):
+        for task in list(self._campaign_tasks):
             task.cancel()
         self.campaign = campaign
         self.history = campaign.history() if campaign else None
@@ -67,7 +68,7 @@ class Session(QObject):
             self.selection_changed.emit()
 
     def say(self, text: str) -> None:
-        """Confirm something in passing, at the foot of the window."""
+        """Show a transient message in the status bar."""
         self.said.emit(text)
 
     def show_panel(self, name: str) -> None:
@@ -102,7 +103,9 @@ class Session(QObject):
 
         A view that fits a model is `slow`, and gets out of the way of previews and sliders.
         """
-        key = (id(getattr(on_done, "__self__", None)), getattr(on_done, "__code__", on_done)) if key is None else key
+        if key is None:
+            # A bound method or a lambda is a new object each time, so it is known by its instance and its code.
+            key = (id(getattr(on_done, "__self__", None)), getattr(on_done, "__code__", on_done))
         if key in self._views:
             self._views[key].cancel()
         task = self._views[key] = self._start("analyses" if slow else "views", work, on_done, on_error, owner)
@@ -122,13 +125,14 @@ class Session(QObject):
         return self._start("store", work, on_done, on_error, owner)
 
     def prepare(self, work: Work) -> Task:
-        """Work that nobody is waiting for."""
+        """Background work that nobody waits for, such as importing a panel ahead of time."""
         return self._start("spare", work, None, None, None)
 
     def close(self) -> None:
         self._workers.stop()
 
     def _store(self, work: Work, on_done: OnDone, on_error: OnError, announce: bool) -> Task:
+        """Run `work`, then reload the history. `changed` is emitted if it is new, or always with `announce`."""
         campaign = self.campaign
 
         def stored(answer: tuple[Any, "History | None"]) -> None:
@@ -149,7 +153,7 @@ class Session(QObject):
             task.succeeded.connect(on_done)
         task.failed.connect(on_error or self.failed)
         if lane not in ("store", "spare"):
-            self._dropped_on_leaving.append(task)
-            task.ended.connect(lambda: self._dropped_on_leaving.remove(task))
+            self._campaign_tasks.append(task)
+            task.ended.connect(lambda: self._campaign_tasks.remove(task))
         self._workers.start(task, lane)
         return task

@@ -35,8 +35,11 @@ def start_log() -> None:
         _log.addHandler(file)
 
 
-class Faults(QObject):
-    """Shows one dialog at a time, so that an error that repeats cannot bury the window."""
+class ErrorReporter(QObject):
+    """Shows a user's mistake as a message, and anything else with its traceback, which is also logged.
+
+    It shows one dialog at a time, so that an error that repeats cannot bury the window.
+    """
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

@@ -29,8 +29,8 @@ th, td {{ border: 1px solid {0.border}; padding: 5px 8px; }}
 """
 
 
-class Manual(QDialog):
-    """A window of its own, so that the tutorial can be followed beside the campaign."""
+class ManualViewer(QDialog):
+    """Renders and searches the Markdown pages. It is a window of its own, to be read beside the campaign."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
@@ -49,9 +49,9 @@ class Manual(QDialog):
         self.setLayout(row(side, (self.reader, 1), margin=12))
         self.resize(PICTURE_WIDTH + 320, min(800, self.screen().availableSize().height() - ROOM_FOR_FRAME))
         self.contents.currentRowChanged.connect(self._render)
-        self.search.textChanged.connect(self._narrow)
+        self.search.textChanged.connect(self._filter_pages)
         self.search.returnPressed.connect(self._find_next)
-        self.reader.anchorClicked.connect(self._follow)
+        self.reader.anchorClicked.connect(self._open_link)
         theme.changed.connect(self._render)
 
     @property
@@ -73,7 +73,7 @@ class Manual(QDialog):
         self.reader.setHtml(page.replace("<p><img", '<p class="picture"><img').replace("\n</code>", "</code>"))
         self._find_next()
 
-    def _narrow(self, words: str) -> None:
+    def _filter_pages(self, words: str) -> None:
         matching = [words.casefold() in text.casefold() for text in self._texts.values()]
         for place, matches in enumerate(matching):
             self.contents.setRowHidden(place, not matches)
@@ -87,7 +87,7 @@ class Manual(QDialog):
             self.reader.moveCursor(QTextCursor.MoveOperation.Start)
             self.reader.find(self.search.text())
 
-    def _follow(self, link: QUrl) -> None:
+    def _open_link(self, link: QUrl) -> None:
         if link.isRelative():
             self.show_page(Path(link.path()).stem, link.fragment())
         elif link.scheme() in ("http", "https"):

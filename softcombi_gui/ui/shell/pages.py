@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from softcombi_gui.ui.kit.widgets import Empty
 from softcombi_gui.ui.runtime.session import Session
 
-Then: TypeAlias = Callable[[Any], object] | None  # is given a page's widget
+OnShown: TypeAlias = Callable[[Any], object] | None  # is given a page's widget
 
 
-class Page(NamedTuple):
+class PageSpec(NamedTuple):
+    """Where a page's class is, and how the side bar and the manual present it."""
+
     module: str  # within `ui`
     widget: str  # a class that is built with the session, and with any widgets that its `parts(session)` yields
     icon: str
@@ -22,73 +24,79 @@ class Page(NamedTuple):
     needs_campaign: bool = True
 
     def load(self) -> Any:
-        """Slow the first time, so it is called on a worker."""
+        """Import the page's class. That is slow the first time, so it is called on a worker."""
         return getattr(import_module(f"softcombi_gui.ui.{self.module}"), self.widget)
 
 
 HOME = "Home"
 STUDIES = "Case studies"
 PAGES = {
-    "Design": Page("editor.panel", "DesignPanel", "file-tree", "What may vary, the rules and the aim", "editor", False),
-    "Experiments": Page(
+    "Design": PageSpec(
+        "editor.panel", "DesignPanel", "file-tree", "What may vary, the rules and the aim", "editor", False
+    ),
+    "Experiments": PageSpec(
         "experiments.panel", "ExperimentsPanel", "flask-outline", "Every recipe and its results", "window"
     ),
-    "Model": Page(
+    "Model": PageSpec(
         "model.panel", "ModelPanel", "chart-bell-curve-cumulative", "What learns from the results", "models", False
     ),
-    "Optimise": Page("optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window"),
-    "Insight": Page("insight.panel", "InsightPanel", "lightbulb-on-outline", "What the campaign has learnt", "insight"),
-    STUDIES: Page("studies.page", "StudiesPage", "", "", "case-studies", False),
+    "Optimise": PageSpec("optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window"),
+    "Insight": PageSpec(
+        "insight.panel", "InsightPanel", "lightbulb-on-outline", "What the campaign has learnt", "insight"
+    ),
+    STUDIES: PageSpec("studies.page", "StudiesPage", "", "", "case-studies", False),
 }
 PANELS = [name for name in PAGES if name != STUDIES]
 
 
-class Pages(QStackedWidget):
-    """Each page is imported on a worker and built when it is first wanted."""
+class PageStack(QStackedWidget):
+    """The window's pages, loaded lazily: each is imported on a worker and built when it is first shown."""
 
     built = Signal(str, QWidget)
-    turned = Signal(str)
+    page_changed = Signal(str)
 
     def __init__(self, session: Session, home: QWidget) -> None:
         super().__init__()
         self._session = session
         self.name = HOME
         self.pages: dict[str, Any] = {HOME: home}
-        self._builds: dict[str, Iterator[bool]] = {}
+        self._unfinished: dict[str, Iterator[bool]] = {}
         self._waiting = Empty("timer-sand", "One moment…")
         self.addWidget(home)
         self.addWidget(self._waiting)
 
-    def turn_to(self, name: str, then: Then = None) -> None:
-        """Show a page, and call `then` with its widget."""
+    def show_page(self, name: str, on_shown: OnShown = None) -> None:
+        """Show a page, and call `on_shown` with its widget."""
         self.name = name
-        self.turned.emit(name)
+        self.page_changed.emit(name)
         if name in self.pages:
-            self._arrive(name, then)
+            self._present(name, on_shown)
         else:
             self.setCurrentWidget(self._waiting)
-            self._session.read(PAGES[name].load, lambda kind: self._build(name, kind, then))
+            self._session.read(PAGES[name].load, lambda page_class: self._build(name, page_class, on_shown))
 
-    def wait(self, reason: str) -> None:
-        """Cover the page until the next turn."""
+    def show_waiting(self, reason: str) -> None:
+        """Cover the page with a message until the next `show_page`."""
         self._waiting.say(reason)
         self.setCurrentWidget(self._waiting)
 
-    def _build(self, name: str, kind: Any, then: Then) -> None:
-        """Take the next step, and leave the rest to later events, so that the window never stalls."""
-        steps = self._builds.pop(name, None) or self._building(name, kind)
+    def _build(self, name: str, page_class: Any, on_shown: OnShown) -> None:
+        """Take one step of building a page and queue the next, so that the event loop runs in between."""
+        steps = self._unfinished.pop(name, None) or self._build_steps(name, page_class)
         if name not in self.pages and next(steps, False):
-            self._builds[name] = steps
-            self._session.read(lambda: None, lambda _: self._build(name, kind, then))
+            self._unfinished[name] = steps
+            self._session.read(lambda: None, lambda _: self._build(name, page_class, on_shown))
         elif name == self.name:
-            self._arrive(name, then)
+            self._present(name, on_shown)
 
-    def _building(self, name: str, kind: Any) -> Iterator[bool]:
+    def _build_steps(self, name: str, page_class: Any) -> Iterator[bool]:
+        """Build a page in steps. A class's `parts` yields the widgets for its constructor, or None just to pause."""
         parts = []
-        for part in kind.parts(self._session) if hasattr(kind, "parts") else ():
-            parts += [] if part is None else [part]
+        for part in page_class.parts(self._session) if hasattr(page_class, "parts") else ():
+            if part is not None:
+                parts.append(part)
             yield True
-        page = kind(self._session, *parts)
+        page = page_class(self._session, *parts)
         self.built.emit(name, page)
         yield True
         self.addWidget(page)
@@ -96,9 +104,9 @@ class Pages(QStackedWidget):
         self.pages[name] = page
         yield True
 
-    def _arrive(self, name: str, then: Then) -> None:
+    def _present(self, name: str, on_shown: OnShown) -> None:
         self.setCurrentWidget(self.pages[name])
         self.pages[name].setFocus()
         self._waiting.say("One moment…")
-        if then:
-            then(self.pages[name])
+        if on_shown:
+            on_shown(self.pages[name])

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSettings
 
-MOST = 8
+MOST_RECENT = 8
 
 
-class Recent(NamedTuple):
+class RecentCampaign(NamedTuple):
+    """An entry in the list of recent campaigns. The fields are stored in this order."""
+
     location: str  # a path, or a server's URL without its password
     name: str
     on_server: bool
@@ -19,17 +21,17 @@ class Recent(NamedTuple):
         return self.name if self.on_server else Path(self.location).stem
 
 
-def recent_campaigns() -> list[Recent]:
-    return [Recent(*entry) for entry in json.loads(str(QSettings().value("recent", "[]")))]
+def recent_campaigns() -> list[RecentCampaign]:
+    return [RecentCampaign(*entry) for entry in json.loads(str(QSettings().value("recent", "[]")))]
 
 
-def remember(campaign: Recent) -> None:
-    _keep([campaign, *(other for other in recent_campaigns() if other != campaign)][:MOST])
+def remember(campaign: RecentCampaign) -> None:
+    _save([campaign, *(other for other in recent_campaigns() if other != campaign)][:MOST_RECENT])
 
 
-def forget(campaign: Recent) -> None:
-    _keep([other for other in recent_campaigns() if other != campaign])
+def forget(campaign: RecentCampaign) -> None:
+    _save([other for other in recent_campaigns() if other != campaign])
 
 
-def _keep(campaigns: list[Recent]) -> None:
+def _save(campaigns: list[RecentCampaign]) -> None:
     QSettings().setValue("recent", json.dumps(campaigns))

@@ -7,22 +7,27 @@ from urllib.parse import quote
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from softcombi_gui.ui.kit.form_dialog import Prompt
+from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.widgets import label
 from softcombi_gui.ui.runtime.session import Session
-from softcombi_gui.ui.shell.recent import Recent
+from softcombi_gui.ui.shell.recent import RecentCampaign
 
 
-class ServerDialog(Prompt):
-    """`reach` opens or creates the campaign, given a URL and a name. It runs on a worker."""
+class ServerDialog(FormDialog):
+    """Asks for an address, a password and a name. `load(url, name)` opens or creates the campaign, on a worker."""
 
     def __init__(
-        self, session: Session, parent: QWidget, verb: str, reach: Callable[[str, str], Any], known: Recent | None
+        self,
+        session: Session,
+        parent: QWidget,
+        verb: str,
+        load: Callable[[str, str], Any],
+        known: RecentCampaign | None,
     ) -> None:
         purpose = "A campaign on a database server is shared with everyone in the lab who can connect to it."
         super().__init__(parent, f"{verb} a campaign on a server", purpose, verb)
         self._session = session
-        self._reach = reach
+        self._load = load
         self.campaign: Any = None
         self.address = QLineEdit(known.location if known else str(QSettings().value("server", "")))
         self.address.setPlaceholderText("postgresql://user@server/database")
@@ -46,12 +51,10 @@ class ServerDialog(Prompt):
             return
         if password:
             rest = f"{user.partition(':')[0]}:{quote(password, safe='')}@{place}"
-        reach = self._reach
-        self.wait_for(
-            self._session.read(lambda: reach(f"{scheme}://{rest}", name), self._reached, self.notices.failure)
-        )
+        load = self._load
+        self.wait_for(self._session.read(lambda: load(f"{scheme}://{rest}", name), self._loaded, self.notices.failure))
 
-    def _reached(self, campaign: Any) -> None:
+    def _loaded(self, campaign: Any) -> None:
         self.campaign = campaign
         QSettings().setValue("server", campaign.location)
         self.accept()

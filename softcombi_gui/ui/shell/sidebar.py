@@ -1,4 +1,4 @@
-"""The panels, in the order of the work."""
+"""The navigation bar at the left of the window."""
 
 from collections.abc import Mapping
 
@@ -12,18 +12,20 @@ ICON_COLOUR = "#DCE4EF"  # the bar is dark in both themes
 
 
 class SideBar(QFrame):
+    """A button for each page's action, in the order of the work, and one for the manual."""
+
     def __init__(self, pages: Mapping[str, QAction], manual: QAction) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.buttons = {name: _entry(action) for name, action in pages.items()}
-        self.setLayout(column(*self.buttons.values(), STRETCH, _entry(manual), gap=4, margin=5))
+        self.buttons = {name: _side_button(action) for name, action in pages.items()}
+        self.setLayout(column(*self.buttons.values(), STRETCH, _side_button(manual), gap=4, margin=5))
         self.setFixedWidth(max(90, self.fontMetrics().horizontalAdvance("Experiments") + 14))
 
 
-def _entry(action: QAction) -> QToolButton:
-    entry = QToolButton()
-    entry.setDefaultAction(action)
-    entry.setIconSize(QSize(24, 24))
-    entry.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-    entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    return entry
+def _side_button(action: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setIconSize(QSize(24, 24))
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return button

@@ -15,7 +15,10 @@ LIBRARIES = ("pandas", "softcombi_gui.campaign.api", "softcombi_gui.ui.kit.live"
 
 
 class WarmUp(QObject):
-    """On the first start, numba compiles each kernel as it is first called. Later starts load them from its cache."""
+    """Imports the heavy libraries and the panels on workers, and then runs the kernels once.
+
+    On the first start, numba compiles each kernel as it is first called. Later starts load them from its cache.
+    """
 
     compiling = Signal(bool)
     finished = Signal()
@@ -23,11 +26,11 @@ class WarmUp(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._marks: deque[bool] = deque()  # whether each report was of a compilation's start or of its end
-        self._under_way = 0
+        self._events: deque[bool] = deque()  # from any thread: True as a compilation starts, False as it ends
+        self._open_compilations = 0
         self._shown = False
         self._timer = QTimer(self, interval=400)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._poll_events)
 
     def start(self) -> None:
         QLineEdit(clearButtonEnabled=True)  # Qt takes 30 ms over the first, which no panel can spare
@@ -37,16 +40,16 @@ class WarmUp(QObject):
         """Emit `compiling` for any kernel, whatever calls it."""
         from numba.core import event
 
-        marks = self._marks
+        events = self._events
 
-        class Watcher(event.Listener):
+        class CompileListener(event.Listener):
             def on_start(self, _: object) -> None:
-                marks.append(True)
+                events.append(True)
 
             def on_end(self, _: object) -> None:
-                marks.append(False)
+                events.append(False)
 
-        event.register("numba:compile", Watcher())
+        event.register("numba:compile", CompileListener())
         self._timer.start()
 
     def _loaded(self, _: object) -> None:
@@ -60,18 +63,18 @@ class WarmUp(QObject):
             return
         for name in PANELS:
             self._session.prepare(PAGES[name].load)
-        self._session.prepare(_practise).ended.connect(self.finished)
+        self._session.prepare(_exercise_kernels).ended.connect(self.finished)
 
-    def _look(self) -> None:
-        busy = bool(self._under_way or self._marks)
-        while self._marks:
-            self._under_way += 1 if self._marks.popleft() else -1
+    def _poll_events(self) -> None:
+        busy = bool(self._open_compilations or self._events)
+        while self._events:
+            self._open_compilations += 1 if self._events.popleft() else -1
         if busy != self._shown:
             self._shown = busy
             self.compiling.emit(busy)
 
 
-def _practise() -> Job[None]:
+def _exercise_kernels() -> Job[None]:
     """Two small generations of an example, and a tiny network, call the kernels that a first campaign needs."""
     from softcombi_gui.models.mlp.perceptron import Perceptron
     from softcombi_gui.rehearsal.labs import lab_for

@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWi
 from softcombi_gui.bundled import bundled
 from softcombi_gui.rehearsal.examples import EXAMPLES, Example
 from softcombi_gui.ui.kit.widgets import STRETCH, button, column, holding, label, row, scrolling
-from softcombi_gui.ui.shell.recent import Recent, recent_campaigns
+from softcombi_gui.ui.shell.recent import RecentCampaign, recent_campaigns
 
 LOGO = bundled("resources") / "icons" / "softcombi.svg"
 RECENT_SHOWN = 5
 
 
-class Welcome(QWidget):
+class WelcomePage(QWidget):
+    """Buttons to start or open a campaign, the recent ones, and a tile for each example. It only emits signals."""
+
     chosen = Signal(str)  # the name of one of the window's commands
     example_chosen = Signal(str)
     recent_chosen = Signal(object)
@@ -76,7 +78,7 @@ class Welcome(QWidget):
     def _link(self, text: str, command: str, icon: str) -> QPushButton:
         return button(text, lambda: self.chosen.emit(command), icon, "link")
 
-    def _recent_link(self, campaign: Recent) -> QPushButton:
+    def _recent_link(self, campaign: RecentCampaign) -> QPushButton:
         title = self.fontMetrics().elidedText(campaign.title, Qt.TextElideMode.ElideMiddle, 250).replace("&", "&&")
         icon = "database-outline" if campaign.on_server else "history"
         return button(title, lambda: self.recent_chosen.emit(campaign), icon, "link", campaign.location)

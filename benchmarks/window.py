@@ -95,7 +95,7 @@ def cold(user):
         user.waitUntil(lambda: user.button("Auto-play"))
     with gaps("First start, auto-play while the kernels compile"):
         user.click("Auto-play", settle=False)
-        user.waitUntil(lambda: not user.page.conductor.to_play and user.session.idle)
+        user.waitUntil(lambda: not user.page.controller.generations_to_play and user.session.idle)
 
 
 def jobs(user):
@@ -103,7 +103,7 @@ def jobs(user):
     user.click("Gold catalyst")
     with gaps("Auto-play of ten generations"):
         user.click("Auto-play")
-        user.waitUntil(lambda: not user.page.conductor.to_play)
+        user.waitUntil(lambda: not user.page.controller.generations_to_play)
     for strategy in ("Guided", "Classic"):
         user.page.settings.strategy.setCurrentText(strategy)
         user.page.settings.count.setValue(96)
@@ -136,9 +136,9 @@ def cancel(user):
     panel.settings.forms["guided"].rest.set_values({"population": 2000, "steps": 500})
     for delay in range(0, 600, 30):
         user.click("Propose", settle=False)
-        user.waitUntil(lambda: panel.outcome.live.steps)
+        user.waitUntil(lambda: panel.results.live.steps)
         pause(delay)
-        search, began = panel.conductor.search, time.perf_counter()
+        search, began = panel.controller.search, time.perf_counter()
         panel.cancel.click()
         assert user.button("Propose")
         acknowledged.append(time.perf_counter() - began)
@@ -171,7 +171,7 @@ def table(user, folder, design, sheet):
     user.settle()
     columns = range(len(panel.table.table.headers))
     timed("Sorting", user, [lambda at=at: panel.table.sortByColumn(at, Qt.SortOrder.DescendingOrder) for at in columns])
-    timed("Filtering", user, [lambda text=text: panel.filters.words.setText(text) for text in ("a", "al", "g0-1", "")])
+    timed("Filtering", user, [lambda text=text: panel.filters.search.setText(text) for text in ("a", "al", "g0-1", "")])
     timed("Selecting all", user, [panel.table.selectAll, panel.table.clearSelection])
     user.click_cell(0, panel.table.table.headers[3])
     with gaps("Typing five results"):

@@ -144,7 +144,7 @@ def test_selected_experiments_are_failed_withdrawn_excluded_and_repeated(user, p
 
 def test_filters_narrow_rows_and_columns_and_a_selection_from_elsewhere_is_brought_into_view(user, panel):
     assert "La (wt%)" not in panel.table.table.headers
-    panel.filters.words.setText("ni100")
+    panel.filters.search.setText("ni100")
     assert (user.column("Id"), panel.count.text()) == (["G1-04"], "1 of 4 experiments")
     assert "Fe (wt%)" not in panel.table.table.headers
     panel.filters.hide_unused.click()

@@ -31,7 +31,7 @@ def endless_search(monkeypatch):
 def test_the_live_plot_moves_within_three_clicks_of_launch(user):
     user.click("Gold catalyst")
     user.click("Auto-play", settle=False)
-    fitness = user.page.outcome.fitness
+    fitness = user.page.results.fitness
     user.waitUntil(lambda: fitness.isVisible() and any(len(curve.getData()[0]) > 1 for curve in fitness.item.curves))
     assert user.clicks <= 3
 
@@ -44,7 +44,7 @@ def test_a_proposal_is_stored_only_when_it_is_accepted(user, panel):
     user.go("Experiments")
     user.click("Review it")
     user.click("Discard")
-    assert not panel.outcome.fitness.isVisible()
+    assert not panel.results.fitness.isVisible()
     user.click("Propose")
     assert user.column("Recipe") == first
     user.click("Accept")
@@ -61,10 +61,10 @@ def test_predictions_are_labelled_and_drawn_apart_from_measurements(user, panel)
         low, high = map(float, interval.split(" to "))
         assert low <= float(value) <= high
     assert all(user.column("Why this recipe"))
-    drawn = {words.text: sample.item.getData()[1] for sample, words in panel.outcome.record.legend.items}
+    drawn = {words.text: sample.item.getData()[1] for sample, words in panel.results.record.legend.items}
     assert sorted(drawn["Measured"]) == sorted(user.session.history.outcomes[name])
-    assert list(drawn["Predicted"]) == list(panel.conductor.review.draft.history.predictions[name].value)
-    assert set(panel.outcome.live.steps) == {"GA", "SA"}
+    assert list(drawn["Predicted"]) == list(panel.controller.review.draft.history.predictions[name].value)
+    assert set(panel.results.live.steps) == {"GA", "SA"}
 
 
 def test_runs_of_one_sample_are_told_apart_by_their_test_conditions(user, tmp_path):
@@ -107,9 +107,9 @@ def test_auto_play_runs_its_generations_and_stops(user, monkeypatch):
 def test_pause_resume_and_cancel(user, panel, endless_search):
     user.click("Propose", settle=False)
     user.click("Pause", settle=False)
-    assert panel.conductor.search.paused
+    assert panel.controller.search.paused
     user.click("Resume", settle=False)
-    search = panel.conductor.search
+    search = panel.controller.search
     user.click("Cancel", settle=False)
     assert user.button("Propose") and not user.window.status_bar.activity.text()
     assert search.stopped.wait(5) and not user.session.campaign.history()
@@ -165,7 +165,7 @@ def test_a_reference_and_the_best_so_far_are_run_again(user, panel):
     panel.settings.reference.setText(history.ids[worst])
     panel.settings.repeat_best.setChecked(True)
     user.click("Propose")
-    proposed = panel.conductor.review.draft.history.recipes.tolist()
+    proposed = panel.controller.review.draft.history.recipes.tolist()
     assert len(proposed) == 12 and history.recipes[worst].tolist() in proposed
     assert sum(recipe in history.recipes.tolist() for recipe in proposed) == 2
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.ui.editor import arranging, columns
 from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.entry import quoted
+from softcombi_gui.ui.editor.help_text import TAG_HELP
 from softcombi_gui.ui.editor.items import Item
-from softcombi_gui.ui.editor.typed import quoted
-from softcombi_gui.ui.editor.view import ItemView, command_button
-from softcombi_gui.ui.editor.words import TAG_HELP
+from softcombi_gui.ui.editor.view import DesignItemView, action_button
 from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, holding, label, row, scrolling
 
 _TABLES = {
@@ -22,57 +22,60 @@ _TABLES = {
 
 
 class AimsPage(QWidget):
+    """A table each for the responses, objectives, limits and covariates."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.tables = {tag: Table(document, tag, shown) for tag, shown in _TABLES.items()}
+        self.tables = {tag: ItemTable(document, tag, shown) for tag, shown in _TABLES.items()}
         self.area = scrolling(holding(column(*self.tables.values(), STRETCH, gap=8)))
         self.setLayout(column(self.area))
         self.setContentsMargins(0, 8, 0, 0)
 
 
-class Table(QWidget):
-    """The items of one kind. It is as tall as its rows."""
+class ItemTable(QWidget):
+    """A card that lists the items with one tag, with buttons to add and delete. It is as tall as its rows."""
 
-    def __init__(self, document: Document, tag: str, shown: Sequence[columns.Column]) -> None:
+    def __init__(self, document: Document, tag: str, shown: Sequence[columns.ItemColumn]) -> None:
         super().__init__()
         self.document = document
         self.tag = tag
-        self.view = view = ItemView(document, f"{tag}s", shown)
-        for scroll_bar in (view.setVerticalScrollBarPolicy, view.setHorizontalScrollBarPolicy):
-            scroll_bar(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view = view = DesignItemView(document, f"{tag}s", shown)
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.add = button(f"Add {tag}", self._add, "plus", "link")
-        self._delete = command_button(view.delete_action)
+        self._delete = action_button(view.delete_action)
         self.problem = label(role="error", wrap=True)
-        words = column(label(f"{tag.capitalize()}s", "heading"), label(TAG_HELP[tag], "small", wrap=True), gap=0)
-        heading = row((words, 1), self._delete, self.add, gap=4)
+        titles = column(label(f"{tag.capitalize()}s", "heading"), label(TAG_HELP[tag], "small", wrap=True), gap=0)
+        heading = row((titles, 1), self._delete, self.add, gap=4)
         self.setLayout(column(card(column(heading, view, self.problem, gap=6), margin=10)))
         for signal in (view.items.rowsInserted, view.items.rowsRemoved, view.items.modelReset):
-            signal.connect(self._fit)
-        document.annotated.connect(self._explain)
-        self._fit()
-        self._explain()
+            signal.connect(self._fit_height)
+        document.annotated.connect(self._show_problems)
+        self._fit_height()
+        self._show_problems()
 
     def _add(self) -> None:
         document = self.document
         folder = self.view.items.folder
         responses = [response.name for response in document.folder("responses").children]
-        item = arranging.fresh(self.tag)
-        first_gap = 0
+        item = arranging.new_item(self.tag)
+        first_blank_column = 0
         if self.tag == "objective":
             used = {objective["formula"] for objective in folder.children}
             formula = next((quoted(name) for name in responses if quoted(name) not in used), "")
             item = Item("objective", {"goal": "maximize"} | ({"formula": formula} if formula else {}))
-            first_gap = 1
+            first_blank_column = 1
         elif self.tag == "limit":
             item = Item("limit", {"response": responses[-1]} if responses else {})
-            first_gap = 1
+            first_blank_column = 1
         with document.change(f"Add {self.tag}"):
-            added = arranging.put(document, [item], folder, len(folder.children))
-            if self.tag == "response" and not responses and not (aims := document.folder("objectives")).children:
+            added = arranging.insert_copies(document, [item], folder, len(folder.children))
+            aims = document.folder("objectives")
+            if self.tag == "response" and not responses and not aims.children:  # the first response is maximised
                 document.insert(aims, 0, [Item("objective", {"goal": "maximize", "formula": quoted(added[0].name)})])
-        self.view.select(added, first_gap, edit=True)
+        self.view.select(added, first_blank_column, edit=True)
 
-    def _fit(self) -> None:
+    def _fit_height(self) -> None:
         view = self.view
         count = self.view.items.rowCount()
         self._delete.setHidden(not count)
@@ -80,7 +83,7 @@ class Table(QWidget):
         rows = count * view.sizeHintForRow(0) if count else 0
         view.setFixedHeight(view.header().sizeHint().height() + rows + 4)
 
-    def _explain(self) -> None:
+    def _show_problems(self) -> None:
         items = self.view.items.folder.children
         problems = [problem for item in items for problem in self.document.problems.get(item, ())]
         self.problem.setText("\n".join(f"{problem.cause} {problem.remedy}" for problem in problems))

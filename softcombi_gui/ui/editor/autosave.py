@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 VERSION = 1
 
 
-class Edits(NamedTuple):
+class UnappliedEdits(NamedTuple):
+    """The editor's content as it is saved in the user's settings. The fields are stored in this order."""
+
     base: str  # the XML of the design that they were made on
     items: list[object]  # `Item.as_data`
 
@@ -20,15 +22,16 @@ def has_edits(campaign: "Campaign | None") -> bool:
     return QSettings().contains(_key(campaign))
 
 
-def keep(campaign: "Campaign | None", edits: Edits | None) -> None:
+def save(campaign: "Campaign | None", edits: UnappliedEdits | None) -> None:
+    """Save a campaign's edits, or erase them if `edits` is None. No campaign stands for a new design."""
     if edits:
         QSettings().setValue(_key(campaign), json.dumps(edits))
     else:
         QSettings().remove(_key(campaign))
 
 
-def kept(campaign: "Campaign | None") -> Edits | None:
-    return Edits(*json.loads(str(QSettings().value(_key(campaign))))) if has_edits(campaign) else None
+def load(campaign: "Campaign | None") -> UnappliedEdits | None:
+    return UnappliedEdits(*json.loads(str(QSettings().value(_key(campaign))))) if has_edits(campaign) else None
 
 
 def _key(campaign: "Campaign | None") -> str:

@@ -3,35 +3,37 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from softcombi_gui.ui.editor.entry import has_attribute
+from softcombi_gui.ui.editor.help_text import GOALS, bounds_text, rule_sentence
 from softcombi_gui.ui.editor.items import Item
-from softcombi_gui.ui.editor.typed import takes
-from softcombi_gui.ui.editor.words import GOALS, bounds_text, sentence
 
 
 @dataclass(frozen=True)
-class Column:
+class ItemColumn:
+    """A column of an editor's table: the attribute that it edits, and how its cells read."""
+
     title: str
     attribute: str
     width: int = 0  # in letters; 0 takes the spare room
     blank: str = ""  # shown in grey in an empty cell
-    instead: Mapping[str, str] = field(default_factory=dict)  # for some tags, another attribute
+    by_tag: Mapping[str, str] = field(default_factory=dict)  # for some tags, another attribute
 
     def attribute_of(self, item: Item) -> str:
         """What the item's cell edits; empty when nothing."""
-        attribute = self.instead.get(item.tag, self.attribute)
+        attribute = self.by_tag.get(item.tag, self.attribute)
         if item.tag == "objective" and attribute == "value" and item["goal"] != "target" and not item["value"]:
             return ""
-        return attribute if takes(item, attribute) else ""
+        return attribute if has_attribute(item, attribute) else ""
 
-    def typed(self, item: Item) -> str:
+    def edit_text(self, item: Item) -> str:
         attribute = self.attribute_of(item)
         return item[attribute] or (item["levels"] if attribute == "step" else "")
 
-    def shown(self, item: Item) -> str:
-        text = self.typed(item)
+    def display_text(self, item: Item) -> str:
+        text = self.edit_text(item)
         match self.attribute_of(item):
             case "" if self.attribute == "sentence":
-                return sentence(item)
+                return rule_sentence(item)
             case "total" if text:
                 return f"total {text}"
             case "step" if item["levels"]:
@@ -43,49 +45,52 @@ class Column:
         return text
 
     def placeholder(self, item: Item, remarks: Mapping[str, str]) -> str:
+        """What an empty cell shows in grey: usually the default that applies."""
         attribute = self.attribute_of(item)
         if attribute == "total":
             return "total 100"
         if item.tag != "element" or attribute in ("name", ""):
             return self.blank if attribute else ""
-        *_, top, _, _ = item.lineage()
+        top = list(item.lineage())[-3]  # its compound or condition, under the folder and the design
         if attribute == "unit":
             return top["unit"]
         if attribute == "step":
             return "the rest" if item["balance"] else remarks.get("step", "")
         if item["levels"]:
             return ""
-        return "?" if top.tag == "condition" else "0" if attribute == "min" else top["total"] or "100"
+        if top.tag == "condition":
+            return "?"
+        return "0" if attribute == "min" else top["total"] or "100"
 
 
-_NAME = Column("Name", "name", blank="name it")
+_NAME = ItemColumn("Name", "name", blank="name it")
 FACTORS = (
     _NAME,
-    Column("Min", "min", 8, instead={"descriptor": "value"}),
-    Column("Max", "max", 10, instead={"compound": "total"}),
-    Column("Step or levels", "step", 15),
-    Column("Unit", "unit", 8),
-    Column("Members", "select", 11, "any"),
-    Column("Can reach", "reach", 22),
+    ItemColumn("Min", "min", 8, by_tag={"descriptor": "value"}),
+    ItemColumn("Max", "max", 10, by_tag={"compound": "total"}),
+    ItemColumn("Step or levels", "step", 15),
+    ItemColumn("Unit", "unit", 8),
+    ItemColumn("Members", "select", 11, "any"),
+    ItemColumn("Can reach", "reach", 22),
 )
-RULES = (Column("Rule", "sentence"),)
+RULES = (ItemColumn("Rule", "sentence"),)
 RESPONSES = (
     _NAME,
-    Column("Unit", "unit", 16),
-    Column("Lowest possible", "min", 17, "any"),
-    Column("Highest possible", "max", 17, "any"),
+    ItemColumn("Unit", "unit", 16),
+    ItemColumn("Lowest possible", "min", 17, "any"),
+    ItemColumn("Highest possible", "max", 17, "any"),
 )
 OBJECTIVES = (
-    Column("Goal", "goal", 19),
-    Column("Response or formula", "formula", blank="choose, or type a formula"),
-    Column("Target", "value", 9, "?"),
-    Column("Weight", "weight", 9, "none"),
-    Column("Name", "name", 17, "optional"),
+    ItemColumn("Goal", "goal", 19),
+    ItemColumn("Response or formula", "formula", blank="choose, or type a formula"),
+    ItemColumn("Target", "value", 9, "?"),
+    ItemColumn("Weight", "weight", 9, "none"),
+    ItemColumn("Name", "name", 17, "optional"),
 )
 LIMITS = (
-    Column("Response", "response", blank="choose"),
-    Column("At least", "min", 16, "any"),
-    Column("At most", "max", 17, "any"),
-    Column("Name", "name", 17, "optional"),
+    ItemColumn("Response", "response", blank="choose"),
+    ItemColumn("At least", "min", 16, "any"),
+    ItemColumn("At most", "max", 17, "any"),
+    ItemColumn("Name", "name", 17, "optional"),
 )
-COVARIATES = (_NAME, Column("Unit", "unit", 17))
+COVARIATES = (_NAME, ItemColumn("Unit", "unit", 17))

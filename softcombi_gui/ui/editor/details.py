@@ -3,16 +3,18 @@
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.fields import Field, TextField, TickField
+from softcombi_gui.ui.editor.entry import has_attribute
+from softcombi_gui.ui.editor.fields import BoundField, CheckField, TextField
+from softcombi_gui.ui.editor.help_text import TAG_HELP
 from softcombi_gui.ui.editor.items import Item
-from softcombi_gui.ui.editor.typed import takes
-from softcombi_gui.ui.editor.words import TAG_HELP
 from softcombi_gui.ui.kit.widgets import STRETCH, card, column, holding, label, row
 
 _IDLE = "Click a value to change it, or select several rows and type to set them all. Drag rows to regroup them."
 
 
-class Details(QWidget):
+class DetailsPane(QWidget):
+    """Help or the problem for the selected row, and a field for each of its attributes that has no column."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -29,38 +31,38 @@ class Details(QWidget):
             "Shared by": TextField(document, "shared-by", "1 run", 6),
             "Value": TextField(document, "value", letters=10),
         }
-        ticks = [
-            TickField(document, "optional", "May be left out"),
-            TickField(document, "balance", "Takes what remains (the balance)"),
-            TickField(document, "scale", "Logarithmic scale", "log"),
-            TickField(document, "stage", "Can change without making a new sample (a test condition)", "test"),
+        check_boxes = [
+            CheckField(document, "optional", "May be left out"),
+            CheckField(document, "balance", "Takes what remains (the balance)"),
+            CheckField(document, "scale", "Logarithmic scale", "log"),
+            CheckField(document, "stage", "Can change without making a new sample (a test condition)", "test"),
         ]
         captioned = {field: holding(row(label(caption), field, gap=6)) for caption, field in texts.items()}
-        self._holders: list[tuple[Field, QWidget]] = [*captioned.items(), *((tick, tick) for tick in ticks)]
+        self._holders: list[tuple[BoundField, QWidget]] = [*captioned.items(), *((box, box) for box in check_boxes)]
         for line in (self.help, self.problem):
             line.setWordWrap(True)
         words = row(self.title, (self.help, 1), (self.problem, 1), gap=8)
-        settings = (row(*group, STRETCH, gap=18) for group in (captioned.values(), ticks))
+        settings = (row(*group, STRETCH, gap=18) for group in (captioned.values(), check_boxes))
         self.setLayout(column(card(column(words, *settings, STRETCH, gap=6), margin=10)))
         # Its height is steady, or rows would move under the pointer as they are selected.
         self.setFixedHeight(4 * self.fontMetrics().height() + 48)
-        document.annotated.connect(self._explain)
+        document.annotated.connect(self._show_help)
         self.show_items([])
 
     def show_items(self, items: list[Item]) -> None:
-        """The first one leads; a setting that is entered goes to all those of its kind."""
+        """Show the first item. What is entered goes to all the items that have its tag."""
         self._items = [item for item in items if item.tag == items[0].tag]
         mixed = bool(items) and any(holder.tag == "compound" for holder in items[0].lineage())
         for field, holder in self._holders:
             attribute = field.bound.attribute
-            shown = bool(items) and takes(items[0], attribute)
+            shown = bool(items) and has_attribute(items[0], attribute)
             if shown and attribute == "balance":
                 shown = mixed or bool(items[0]["balance"])
-            field.bound.to(*self._items if shown else ())
+            field.bound.to(*(self._items if shown else ()))
             holder.setVisible(shown)
-        self._explain()
+        self._show_help()
 
-    def _explain(self) -> None:
+    def _show_help(self) -> None:
         tag = self._items[0].tag if self._items else ""
         count = len(self._items)
         problems = [problem for item in self._items[:1] for problem in self.document.problems.get(item, ())]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from softcombi_gui.design.problems import Problem
 from softcombi_gui.design.tree import Design
-from softcombi_gui.ui.editor.items import Item, items_of, runs
+from softcombi_gui.ui.editor.items import Item, contiguous_runs, items_from_design
 
 
 class _Step(NamedTuple):
@@ -19,26 +19,29 @@ class _Step(NamedTuple):
 
 
 class _Change(QUndoCommand):
-    """Steps that have been taken already when they are pushed."""
+    """An undo command whose steps are already applied when it is pushed, so the first `redo` does nothing."""
 
     def __init__(self, label: str, steps: list[_Step]) -> None:
         super().__init__(label)
         self.steps = steps
-        self.taken = True
+        self.applied = True
 
     def redo(self) -> None:
-        if not self.taken:
+        if not self.applied:
             for step in self.steps:
                 step.do()
 
     def undo(self) -> None:
-        self.taken = False
+        self.applied = False
         for step in reversed(self.steps):
             step.undo()
 
 
 class Document(QObject):
-    """`set`, `insert` and `remove` are called inside `change` or `typing`, which make them one step to undo."""
+    """The tree of items, with its undo stack and the problems found in it.
+
+    Call `set`, `insert`, `remove` and `replace` inside `change` or `typing`, which group them into one undo command.
+    """
 
     text_changed = Signal(object)  # the item
     inserting = Signal(object, int, int)  # the parent, the first row and the last
@@ -52,18 +55,19 @@ class Document(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.root = items_of(Design())
+        self.root = items_from_design(Design())
         self.stack = QUndoStack(self)
         self.problems: dict[Item, list[Problem]] = {}
         self.remarks: dict[Item, dict[str, str]] = {}  # what the preview found: an item's "reach" and default "step"
-        self._troubled: set[Item] = set()
+        self._with_problems: set[Item] = set()
         self._steps: list[_Step] = []
         self._label = ""
-        self._typist: object = None
+        self._editor_key: object = None
         for signal in (self.text_changed, self.inserted, self.removed, self.reset):
             signal.connect(self.changed)
 
     def folder(self, name: str) -> Item:
+        """The top-level item that holds the design's "groups", "rules", "responses" and so on."""
         return next(folder for folder in self.root.children if folder.tag == name)
 
     def load(self, root: Item) -> None:
@@ -75,69 +79,73 @@ class Document(QObject):
     def annotate(self, problems: dict[Item, list[Problem]], remarks: dict[Item, dict[str, str]]) -> None:
         self.problems = problems
         self.remarks = remarks
-        self._troubled = {holder for item in problems for holder in item.lineage()}
+        self._with_problems = {holder for item in problems for holder in item.lineage()}
         self.annotated.emit()
 
-    def troubled(self, item: Item) -> bool:
+    def has_problems(self, item: Item) -> bool:
         """Whether it has a problem, or holds an item that has."""
-        return item in self._troubled
+        return item in self._with_problems
 
     @contextmanager
     def change(self, label: str) -> Iterator[None]:
-        self.settle()
+        """A transaction: the edits made in the block become one undo command with this label."""
+        self.commit()
         self._label = label
         yield
-        self.settle()
+        self.commit()
 
     @contextmanager
-    def typing(self, label: str, typist: object) -> Iterator[None]:
-        """A change that the same typist's next keystroke replaces, until `settle` or `abandon`.
+    def typing(self, label: str, editor_key: object) -> Iterator[None]:
+        """A provisional change, which the next keystroke with the same `editor_key` replaces.
 
-        So a name that passes through "C" on its way from "Cu" to "Co" is never mistaken for carbon.
+        It lasts until `commit` or `rollback`. So a name that passes through "C" on its way from "Cu" to "Co" is never
+        mistaken for carbon.
         """
-        self.abandon(typist)
-        self.settle()
+        self.rollback(editor_key)
+        self.commit()
         self._label = label
-        self._typist = typist
+        self._editor_key = editor_key
         yield
 
-    def settle(self) -> None:
+    def commit(self) -> None:
+        """Push the pending steps, if any, onto the undo stack."""
         steps = self._steps
         self._steps = []
-        self._typist = None
+        self._editor_key = None
         if steps:
             self.stack.push(_Change(self._label, steps))
 
-    def abandon(self, typist: object) -> None:
-        while self._steps and typist is self._typist:
+    def rollback(self, editor_key: object) -> None:
+        """Undo the pending steps, if they came from this editor."""
+        while self._steps and editor_key is self._editor_key:
             self._steps.pop().undo()
 
     def undo(self) -> None:
-        self.settle()
+        self.commit()
         self.stack.undo()
 
     def redo(self) -> None:
-        self.settle()
+        self.commit()
         self.stack.redo()
 
     def set(self, item: Item, attribute: str, text: str) -> None:
         if text != item[attribute]:
-            self._take(partial(self._set, item, attribute, text), partial(self._set, item, attribute, item[attribute]))
+            self._apply(partial(self._set, item, attribute, text), partial(self._set, item, attribute, item[attribute]))
 
     def insert(self, parent: Item, row: int, items: list[Item]) -> None:
         if items:
-            self._take(partial(self._insert, parent, row, items), partial(self._remove, parent, row, items))
+            self._apply(partial(self._insert, parent, row, items), partial(self._remove, parent, row, items))
 
     def remove(self, items: list[Item]) -> None:
-        for run in runs(items):
+        for run in contiguous_runs(items):
             assert run[0].parent
             place = (run[0].parent, run[0].row, run)
-            self._take(partial(self._remove, *place), partial(self._insert, *place))
+            self._apply(partial(self._remove, *place), partial(self._insert, *place))
 
     def replace(self, root: Item) -> None:
-        self._take(partial(self._set_root, root), partial(self._set_root, self.root))
+        self._apply(partial(self._set_root, root), partial(self._set_root, self.root))
 
-    def _take(self, do: Callable[[], None], undo: Callable[[], None]) -> None:
+    def _apply(self, do: Callable[[], None], undo: Callable[[], None]) -> None:
         self._steps.append(_Step(do, undo))
         do()
 

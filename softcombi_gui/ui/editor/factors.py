@@ -7,14 +7,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 
 from softcombi_gui.ui.editor import arranging
-from softcombi_gui.ui.editor.details import Details
+from softcombi_gui.ui.editor.details import DetailsPane
 from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.help_text import TAG_HELP
 from softcombi_gui.ui.editor.items import COLUMN_TAGS
 from softcombi_gui.ui.editor.model import ICONS
 from softcombi_gui.ui.editor.periodic import PeriodicTable
 from softcombi_gui.ui.editor.tree import PASTE_TIP, FactorTree
-from softcombi_gui.ui.editor.view import command, command_button
-from softcombi_gui.ui.editor.words import TAG_HELP
+from softcombi_gui.ui.editor.view import action_button, make_action
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, row
 
@@ -22,22 +22,26 @@ _ADDED = ("compound", "condition", *arranging.LEVELS, "element", "choice", "opti
 
 
 class FactorsPage(QWidget):
+    """The tree of factors, with its tool bar above and the details of the selected row below."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
         self.tree = tree = FactorTree(document)
-        self.details = Details(document)
-        self.add_actions = {tag: self._adder(tag) for tag in _ADDED}
+        self.details = DetailsPane(document)
+        self.add_actions = {tag: self._add_action(tag) for tag in _ADDED}
         tip = "Pick many elements from the periodic table"
-        self.periodic_action = command(self, "Periodic table", "periodic-table", self._pick_elements, "Ctrl+T", tip)
-        self.wrap_action = command(self, "Group the selected rows", "folder-move-outline", self._wrap, "Ctrl+Shift+G")
+        self.periodic_action = make_action(self, "Periodic table", "periodic-table", self._pick_elements, "Ctrl+T", tip)
+        self.wrap_action = make_action(
+            self, "Group the selected rows", "folder-move-outline", self._wrap, "Ctrl+Shift+G"
+        )
         theme.set_icon(self.periodic_action, "periodic-table", ICONS["element"][1])
 
         for action in (self.periodic_action, tree.paste_action):  # an empty tree cannot have the focus
             action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
 
         adds = self.add_actions
-        worded = partial(command_button, worded=True)
+        worded = partial(action_button, worded=True)
         tools = (tree.paste_action, tree.duplicate_action, tree.up_action, tree.down_action, tree.delete_action)
         bar = row(
             label("Add", "muted"),
@@ -48,7 +52,7 @@ class FactorsPage(QWidget):
             worded(self.periodic_action),
             self._menu_button("Choice", "choice", [adds["choice"], adds["option"], adds["descriptor"]]),
             STRETCH,
-            *map(command_button, tools),
+            *map(action_button, tools),
             gap=2,
         )
         tree.insertActions(tree.duplicate_action, [adds["element"], adds["option"], self.wrap_action])
@@ -68,29 +72,29 @@ class FactorsPage(QWidget):
         self.setContentsMargins(0, 6, 0, 0)
 
         # Not at once: while rows are being removed, the selection still names them.
-        self._follower = QTimer(self, singleShot=True, interval=0)
-        self._follower.timeout.connect(self._follow_selection)
-        tree.picked.connect(self._follower.start)
-        tree.picked.connect(self._enable)
+        self._selection_timer = QTimer(self, singleShot=True, interval=0)
+        self._selection_timer.timeout.connect(self._show_selection)
+        tree.selection_changed.connect(self._selection_timer.start)
+        tree.selection_changed.connect(self._update_enabled)
         document.changed.connect(self._show_tree)
-        self._enable()
+        self._update_enabled()
 
-    def _adder(self, tag: str) -> QAction:
+    def _add_action(self, tag: str) -> QAction:
         keys = "Ctrl+Return" if tag == "element" else ""
-        action = command(self, tag.capitalize(), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag])
+        action = make_action(self, tag.capitalize(), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag])
         theme.set_icon(action, *ICONS[tag])
         return action
 
     def _menu_button(self, text: str, tag: str, actions: list[QAction]) -> QToolButton:
-        made = command_button(QAction(f"{text} ▾", self), worded=True)
-        theme.set_icon(made.defaultAction(), *ICONS[tag])
-        made.defaultAction().setToolTip(self.add_actions[tag].toolTip())
-        menu = QMenu(made)
+        menu_button = action_button(QAction(f"{text} ▾", self), worded=True)
+        theme.set_icon(menu_button.defaultAction(), *ICONS[tag])
+        menu_button.defaultAction().setToolTip(self.add_actions[tag].toolTip())
+        menu = QMenu(menu_button)
         menu.setToolTipsVisible(True)
         menu.addActions(actions)
-        made.setMenu(menu)
-        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return made
+        menu_button.setMenu(menu)
+        menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return menu_button
 
     def _add(self, tag: str) -> None:
         document = self.document
@@ -105,7 +109,7 @@ class FactorsPage(QWidget):
             elif tag == "descriptor":
                 added = arranging.add_descriptor(document, near)
             else:
-                added = arranging.add(document, [arranging.fresh(tag)], near)
+                added = arranging.add(document, [arranging.new_item(tag)], near)
         self.tree.select(added, edit=True)
 
     def _pick_elements(self) -> None:
@@ -130,11 +134,11 @@ class FactorsPage(QWidget):
     def _show_tree(self) -> None:
         self._stack.setCurrentIndex(bool(self.document.folder("groups").children))
 
-    def _enable(self) -> None:
+    def _update_enabled(self) -> None:
         for tag, action in self.add_actions.items():
             action.setEnabled(arranging.can_add(tag, self.tree.current))
 
-    def _follow_selection(self) -> None:
+    def _show_selection(self) -> None:
         selected = self.tree.selected()
         current = self.tree.current
         self.wrap_action.setEnabled(arranging.group_for(arranging.outermost(selected)) is not None)

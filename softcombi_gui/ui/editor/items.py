@@ -21,6 +21,11 @@ _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @dataclass(eq=False)
 class Item:
+    """A node of the design being edited: an XML tag, its attributes as texts, and its children.
+
+    `item["min"]` is an attribute's text, and is empty where there is none.
+    """
+
     tag: str
     texts: dict[str, str] = field(default_factory=dict)
     children: list["Item"] = field(default_factory=list, repr=False)
@@ -58,6 +63,7 @@ class Item:
         return [item for item in self.walk() if item.tag in tags]
 
     def holds(self, tag: str) -> bool:
+        """Whether the grammar allows a child with this tag."""
         if self.tag in FOLDERS:
             return GRAMMAR["design"].holds.get(tag) == self.tag
         return tag in GRAMMAR[self.tag].holds
@@ -72,30 +78,30 @@ class Item:
         return cls(tag, dict(texts), [cls.from_data(child) for child in children], origin)
 
 
-def runs(items: list[Item]) -> list[list[Item]]:
-    """The items in stretches of neighbours, which a view handles far faster than single rows."""
+def contiguous_runs(items: list[Item]) -> list[list[Item]]:
+    """The items in runs of adjacent siblings, which a view handles far faster than single rows."""
     stretches = groupby(enumerate(items), lambda pair: (pair[1].parent, pair[1].row - pair[0]))
     return [[item for _, item in stretch] for _, stretch in stretches]
 
 
-def plain(text: str) -> str:
+def sanitise(text: str) -> str:
     """Typed or pasted text on one line, without the characters that XML cannot hold."""
     return _NOT_XML.sub(" ", text).strip()
 
 
-def items_of(design: Design) -> Item:
-    return items_in(ElementTree.fromstring(to_xml(design)))
+def items_from_design(design: Design) -> Item:
+    return items_from_xml(ElementTree.fromstring(to_xml(design)))
 
 
-def items_in(source: ElementTree.Element) -> Item:
-    children = [items_in(child) for child in source]
+def items_from_xml(source: ElementTree.Element) -> Item:
+    children = [items_from_xml(child) for child in source]
     if source.tag == "design":
         homes = GRAMMAR["design"].holds
         children = [Item(name, children=[item for item in children if homes[item.tag] == name]) for name in FOLDERS]
     return Item(source.tag, dict(source.attrib), children)
 
 
-def written(root: Item, folders: tuple[str, ...] = FOLDERS) -> tuple[str, dict[int, Item]]:
+def serialise(root: Item, folders: tuple[str, ...] = FOLDERS) -> tuple[str, dict[int, Item]]:
     """The design file's text, and the item that starts on each of its lines."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>']
     starts = {}

@@ -6,17 +6,17 @@ from typing import Any, TypeAlias
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 
-from softcombi_gui.ui.editor.columns import Column
+from softcombi_gui.ui.editor.columns import ItemColumn
 from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.entry import enter_value
+from softcombi_gui.ui.editor.help_text import TAG_HELP, help_for
 from softcombi_gui.ui.editor.items import GROUP_TAGS, Item
-from softcombi_gui.ui.editor.typed import enter
-from softcombi_gui.ui.editor.words import TAG_HELP, help_for
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import tooltip
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-TOP = QModelIndex()
+ROOT = QModelIndex()
 ICONS = {
     "compound": ("chart-donut", theme.SERIES[0]),
     "section": ("folder", theme.SERIES[0]),
@@ -37,26 +37,26 @@ ICONS = {
     "covariate": ("clipboard-text-outline", theme.GREY),
 }
 _Flag = Qt.ItemFlag
-_FIXED = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable | _Flag.ItemIsDragEnabled | _Flag.ItemIsDropEnabled
-_EDITABLE = _FIXED | _Flag.ItemIsEditable
+_READ_ONLY = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable | _Flag.ItemIsDragEnabled | _Flag.ItemIsDropEnabled
+_EDITABLE = _READ_ONLY | _Flag.ItemIsEditable
 
 
-class ItemModel(QAbstractItemModel):
+class DesignItemModel(QAbstractItemModel):
     """A row for each item. Unless it is `nested`, only the folder's own items have rows."""
 
-    def __init__(self, document: Document, folder: str, columns: Sequence[Column], nested: bool, parent: QObject):
+    def __init__(self, document: Document, folder: str, columns: Sequence[ItemColumn], nested: bool, parent: QObject):
         super().__init__(parent)
         self.document = document
         self.columns = columns
         self.nested = nested
         self.folder = document.folder(folder)
         self._bold = QFont()
-        self._slanted = QFont()
+        self._italic = QFont()
         self._bold.setWeight(QFont.Weight.DemiBold)
-        self._slanted.setItalic(True)
+        self._italic.setItalic(True)
         self._roles = {
             int(Role.DisplayRole): self._text,
-            int(Role.EditRole): lambda item, column: column.typed(item),
+            int(Role.EditRole): lambda item, column: column.edit_text(item),
             int(Role.DecorationRole): self._icon,
             int(Role.ForegroundRole): self._colour,
             int(Role.FontRole): self._font,
@@ -75,7 +75,7 @@ class ItemModel(QAbstractItemModel):
         return item
 
     def index_of(self, item: Item, column: int = 0) -> QModelIndex:
-        return TOP if item is self.folder else self.createIndex(item.row, column, item)
+        return ROOT if item is self.folder else self.createIndex(item.row, column, item)
 
     def row_of(self, item: Item) -> Item | None:
         """The item whose row shows this one, if it is in this folder."""
@@ -84,32 +84,32 @@ class ItemModel(QAbstractItemModel):
             return None
         return item if self.nested else lineage[lineage.index(self.folder) - 1]
 
-    def type_in(self, items: list[Item], column: int, text: str, typist: object) -> None:
-        with self.document.typing(f"Change {self.columns[column].title.lower()}", typist):
+    def enter_text(self, items: list[Item], column: int, text: str, editor_key: object) -> None:
+        with self.document.typing(f"Change {self.columns[column].title.lower()}", editor_key):
             for item in items:
                 if attribute := self.columns[column].attribute_of(item):
-                    enter(self.document, item, attribute, text)
+                    enter_value(self.document, item, attribute, text)
 
-    def index(self, row: int, column: int, parent: Index = TOP) -> QModelIndex:
+    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
         if 0 <= row < self.rowCount(parent) and 0 <= column < len(self.columns):
             return self.createIndex(row, column, self.item(parent).children[row])
-        return TOP
+        return ROOT
 
-    def parent(self, index: Index = TOP) -> QModelIndex:  # type: ignore[override]
-        return self.index_of(self.item(index).parent or self.folder) if index.isValid() else TOP
+    def parent(self, index: Index = ROOT) -> QModelIndex:  # type: ignore[override]
+        return self.index_of(self.item(index).parent or self.folder) if index.isValid() else ROOT
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         if not parent.isValid():
             return len(self.folder.children)
         return len(self.item(parent).children) if self.nested and parent.column() == 0 else 0
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return _Flag.ItemIsDropEnabled
-        return _EDITABLE if self.columns[index.column()].attribute_of(self.item(index)) else _FIXED
+        return _EDITABLE if self.columns[index.column()].attribute_of(self.item(index)) else _READ_ONLY
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self.columns):
@@ -120,42 +120,42 @@ class ItemModel(QAbstractItemModel):
         return column.title if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        answer = self._roles.get(role)
-        return answer(index.internalPointer(), self.columns[index.column()]) if answer and index.isValid() else None
+        provider = self._roles.get(role)
+        return provider(index.internalPointer(), self.columns[index.column()]) if provider and index.isValid() else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if role != Role.EditRole or self.flags(index) != _EDITABLE:
             return False
-        self.type_in([self.item(index)], index.column(), str(value), self)
-        self.document.settle()
+        self.enter_text([self.item(index)], index.column(), str(value), self)
+        self.document.commit()
         return True
 
     def supportedDropActions(self) -> Qt.DropAction:
         return Qt.DropAction.MoveAction
 
-    def _text(self, item: Item, column: Column) -> str:
+    def _text(self, item: Item, column: ItemColumn) -> str:
         remarks = self.document.remarks.get(item, {})
         if column.attribute == "reach":
             problems = self.document.problems.get(item)
             return problems[0].cause if problems else remarks.get("reach", "")
-        return column.shown(item) or column.placeholder(item, remarks)
+        return column.display_text(item) or column.placeholder(item, remarks)
 
-    def _icon(self, item: Item, column: Column) -> Any:
+    def _icon(self, item: Item, column: ItemColumn) -> Any:
         if column is not self.columns[0]:
             return None
-        return theme.icon("alert-circle", "error") if self.document.troubled(item) else theme.icon(*ICONS[item.tag])
+        return theme.icon("alert-circle", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.tag])
 
-    def _colour(self, item: Item, column: Column) -> QColor | None:
+    def _colour(self, item: Item, column: ItemColumn) -> QColor | None:
         if column.attribute == "reach":
             return QColor(theme.colours().error if item in self.document.problems else theme.colours().muted)
-        return None if column.shown(item) else QColor(theme.GREY)
+        return None if column.display_text(item) else QColor(theme.GREY)
 
-    def _font(self, item: Item, column: Column) -> QFont | None:
-        if column.attribute_of(item) and not column.shown(item):
-            return self._slanted  # grey alone would not tell a default from a value in a selected row
+    def _font(self, item: Item, column: ItemColumn) -> QFont | None:
+        if column.attribute_of(item) and not column.display_text(item):
+            return self._italic  # grey alone would not tell a default from a value in a selected row
         return self._bold if column is self.columns[0] and item.tag in GROUP_TAGS else None
 
-    def _tip(self, item: Item, column: Column) -> str:
+    def _tip(self, item: Item, column: ItemColumn) -> str:
         if problems := self.document.problems.get(item):
             return tooltip("\n".join(f"{problem.cause} {problem.remedy}" for problem in problems))
         if column is self.columns[0]:

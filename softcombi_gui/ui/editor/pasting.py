@@ -7,8 +7,8 @@ import re
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.numerals import with_point
-from softcombi_gui.ui.editor.items import Item, plain
-from softcombi_gui.ui.editor.typed import tidy
+from softcombi_gui.ui.editor.entry import normalise
+from softcombi_gui.ui.editor.items import Item, sanitise
 
 MOST_ROWS = 2_000
 ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header
@@ -27,7 +27,10 @@ _WITH_UNIT = re.compile(r"(.*?)\.?\s*(?:[(\[](.*)[)\]])?")
 
 
 def elements_in(text: str) -> list[Item]:
-    """A name, min, max, step and unit on each row, or the columns that a header names. Titles above it are skipped."""
+    """An element for each row of pasted text.
+
+    The columns are name, min, max, step and unit, or those that a header row names. Rows above the header are skipped.
+    """
     rows = _rows(text)
     header = next((n for n, row in enumerate(rows) if _is_header(row)), None)
     if header is None:
@@ -78,7 +81,7 @@ def _rows(text: str) -> list[list[str]]:
     # A comma also stands in names such as 1,4-dioxane.
     commas = any(line.count(",") > 1 for line in lines) and not re.search(r",\w+-[^\W\d]", text)
     delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else "\t")
-    rows = [[plain(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
+    rows = [[sanitise(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
     used = [[column for column, cell in enumerate(row) if cell] for row in rows]
     left = min((columns[0] for columns in used if columns), default=0)
     return [row[left : columns[-1] + 1] for row, columns in zip(rows, used, strict=True) if columns]
@@ -116,5 +119,5 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _element(cells: dict[str, str], unit: str = "") -> Item:
-    tidied = (tidy(attribute, text) for attribute, text in (("unit", unit), *cells.items()))
-    return Item("element", {attribute: text for attribute, text in tidied if text})
+    normalised = (normalise(attribute, text) for attribute, text in (("unit", unit), *cells.items()))
+    return Item("element", {attribute: text for attribute, text in normalised if text})

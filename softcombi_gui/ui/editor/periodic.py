@@ -38,7 +38,21 @@ _F_BLOCK = {
 }
 
 
+def _block(symbol: str) -> str:
+    """The block of a metal, or "other"."""
+    if symbol in _NON_METALS.split():
+        return "other"
+    if symbol in _F_BLOCK:
+        return "f"
+    group = PLACES[symbol][1]
+    if group < 3:
+        return "s"
+    return "d" if group < 13 else "p"
+
+
 class PeriodicTable(QDialog):
+    """A dialog with a toggle for each element, of which the `used` ones are disabled. The result is in `picked`."""
+
     def __init__(self, used: Collection[str], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Pick elements")
@@ -49,33 +63,34 @@ class PeriodicTable(QDialog):
         grid.setSpacing(3)
         grid.setRowMinimumHeight(8, 10)
         for symbol in _SYMBOLS:
-            grid.addWidget(self._element(symbol, symbol in used), *_F_BLOCK.get(symbol, PLACES[symbol]))
+            grid.addWidget(self._element_button(symbol, symbol in used), *_F_BLOCK.get(symbol, PLACES[symbol]))
         for n, (family, symbols) in enumerate(FAMILIES.items()):
             tip = f"Pick or drop {', '.join(symbols)}"
             self.families[family] = button(family, partial(self._toggle, family), tip=tip)
-            grid.addWidget(self.families[family], 1 + n // 3, 4 + n % 3 * 3, 1, 3)
+            grid.addWidget(self.families[family], 1 + n // 3, 4 + n % 3 * 3, 1, 3)  # in the gap above the d-block
         self.add = button("", self.accept, role="primary")
         self.add.setDefault(True)
         hint = label("Click each element to add. For an oxide or a salt, rename it afterwards.", "muted")
         self.setLayout(column(grid, row(hint, STRETCH, button("Cancel", self.reject), self.add), margin=MARGIN))
-        self._count()
+        self._update_button()
 
-    def _element(self, symbol: str, used: bool) -> QToolButton:
-        group = PLACES[symbol][1]
-        block = "f" if symbol in _F_BLOCK else "s" if group < 3 else "d" if group < 13 else "p"
+    def _element_button(self, symbol: str, used: bool) -> QToolButton:
         self.buttons[symbol] = tile = QToolButton()
         tile.setText(symbol)
         tile.setCheckable(True)
         tile.setEnabled(not used)
         tile.setToolTip("In the design already" if used else f"Atomic number {_SYMBOLS.index(symbol) + 1}")
         tile.setFixedSize(40, 38)
-        tile.setStyleSheet(_STYLE.format(tint=_TINTS["other" if symbol in _NON_METALS.split() else block]))
+        tile.setStyleSheet(_STYLE.format(tint=_TINTS[_block(symbol)]))
         tile.toggled.connect(partial(self._pick, symbol))
         return tile
 
     def _pick(self, symbol: str, picked: bool) -> None:
-        (self.picked.append if picked else self.picked.remove)(symbol)
-        self._count()
+        if picked:
+            self.picked.append(symbol)
+        else:
+            self.picked.remove(symbol)
+        self._update_button()
 
     def _toggle(self, family: str) -> None:
         free = [self.buttons[symbol] for symbol in FAMILIES[family] if self.buttons[symbol].isEnabled()]
@@ -83,6 +98,6 @@ class PeriodicTable(QDialog):
         for tile in free:
             tile.setChecked(pick)
 
-    def _count(self) -> None:
+    def _update_button(self) -> None:
         self.add.setText(f"Add {counted(len(self.picked), 'element')}")
         self.add.setEnabled(bool(self.picked))

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from softcombi_gui.ui.editor.checking import DRAWN, Checker
+from softcombi_gui.ui.editor.help_text import problem_prefix
 from softcombi_gui.ui.editor.items import Item
-from softcombi_gui.ui.editor.words import place_of
+from softcombi_gui.ui.editor.validation import SAMPLE_RECIPES, DesignValidator
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import STRETCH, card, column, holding, label, row, scrolling, tool_button
 from softcombi_gui.wording import counted
@@ -17,41 +17,43 @@ MOST_LISTED = 30
 LONGEST = 140
 
 
-class Preview(QWidget):
+class DesignPreview(QWidget):
+    """Shows what the validator found: the list of problems, the number of recipes, and some random ones."""
+
     problem_picked = Signal(object)  # the item that has it
 
-    def __init__(self, checker: Checker) -> None:
+    def __init__(self, validator: DesignValidator) -> None:
         super().__init__()
-        self.checker = checker
-        self._places: list[Item] = []
-        self._mark = label()
+        self.validator = validator
+        self._problem_items: list[Item] = []
+        self._icon = label()
         self.status = label("Checking…", "heading")
         self.problems = _list("What to mend")
-        self.recipes = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(DRAWN)]
+        self.recipes = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(SAMPLE_RECIPES)]
         self._listed = holding(column(*(column(*lines, gap=0) for lines in self.recipes), STRETCH, gap=9))
         self.size_text = label(role="muted", wrap=True, tip="How many different recipes obey every bound and rule.")
-        self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", checker.shuffle)
+        self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", validator.shuffle)
         self.problems.hide()
         heading = row(
             label("Random recipes", "heading", tip="They show what the design allows, and are not a proposal."), STRETCH
         )
         heading.addWidget(self.shuffle)
         self._layout = column(
-            card(row(self._mark, (self.status, 1), gap=6), self.problems, margin=12),
+            card(row(self._icon, (self.status, 1), gap=6), self.problems, margin=12),
             (card(column(heading, self.size_text, gap=0), scrolling(self._listed), margin=12), 3),
             gap=8,
         )
         self.setLayout(self._layout)
         self.problems.itemClicked.connect(self._pick)
         self.problems.itemActivated.connect(self._pick)
-        checker.judged.connect(self._show_verdict)
-        checker.judged.connect(self._show_survey)
-        checker.surveyed.connect(self._show_survey)
+        validator.validated.connect(self._show_problems)
+        validator.validated.connect(self._show_survey)
+        validator.surveyed.connect(self._show_survey)
 
-    def _show_verdict(self) -> None:
-        document = self.checker.document
+    def _show_problems(self) -> None:
+        document = self.validator.document
         found = {
-            f"{place_of(item)}{problem.cause} {problem.remedy}": item
+            f"{problem_prefix(item)}{problem.cause} {problem.remedy}": item
             for item, problems in document.problems.items()
             for problem in problems
         }
@@ -60,25 +62,25 @@ class Preview(QWidget):
         things = counted(len(found), "thing")
         if not found:
             text = "The design is sound"
-            mark = ("check-circle", "success")
+            icon = ("check-circle", "success")
         elif unfinished:
             text = f"{things} still to do"
-            mark = ("format-list-checks", "accent")
+            icon = ("format-list-checks", "accent")
         else:
             text = f"{things} to mend"
-            mark = ("alert-circle", "error")
+            icon = ("alert-circle", "error")
         self.status.setText(text)
-        theme.set_icon(self._mark, *mark, size=20)
-        self._places = list(found.values())
+        theme.set_icon(self._icon, *icon, size=20)
+        self._problem_items = list(found.values())
         self.problems.clear()
         self.problems.addItems(list(found)[:MOST_LISTED])
         self.problems.setVisible(bool(found))
-        self._fit()
+        self._fit_problems()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        self._fit_problems()
 
-    def _fit(self) -> None:
+    def _fit_problems(self) -> None:
         """The problems take the room that they need, up to half of it."""
         self._layout.activate()
         self.problems.doItemsLayout()
@@ -86,23 +88,23 @@ class Preview(QWidget):
         self.problems.setFixedHeight(min(sum(rect.height() for rect in rows) + 2, self.height() // 2))
 
     def _show_survey(self) -> None:
-        checker = self.checker
-        if checker.verdict is None:
+        validator = self.validator
+        if validator.result is None:
             return
-        alive = checker.verdict.space is not None
-        if not alive:
+        has_space = validator.result.space is not None
+        if not has_space:
             self.size_text.setText("They appear once what varies and the rules are in order.")
         else:
-            self.size_text.setText(f"The design allows {checker.size}." if checker.size else "Counting…")
-        self.shuffle.setEnabled(alive)
-        recipes = (checker.recipes or [("", "Warming up…")]) if alive else []
-        for lines, texts in zip(self.recipes, recipes + [("", "")] * DRAWN, strict=False):
+            self.size_text.setText(f"The design allows {validator.size}." if validator.size else "Counting…")
+        self.shuffle.setEnabled(has_space)
+        recipes = (validator.recipes or [("", "Warming up…")]) if has_space else []
+        for lines, texts in zip(self.recipes, recipes + [("", "")] * SAMPLE_RECIPES, strict=False):
             for line, text in zip(lines, texts, strict=True):
                 line.setText(_breakable(text))
                 line.setHidden(not text)
 
     def _pick(self, entry: QListWidgetItem) -> None:
-        self.problem_picked.emit(self._places[self.problems.row(entry)])
+        self.problem_picked.emit(self._problem_items[self.problems.row(entry)])
 
 
 def _breakable(text: str) -> str:
@@ -112,13 +114,13 @@ def _breakable(text: str) -> str:
 
 
 def _list(name: str) -> QListWidget:
-    made = QListWidget()
-    made.setAccessibleName(name)
-    made.setWordWrap(True)
-    made.setProperty("role", "plain")
-    made.setFrameShape(QFrame.Shape.NoFrame)
-    made.setTextElideMode(Qt.TextElideMode.ElideNone)
-    made.setResizeMode(QListWidget.ResizeMode.Adjust)
-    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return made
+    widget = QListWidget()
+    widget.setAccessibleName(name)
+    widget.setWordWrap(True)
+    widget.setProperty("role", "plain")
+    widget.setFrameShape(QFrame.Shape.NoFrame)
+    widget.setTextElideMode(Qt.TextElideMode.ElideNone)
+    widget.setResizeMode(QListWidget.ResizeMode.Adjust)
+    widget.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return widget

@@ -4,7 +4,7 @@ from softcombi_gui.ui.editor.items import COLUMN_TAGS, Item
 
 
 def mark_origins(root: Item, base: Item) -> Item:
-    """Take each item for the one of its name in `base`, if there is one."""
+    """Set each item's `origin` to the item of the same name in `base`, if there is one. Returns `root`."""
     known = set(map(_key, _named(base)))
     for item in _named(root):
         item.origin = _key(item) if _key(item) in known else ""

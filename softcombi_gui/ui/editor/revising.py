@@ -1,4 +1,4 @@
-"""The last look before a campaign's design changes: what follows from it, and what only the chemist can tell."""
+"""The dialog that confirms a change to a campaign's design: its consequences, and the questions that it raises."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ _RENAME_TIP = "Untick it if this is something else: the results of the old one a
 
 
 class RevisionDialog(QDialog):
-    """It is accepted once the campaign has been revised."""
+    """Plans the revision on a worker, asks its questions, and applies it. It is accepted once that is stored."""
 
     def __init__(self, session: Session, design: Design, renames: dict[str, str], parent: QWidget) -> None:
         super().__init__(parent)
@@ -29,16 +29,16 @@ class RevisionDialog(QDialog):
         self.renames = renames
         self.setWindowTitle("Apply changes")
         self.same = {old: self._rename_box(old, new) for old, new in renames.items()}
-        self.answers: dict[RevisionQuestion, Answer] = {}
+        self.answers: dict[RevisionQuestion, AnswerField] = {}
         self.remarks = label("Working out what changes…", wrap=True)
         self.notices = Notices()
         self._questions = column(gap=8)
-        self._asking = card(self._questions, title="About the experiments so far")
-        self._asking.hide()
+        self._questions_card = card(self._questions, title="About the experiments so far")
+        self._questions_card.hide()
         self.apply_button = button("Apply changes", self._apply, role="primary")
         self.apply_button.setDefault(True)
         self.apply_button.setEnabled(False)
-        cards = [self._asking, card(self.remarks, title="What changes")]
+        cards = [self._questions_card, card(self.remarks, title="What changes")]
         if renames:
             cards.insert(0, card(*self.same.values(), title="New names"))
         promise = label("Every result is kept and still used. New proposals will obey the new design.", "muted", True)
@@ -59,8 +59,8 @@ class RevisionDialog(QDialog):
     def _renames(self) -> dict[str, str]:
         kept = {old: new for old, new in self.renames.items() if self.same[old].isChecked()}
         # The options of a choice that is not the same are not the same either.
-        strangers = tuple(f"{old}:" for old in self.renames if old not in kept)
-        return {old: new for old, new in kept.items() if not old.startswith(strangers)}
+        unrelated_prefixes = tuple(f"{old}:" for old in self.renames if old not in kept)
+        return {old: new for old, new in kept.items() if not old.startswith(unrelated_prefixes)}
 
     def _plan(self) -> None:
         self.apply_button.setEnabled(False)
@@ -71,11 +71,11 @@ class RevisionDialog(QDialog):
         before = self.answers
         self.answers = {}
         for question in revision.questions:
-            self.answers[question] = before.pop(question) if question in before else Answer(question, self.design)
+            self.answers[question] = before.pop(question) if question in before else AnswerField(question, self.design)
             self._questions.addWidget(self.answers[question])
         for unwanted in before.values():
             unwanted.deleteLater()
-        self._asking.setVisible(bool(self.answers))
+        self._questions_card.setVisible(bool(self.answers))
         self.remarks.setText("\n".join(f"•  {remark}" for remark in revision.remarks) or "Only the order of things.")
         self.notices.clear()
         self.apply_button.setEnabled(True)
@@ -105,7 +105,7 @@ class RevisionDialog(QDialog):
         self.notices.failure(error)
 
 
-class Answer(QWidget):
+class AnswerField(QWidget):
     """A question, with a field that fits it. Nothing is filled in beforehand: a wrong guess would spoil the data."""
 
     def __init__(self, question: "RevisionQuestion", design: Design) -> None:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget, QWidget
 from softcombi_gui.ui.editor import arranging
 from softcombi_gui.ui.editor.columns import RULES
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.fields import PickField, TextField
+from softcombi_gui.ui.editor.fields import ComboField, TextField
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.model import ICONS
-from softcombi_gui.ui.editor.view import ItemView, command, command_button
+from softcombi_gui.ui.editor.view import DesignItemView, action_button, make_action
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import (
     STRETCH,
@@ -36,13 +36,15 @@ KINDS = {  # tag -> its button, an example, and the opening of its sentence
 
 
 class RulesPage(QWidget):
+    """The list of rules, above a `RuleForm` for the selected one."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.view = ItemView(document, "rules", RULES)
+        self.view = DesignItemView(document, "rules", RULES)
         self.view.setHeaderHidden(True)
         self.add_actions = {
-            tag: command(self, text, ICONS[tag][0], partial(self._add, tag), tip=f"Such as: {example}")
+            tag: make_action(self, text, ICONS[tag][0], partial(self._add, tag), tip=f"Such as: {example}")
             for tag, (text, example, _) in KINDS.items()
         }
         for tag, action in self.add_actions.items():
@@ -55,25 +57,25 @@ class RulesPage(QWidget):
         self._stack.addWidget(holding(column((self.view, 2), (card(self._area), 3), gap=8)))
         bar = row(
             label("Add", "muted"),
-            *(command_button(action, worded=True) for action in self.add_actions.values()),
+            *(action_button(action, worded=True) for action in self.add_actions.values()),
             STRETCH,
-            *map(command_button, self.view.actions()),
+            *map(action_button, self.view.actions()),
             gap=2,
         )
         self.setLayout(column(bar, (self._stack, 1), gap=6))
         self.setContentsMargins(0, 6, 0, 0)
         # The form is replaced later, because one of its own widgets may be asking for it.
-        self._builder = QTimer(self, singleShot=True, interval=0)
-        self._builder.timeout.connect(self._build)
-        for signal in (self.view.picked, document.inserted, document.removed):
-            signal.connect(self._outdate)
+        self._rebuild_timer = QTimer(self, singleShot=True, interval=0)
+        self._rebuild_timer.timeout.connect(self._rebuild_form)
+        for signal in (self.view.selection_changed, document.inserted, document.removed):
+            signal.connect(self._schedule_rebuild)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._build()
+        self._rebuild_form()
 
-    def _outdate(self) -> None:
+    def _schedule_rebuild(self) -> None:
         if self.isVisible():
-            self._builder.start()
+            self._rebuild_timer.start()
 
     def _add(self, tag: str) -> None:
         terms = [Item("present"), Item("present")] if tag == "forbid" else [Item("term"), Item("term")]
@@ -81,22 +83,24 @@ class RulesPage(QWidget):
             added = arranging.add(self.document, [Item(tag, children=terms)], self.view.current)
         self.view.select(added)
 
-    def _build(self) -> None:
+    def _rebuild_form(self) -> None:
         folder = self.view.items.folder
         self._stack.setCurrentIndex(bool(folder.children))
         if self.view.current is folder:
             self.view.select(folder.children[:1])
-        self._builder.stop()
+        self._rebuild_timer.stop()
         had_focus = self._area.isAncestorOf(self.focusWidget())
         self.form = None if self.view.current is folder else RuleForm(self.document, self.view.current)
         content = self.form or QWidget()
         content.setProperty("role", "scrolled")
         self._area.setWidget(content)
         if self.form and had_focus:
-            self.form.focus_first_gap()
+            self.form.focus_first_blank()
 
 
 class RuleForm(QWidget):
+    """Edits one rule: its name, its terms and, for a sum or a count, its bounds."""
+
     def __init__(self, document: Document, rule: Item) -> None:
         super().__init__()
         self.document = document
@@ -106,16 +110,17 @@ class RuleForm(QWidget):
         self.more = button("Add another", self._add_term, "plus", "link")
         bounds: list[Part] = []
         if rule.tag != "forbid":
-            fields = (_text(document, rule, end, "any", 8) for end in ("min", "max"))
-            bounds = [row(label("at least"), next(fields), label("and at most"), next(fields), STRETCH, gap=6)]
+            low = _bound_field(document, rule, "min", "any", 8)
+            high = _bound_field(document, rule, "max", "any", 8)
+            bounds = [row(label("at least"), low, label("and at most"), high, STRETCH, gap=6)]
         heading = row(
-            label(KINDS[rule.tag][2], "heading"), STRETCH, _text(document, rule, "name", "name (optional)", 22)
+            label(KINDS[rule.tag][2], "heading"), STRETCH, _bound_field(document, rule, "name", "name (optional)", 22)
         )
         self.setLayout(column(heading, *self.terms, row(self.more, STRETCH), *bounds, self.problem, STRETCH, gap=6))
-        document.annotated.connect(self._explain)
-        self._explain()
+        document.annotated.connect(self._show_problems)
+        self._show_problems()
 
-    def focus_first_gap(self) -> None:
+    def focus_first_blank(self) -> None:
         next((term.member for term in self.terms if not term.term.name), self.more).setFocus()
 
     def _add_term(self) -> None:
@@ -123,20 +128,22 @@ class RuleForm(QWidget):
         with self.document.change("Add to rule"):
             self.document.insert(self.rule, len(self.rule.children), [term])
 
-    def _explain(self) -> None:
-        # A gap that says "choose…" needs no more said about it.
+    def _show_problems(self) -> None:
+        # A blank term already says "choose…", so its problem is left out.
         chosen = [item for item in self.rule.walk() if item.name or item is self.rule]
         problems = [problem for item in chosen for problem in self.document.problems.get(item, ())]
         self.problem.setText("\n".join(f"{problem.cause} {problem.remedy}" for problem in problems))
 
 
 class TermRow(QWidget):
+    """Edits one term of a rule: a member, with its coefficient or, in a forbid, its sense and its option or range."""
+
     def __init__(self, document: Document, term: Item) -> None:
         super().__init__()
         assert term.parent
         self.document = document
         self.term = term
-        self.member = PickField(document, "name")
+        self.member = ComboField(document, "name")
         self.member.bound.to(term)
         self.remove = tool_button("close", "Take this out of the rule", self._remove)
         parts: list[Part] = [self.member]
@@ -145,27 +152,27 @@ class TermRow(QWidget):
             self.sense.setAccessibleName("with or without")
             self.sense.addItems(["with", "without"])
             self.sense.setCurrentIndex(term.tag == "absent")
-            self.sense.activated.connect(self._turn)
-            self.option = PickField(document, "option")
+            self.sense.activated.connect(self._set_sense)
+            self.option = ComboField(document, "option")
             self.option.bound.to(term)
-            low, high = (_text(document, term, end, "any", 7) for end in ("min", "max"))
+            low, high = (_bound_field(document, term, end, "any", 7) for end in ("min", "max"))
             self._range = holding(row(label("from"), low, label("to"), high, gap=6))
             parts = [self.sense, self.member, self.option, self._range]
-            document.text_changed.connect(self._narrow)
+            document.text_changed.connect(self._show_qualifiers)
         elif term.parent.tag == "linear" or term["factor"]:
-            parts = [_text(document, term, "factor", "1", 6), label("×"), self.member]
+            parts = [_bound_field(document, term, "factor", "1", 6), label("×"), self.member]
         self.setLayout(row(*parts, self.remove, STRETCH, gap=6))
         if term.tag != "term":
-            self._narrow(term)
+            self._show_qualifiers(term)
 
-    def _narrow(self, changed: Item) -> None:
-        """A choice is narrowed to an option, and anything else to a range."""
+    def _show_qualifiers(self, changed: Item) -> None:
+        """Show the option's field for a choice, and the range's fields for any other member."""
         if changed is self.term:
             is_choice = any(choice.name == changed.name for choice in self.document.root.find("choice"))
             self.option.setVisible(is_choice or bool(changed["option"]))
             self._range.setVisible(not is_choice or bool(changed["min"] or changed["max"]))
 
-    def _turn(self, row: int) -> None:
+    def _set_sense(self, row: int) -> None:
         rule = self.term.parent
         place = self.term.row
         assert rule
@@ -178,7 +185,7 @@ class TermRow(QWidget):
             self.document.remove([self.term])
 
 
-def _text(document: Document, item: Item, attribute: str, blank: str, letters: int) -> TextField:
+def _bound_field(document: Document, item: Item, attribute: str, blank: str, letters: int) -> TextField:
     field = TextField(document, attribute, blank, letters)
     field.bound.to(item)
     return field

@@ -19,8 +19,8 @@ _PAGES = (
 )
 
 
-class Tabs(QTabWidget):
-    """The second and third page are built when they are first wanted."""
+class EditorTabs(QTabWidget):
+    """The pages for factors, rules and aims. The last two are built when they are first needed."""
 
     def __init__(self, factors: FactorsPage) -> None:
         super().__init__()
@@ -31,8 +31,8 @@ class Tabs(QTabWidget):
         self.factors = factors
         self._slots[FACTORS].addWidget(self.factors)
         self.currentChanged.connect(self._build)
-        document.annotated.connect(self._mark)
-        theme.changed.connect(self._mark)
+        document.annotated.connect(self._update_icons)
+        theme.changed.connect(self._update_icons)
 
     @cached_property
     def rules(self) -> RulesPage:
@@ -67,7 +67,7 @@ class Tabs(QTabWidget):
     def _build(self, page: int) -> None:
         getattr(self, ("factors", "rules", "aims")[page]).show()
 
-    def _mark(self) -> None:
+    def _update_icons(self) -> None:
         for page, (_, icon, folders) in enumerate(_PAGES):
-            troubled = any(self.document.troubled(self.document.folder(name)) for name in folders)
-            self.setTabIcon(page, theme.icon("alert-circle", "error") if troubled else theme.icon(icon, "muted"))
+            has_problems = any(self.document.has_problems(self.document.folder(name)) for name in folders)
+            self.setTabIcon(page, theme.icon("alert-circle", "error") if has_problems else theme.icon(icon, "muted"))

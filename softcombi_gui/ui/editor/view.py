@@ -8,11 +8,11 @@ from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyleOptionViewItem, QToolButton, QTreeView, QWidget
 
 from softcombi_gui.ui.editor import arranging
-from softcombi_gui.ui.editor.cells import Cells, FirstCells
-from softcombi_gui.ui.editor.columns import Column
+from softcombi_gui.ui.editor.columns import ItemColumn
+from softcombi_gui.ui.editor.delegates import CellDelegate, FirstColumnDelegate
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.items import Item, runs
-from softcombi_gui.ui.editor.model import Index, ItemModel
+from softcombi_gui.ui.editor.items import Item, contiguous_runs
+from softcombi_gui.ui.editor.model import DesignItemModel, Index
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import tooltip
 
@@ -21,7 +21,9 @@ _Trigger = QAbstractItemView.EditTrigger
 Keys = str | QKeySequence.StandardKey
 
 
-def command(owner: QWidget, text: str, icon: str, act: Callable[[], object], keys: Keys = "", tip: str = "") -> QAction:
+def make_action(
+    owner: QWidget, text: str, icon: str, slot: Callable[[], object], keys: Keys = "", tip: str = ""
+) -> QAction:
     """An action whose shortcut works while the focus is in `owner`."""
     action = QAction(text, owner)
     action.setShortcuts([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
@@ -29,12 +31,13 @@ def command(owner: QWidget, text: str, icon: str, act: Callable[[], object], key
     shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     action.setToolTip(tooltip(f"{tip or text} ({shortcut})" if shortcut else tip or text))
     theme.set_icon(action, icon, "muted")
-    action.triggered.connect(lambda: act())
+    action.triggered.connect(lambda: slot())
     owner.addAction(action)
     return action
 
 
-def command_button(action: QAction, worded: bool = False) -> QToolButton:
+def action_button(action: QAction, worded: bool = False) -> QToolButton:
+    """A tool button for an action: its icon, and its text too if `worded`."""
     button = QToolButton()
     button.setDefaultAction(action)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -43,16 +46,18 @@ def command_button(action: QAction, worded: bool = False) -> QToolButton:
     return button
 
 
-class ItemView(QTreeView):
-    picked = Signal()  # another selection
+class DesignItemView(QTreeView):
+    """A view of one folder of the document, with spreadsheet-like keys, and actions to duplicate, move and delete."""
 
-    def __init__(self, document: Document, folder: str, columns: Sequence[Column], nested: bool = False) -> None:
+    selection_changed = Signal()
+
+    def __init__(self, document: Document, folder: str, columns: Sequence[ItemColumn], nested: bool = False) -> None:
         super().__init__()
         self.document = document
-        self.items = ItemModel(document, folder, columns, nested, self)
+        self.items = DesignItemModel(document, folder, columns, nested, self)
         self.setModel(self.items)
-        self.setItemDelegate(Cells(self.items, self.selected, self))
-        self.setItemDelegateForColumn(0, FirstCells(self.items, self.selected, self))
+        self.setItemDelegate(CellDelegate(self.items, self.selected, self))
+        self.setItemDelegateForColumn(0, FirstColumnDelegate(self.items, self.selected, self))
         self.setAccessibleName(folder)
         self.setRootIsDecorated(nested)
         self.setUniformRowHeights(True)
@@ -66,16 +71,18 @@ class ItemView(QTreeView):
             self.setColumnWidth(section, column.width * self.fontMetrics().horizontalAdvance("0"))
             if not column.width:
                 self.header().setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
-        self.duplicate_action = command(self, "Duplicate", "content-duplicate", self._duplicate, "Ctrl+D")
-        self.up_action = command(self, "Move up", "arrow-up", lambda: self._shift(-1), "Alt+Up")
-        self.down_action = command(self, "Move down", "arrow-down", lambda: self._shift(1), "Alt+Down")
-        self.delete_action = command(self, "Delete", "trash-can-outline", self.delete, QKeySequence.StandardKey.Delete)
+        self.duplicate_action = make_action(self, "Duplicate", "content-duplicate", self._duplicate, "Ctrl+D")
+        self.up_action = make_action(self, "Move up", "arrow-up", lambda: self._move_selection(-1), "Alt+Up")
+        self.down_action = make_action(self, "Move down", "arrow-down", lambda: self._move_selection(1), "Alt+Down")
+        self.delete_action = make_action(
+            self, "Delete", "trash-can-outline", self.delete, QKeySequence.StandardKey.Delete
+        )
         self.clicked.connect(self._clicked)
-        self.selectionModel().selectionChanged.connect(self.picked)
-        self.items.modelReset.connect(self.picked)
-        self.picked.connect(self._enable)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
+        self.items.modelReset.connect(self.selection_changed)
+        self.selection_changed.connect(self._update_enabled)
         document.annotated.connect(self.viewport().update)
-        self._enable()
+        self._update_enabled()
 
     @property
     def current(self) -> Item:
@@ -93,7 +100,7 @@ class ItemView(QTreeView):
             return
         selection = QItemSelection()
         first = self.items.index_of(items[0], column)
-        for rows in runs(items):
+        for rows in contiguous_runs(items):
             selection.select(self.items.index_of(rows[0]), self.items.index_of(rows[-1], len(self.items.columns) - 1))
         self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
@@ -103,13 +110,13 @@ class ItemView(QTreeView):
             self.edit(first)
 
     def delete(self) -> None:
-        doomed = arranging.outermost(self.selected())
-        if not doomed or not (parent := doomed[0].parent):
+        items = arranging.outermost(self.selected())
+        if not items or not (parent := items[0].parent):
             return
-        row = doomed[0].row
+        row = items[0].row
         self.selectionModel().clear()
         with self.document.change("Delete"):
-            self.document.remove(doomed)
+            self.document.remove(items)
         neighbours = parent.children[row : row + 1] or parent.children[-1:] or [parent]
         self.select([item for item in neighbours if item is not self.items.folder])
 
@@ -143,14 +150,14 @@ class ItemView(QTreeView):
             return QItemSelectionModel.SelectionFlag.NoUpdate
         return super().selectionCommand(index, event)
 
-    def _next_to_fill(self, index: QModelIndex, way: int) -> QModelIndex:
+    def _next_to_fill(self, index: QModelIndex, direction: int) -> QModelIndex:
         here = (self.items.item(index), index.column())
         first = index.siblingAtColumn(0)
-        beyond = self.indexBelow(first) if way > 0 else self.indexAbove(first)
+        beyond = self.indexBelow(first) if direction > 0 else self.indexAbove(first)
         cells = [
             (item, number)
             for item in (self.items.item(row) for row in (first, beyond) if row.isValid())
-            for number, column in list(enumerate(self.items.columns))[::way]
+            for number, column in list(enumerate(self.items.columns))[::direction]
             if column.attribute_of(item) or (item, number) == here
         ]
         later = cells[cells.index(here) + 1 :]
@@ -162,7 +169,7 @@ class ItemView(QTreeView):
         if not handle and len(self.selected()) == 1 and self.state() != QAbstractItemView.State.EditingState:
             self.edit(index, _Trigger.AllEditTriggers, None)  # type: ignore[call-overload]
 
-    def _enable(self) -> None:
+    def _update_enabled(self) -> None:
         for action in (self.duplicate_action, self.up_action, self.down_action, self.delete_action):
             action.setEnabled(self.selectionModel().hasSelection())
 
@@ -172,14 +179,14 @@ class ItemView(QTreeView):
             for parent, run in groupby(arranging.outermost(self.selected()), lambda item: item.parent):
                 assert parent
                 originals = list(run)
-                copies += arranging.put(self.document, originals, parent, originals[-1].row + 1)
+                copies += arranging.insert_copies(self.document, originals, parent, originals[-1].row + 1)
         self.select(copies)
 
-    def _shift(self, way: int) -> None:
+    def _move_selection(self, direction: int) -> None:
         items = arranging.outermost(self.selected())
         column = self.currentIndex().column()
         parent = items[0].parent
-        row = items[0].row - 1 if way < 0 else items[-1].row + 2
+        row = items[0].row - 1 if direction < 0 else items[-1].row + 2
         if parent and all(item.parent is parent for item in items) and 0 <= row <= len(parent.children):
             self.selectionModel().clear()
             with self.document.change("Move"):

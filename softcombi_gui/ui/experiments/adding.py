@@ -14,8 +14,8 @@ from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import with_unit
 
 
-class AddDialog(FormDialog):
-    """`start` is a recipe to begin from."""
+class AddRecipeDialog(FormDialog):
+    """A field for each factor, and each compound's running total. `start` is a recipe to fill them from."""
 
     def __init__(self, session: Session, parent: QWidget, start: Floats | None = None) -> None:
         purpose = "It joins the experiments that await results. Leave blank whatever is absent."
@@ -29,7 +29,8 @@ class AddDialog(FormDialog):
         form = QFormLayout()
         form.setContentsMargins(0, 0, 8, 0)
         for group in design.groups:
-            form.addRow(label(with_unit(group.name, group.unit), "strong"), total := label(role="muted"))
+            total = label(role="muted")
+            form.addRow(label(with_unit(group.name, group.unit), "strong"), total)
             if group.tag == "compound":
                 self._totals.append((group, total))
             for factor in (member for member in group.walk() if not isinstance(member, Group)):
@@ -41,12 +42,12 @@ class AddDialog(FormDialog):
         self.body.addWidget(scrolling(holding(form)), 1)
         self.body.addWidget(self.note)
         self.resize(520, min(620, 220 + 40 * form.rowCount()))
-        self._add_up()
+        self._show_totals()
 
     def submit(self) -> None:
         campaign = self._campaign
         note = self.note.text()
-        recipe = {name: self._typed(name) for name in self.editors}
+        recipe = {name: self._entered_text(name) for name in self.editors}
         self.wait_for(self._session.change(lambda: campaign.add(recipe, note), self._added, self.notices.failure))
 
     def _added(self, name: str) -> None:
@@ -58,26 +59,29 @@ class AddDialog(FormDialog):
         if isinstance(factor, Choice):
             options = QComboBox()
             options.addItems(["", *factor.option_names])
-            options.setCurrentIndex(int(not factor.optional) if value is None else int(value) + 1)
+            if value is None:
+                options.setCurrentIndex(0 if factor.optional else 1)
+            else:
+                options.setCurrentIndex(int(value) + 1)
             return options
-        amount = QLineEdit("" if value is None else number_text(value), placeholderText=_allowed(factor))
-        amount.textChanged.connect(self._add_up)
+        amount = QLineEdit("" if value is None else number_text(value), placeholderText=_range_hint(factor))
+        amount.textChanged.connect(self._show_totals)
         return amount
 
-    def _typed(self, name: str) -> str:
+    def _entered_text(self, name: str) -> str:
         editor = self.editors[name]
         return editor.currentText() if isinstance(editor, QComboBox) else with_point(editor.text().strip())
 
-    def _add_up(self) -> None:
+    def _show_totals(self) -> None:
         for group, total in self._totals:
-            amounts = [self._typed(member.name) for member in group.walk() if isinstance(member, Element)]
+            amounts = [self._entered_text(member.name) for member in group.walk() if isinstance(member, Element)]
             try:
                 total.setText(f"Adds up to {sum(map(float, filter(None, amounts))):.10g} of {group.total:f}")
             except ValueError:
                 total.setText("One of the amounts is not a number")
 
 
-def _allowed(element: Element) -> str:
+def _range_hint(element: Element) -> str:
     if element.levels:
         return ", ".join(f"{level:f}" for level in element.levels)
     limits = (("from", element.min), ("up to", element.max), ("in steps of", element.step))

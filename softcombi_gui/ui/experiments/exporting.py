@@ -1,6 +1,7 @@
 """Choosing what goes into a sheet."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSettings
@@ -15,7 +16,18 @@ from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
 
+class _Scope(NamedTuple):
+    """One entry in the list of what to export."""
+
+    text: str
+    file_ending: str
+    generation: int | None
+    only_pending: bool
+
+
 class ExportDialog(FormDialog):
+    """Asks which experiments to export and the mass of a sample, and then writes the sheet."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         purpose = "The lab fills in the highlighted cells. Load the same file to bring the results back."
         super().__init__(parent, "Export a sheet", purpose, "Export…")
@@ -23,19 +35,18 @@ class ExportDialog(FormDialog):
         self._session = session
         self._campaign = session.campaign
         history = session.history
-        # What the list says, the end of the file's name, the generation, and whether to take only what is pending.
-        self._choices: list[tuple[str, str, int | None, bool]] = []
+        self._choices: list[_Scope] = []
         pending = history.generations[history.states == "pending"]
         if len(pending):
             only = int(pending[0]) if len(set(pending)) == 1 and pending[0] else None
             ending = f"generation {only}" if only else "pending"
-            self._choices.append((f"Awaiting results ({len(pending):,})", ending, only, True))
-        self._choices.append((f"All experiments ({len(history):,})", "all", None, False))
+            self._choices.append(_Scope(f"Awaiting results ({len(pending):,})", ending, only, True))
+        self._choices.append(_Scope(f"All experiments ({len(history):,})", "all", None, False))
         for number, count in reversed(list(zip(*np.unique(history.generations, return_counts=True), strict=True))):
             name = generation_name(number)
-            self._choices.append((f"{name} ({count:,})", name.lower(), int(number), False))
+            self._choices.append(_Scope(f"{name} ({count:,})", name.lower(), int(number), False))
         self.which = QComboBox()
-        self.which.addItems([text for text, *_ in self._choices])
+        self.which.addItems([scope.text for scope in self._choices])
         self._mass_key = f"batch mass/{history.design.name}"
         self.batch_mass = QDoubleSpinBox(decimals=4, maximum=1e6, suffix=" g")
         self.batch_mass.setSpecialValueText("None")
@@ -54,17 +65,18 @@ class ExportDialog(FormDialog):
         self.body.addLayout(form)
 
     def submit(self) -> None:
-        _, ending, generation, pending = self._choices[self.which.currentIndex()]
+        scope = self._choices[self.which.currentIndex()]
         campaign = self._campaign
         mass = self.batch_mass.value() or None
-        if path := dialogs.save_path(self, "Export a sheet", f"{campaign.name} {ending}.xlsx", dialogs.WRITTEN_SHEETS):
+        name = f"{campaign.name} {scope.file_ending}.xlsx"
+        if path := dialogs.save_path(self, "Export a sheet", name, dialogs.WRITTEN_SHEETS):
 
             def written(count: int) -> None:
                 QSettings().setValue(self._mass_key, mass or 0)
                 self._session.say(f"Wrote {counted(count, 'experiment')} to {path}")
                 self.accept()
 
-            write = partial(campaign.export, path, generation, mass, pending)
+            write = partial(campaign.export, path, scope.generation, mass, scope.only_pending)
             self.wait_for(self._session.read(write, written, self.notices.failure, owner=self))
 
 

@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from softcombi_gui.arrays import Flags
 from softcombi_gui.ui.experiments.exporting import generation_name
-from softcombi_gui.ui.experiments.listing import Listing
+from softcombi_gui.ui.experiments.listing import ExperimentListing
 from softcombi_gui.ui.experiments.model import STATES
 from softcombi_gui.ui.kit.widgets import row, tooltip
 
 
-class Filters(QWidget):
+class FilterBar(QWidget):
+    """Filters by generation, state and text, and the switch that hides unused factors."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -25,18 +27,18 @@ class Filters(QWidget):
         self.state.addItem("Any state", "")
         for state in STATES:
             self.state.addItem(state.capitalize(), state)
-        self.words = QLineEdit(placeholderText="Find an id, element or note", clearButtonEnabled=True)
-        self.words.setFixedWidth(215)
+        self.search = QLineEdit(placeholderText="Find an id, element or note", clearButtonEnabled=True)
+        self.search.setFixedWidth(215)
         self.hide_unused = QCheckBox("Hide all-zero columns")
         self.hide_unused.setChecked(bool(QSettings().value("hide unused", True, bool)))
         self.hide_unused.setToolTip(tooltip("Leave out the elements that none of the rows on show contains."))
         self.hide_unused.toggled.connect(lambda hidden: QSettings().setValue("hide unused", hidden))
-        for signal in (self.generation.currentIndexChanged, self.state.currentIndexChanged, self.words.textChanged):
+        for signal in (self.generation.currentIndexChanged, self.state.currentIndexChanged, self.search.textChanged):
             signal.connect(self.changed)
         self.hide_unused.toggled.connect(self.changed)
-        self.setLayout(row(self.generation, self.state, self.words, self.hide_unused, gap=8))
+        self.setLayout(row(self.generation, self.state, self.search, self.hide_unused, gap=8))
 
-    def offer(self, listing: Listing) -> None:
+    def list_generations(self, listing: ExperimentListing) -> None:
         """List the generations that exist."""
         numbers = np.unique(listing.history.generations)[::-1].tolist()
         offered = [self.generation.itemData(place) for place in range(1, self.generation.count())]
@@ -49,12 +51,13 @@ class Filters(QWidget):
                     self.generation.addItem(generation_name(number), number)
                 self.generation.setCurrentIndex(numbers.index(chosen) + 1 if chosen in numbers else 0)
 
-    def rows(self, listing: Listing) -> Flags:
-        return listing.matching(self.generation.currentData(), self.state.currentData(), self.words.text())
+    def rows(self, listing: ExperimentListing) -> Flags:
+        """A mask of the experiments that pass the filters."""
+        return listing.matching(self.generation.currentData(), self.state.currentData(), self.search.text())
 
     def reset(self) -> None:
         with QSignalBlocker(self):
             self.generation.setCurrentIndex(0)
             self.state.setCurrentIndex(0)
-            self.words.clear()
+            self.search.clear()
         self.changed.emit()

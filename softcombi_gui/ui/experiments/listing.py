@@ -17,7 +17,9 @@ Kind: TypeAlias = Literal["label", "state", "response", "objective", "predicted"
 EDITABLE = ("response", "covariate", "note", "factor")
 
 
-class Column(NamedTuple):
+class ListingColumn(NamedTuple):
+    """One column of the table of experiments, with a value for each experiment."""
+
     name: str
     header: str
     kind: Kind
@@ -27,11 +29,13 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class ExperimentListing:
+    """A history prepared for display: its columns, and the text that a search looks in."""
+
     history: History
-    columns: list[Column]
+    columns: list[ListingColumn]
     recipe_texts: dict[bytes, str]
-    searched: list[str]  # each row's words, in lower case
+    search_texts: list[str]  # each row's words, in lower case
 
     def matching(self, generation: int | None, state: str, words: str) -> Flags:
         history = self.history
@@ -41,38 +45,43 @@ class Listing:
         if state:
             shown &= history.excluded if state == "excluded" else history.states == state
         for word in words.casefold().split():
-            shown &= np.array([word in text for text in self.searched], bool)
+            shown &= np.array([word in text for text in self.search_texts], bool)
         return shown
 
-    def in_use(self, shown: Flags) -> list[Column]:
+    def in_use(self, shown: Flags) -> list[ListingColumn]:
         """The columns, less the factors that none of these rows has."""
         return [column for column in self.columns if column.kind != "factor" or self._used(column, shown)]
 
-    def _used(self, column: Column, shown: Flags) -> bool:
+    def _used(self, column: ListingColumn, shown: Flags) -> bool:
         values = column.values[shown]
         if self.history.design.in_compound(column.name):
             return bool(values.any())
-        return bool((values == values).any())
+        return bool((values == values).any())  # not all NaN, in an array that may hold text
 
 
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
-def listing_of(history: History, earlier: Listing | None = None) -> Listing:
+def listing_of(history: History, earlier: ExperimentListing | None = None) -> ExperimentListing:
+    """The listing of a history. Recipes already written out in the `earlier` listing are not written again."""
     design = history.design
     known = earlier.recipe_texts if earlier and earlier.history.design is design else {}
     keys = recipe_keys(history.recipes)
     texts = {key: known.get(key) or recipe_text(design, row) for key, row in zip(keys, history.recipes, strict=True)}
     recipes: Texts = np.array([texts[key] for key in keys], object)
 
-    def column(name: str, kind: Kind, values: np.ndarray, numeric: bool = True) -> Column:
-        decimals = {"response": _exact_decimals, "objective": _useful_decimals}.get(kind, lambda _: None)(values)
-        return Column(name, with_unit(name, design.unit_of(name)), kind, values, numeric, decimals)
+    def column(name: str, kind: Kind, values: np.ndarray, numeric: bool = True) -> ListingColumn:
+        decimals = None
+        if kind == "response":
+            decimals = _exact_decimals(values)
+        elif kind == "objective":
+            decimals = _useful_decimals(values)
+        return ListingColumn(name, with_unit(name, design.unit_of(name)), kind, values, numeric, decimals)
 
     columns = [
-        Column("id", "Id", "label", history.ids),
-        Column("state", "State", "state", np.where(history.excluded, "excluded", history.states)),
-        Column("recipe", "Recipe", "label", recipes),
+        ListingColumn("id", "Id", "label", history.ids),
+        ListingColumn("state", "State", "state", np.where(history.excluded, "excluded", history.states)),
+        ListingColumn("recipe", "Recipe", "label", recipes),
     ]
     columns += [column(name, "response", history.responses[:, at]) for at, name in enumerate(design.response_names)]
     computed = design.outcome_names[len(design.responses) :]
@@ -80,19 +89,21 @@ def listing_of(history: History, earlier: Listing | None = None) -> Listing:
     for name in design.objective_names:
         if name in history.predictions and not np.isnan(history.predictions[name].value).all():
             values = history.predictions[name].value
-            columns.append(Column(name, f"Predicted {name}", "predicted", values, True, _useful_decimals(values)))
+            columns.append(
+                ListingColumn(name, f"Predicted {name}", "predicted", values, True, _useful_decimals(values))
+            )
     for name in (covariate.name for covariate in design.covariates):
         cells = history.covariates.get(name, np.full(len(history), None))
         columns.append(column(name, "covariate", cells, not any(isinstance(cell, str) for cell in cells)))
-    columns.append(Column("note", "Note", "note", history.notes))
+    columns.append(ListingColumn("note", "Note", "note", history.notes))
     if len(design.sample_columns) < len(design.factors):
-        columns.append(Column("sample", "Sample", "label", history.samples))
+        columns.append(ListingColumn("sample", "Sample", "label", history.samples))
     frame = recipe_frame(design, history.recipes, history.retired_options)
     for factor in design.factors:
         columns.append(column(factor.name, "factor", frame[factor.name].to_numpy(), not isinstance(factor, Choice)))
-    columns += [Column(name, f"{name} (retired)", "label", values) for name, values in history.retired.items()]
+    columns += [ListingColumn(name, f"{name} (retired)", "label", values) for name, values in history.retired.items()]
     words = zip(history.ids, history.samples, recipes, history.notes, strict=True)
-    return Listing(history, columns, texts, [" ".join(row).translate(_DIGITS).casefold() for row in words])
+    return ExperimentListing(history, columns, texts, [" ".join(row).translate(_DIGITS).casefold() for row in words])
 
 
 def _exact_decimals(values: Floats) -> int | None:

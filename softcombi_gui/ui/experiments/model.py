@@ -8,16 +8,19 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from softcombi_gui.arrays import Flags, Floats
-from softcombi_gui.ui.experiments.listing import EDITABLE, Column, Listing
+from softcombi_gui.ui.experiments.listing import EDITABLE, ExperimentListing, ListingColumn
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.tables import DISPLAY, TIP, FrameModel, Index, cell_text
 from softcombi_gui.ui.kit.widgets import tooltip
 
 Role = Qt.ItemDataRole
-EDIT, INK, PAPER, ICON = map(int, (Role.EditRole, Role.ForegroundRole, Role.BackgroundRole, Role.DecorationRole))
-_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_OPEN = _FIXED | Qt.ItemFlag.ItemIsEditable
-STATES = {
+EDIT = int(Role.EditRole)
+FOREGROUND = int(Role.ForegroundRole)
+BACKGROUND = int(Role.BackgroundRole)
+ICON = int(Role.DecorationRole)
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE_FLAGS = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+STATES = {  # the icon, its colour and the tooltip
     "pending": ("clock-outline", "accent", "Awaiting results"),
     "measured": ("check", "success", "Has results, which the model learns from"),
     "failed": ("close", "error", "Could not be made or run. Proposals learn to avoid what fails"),
@@ -31,7 +34,7 @@ _TIPS = {
     "covariate": "Recorded, not chosen. Its effect is kept apart from the recipe's.",
     "factor": "As made. Correct it here if the sample came out a little off plan.",
 }
-Cells = dict[tuple[int, int], str]  # text by row and column on screen
+CellTexts = dict[tuple[int, int], str]  # text by row and column on screen
 
 
 class ExperimentModel(FrameModel):
@@ -41,11 +44,11 @@ class ExperimentModel(FrameModel):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.listing: Listing | None = None
-        self.shown: list[Column] = []
+        self.listing: ExperimentListing | None = None
+        self.shown: list[ListingColumn] = []
         self.hints: Mapping[tuple[str, str], str] = {}  # by id and response
 
-    def show(self, listing: Listing, columns: list[Column], rows: Flags) -> None:
+    def show(self, listing: ExperimentListing, columns: list[ListingColumn], rows: Flags) -> None:
         self.listing = listing
         self.shown = columns
         self.tips = {column.header: _TIPS.get(column.kind, "") for column in columns}
@@ -59,8 +62,8 @@ class ExperimentModel(FrameModel):
         self.shown = []
         self.hints = {}
 
-    def update(self, listing: Listing) -> bool:
-        """Take new values and leave every row in its place, unless rows or columns have come or gone."""
+    def update(self, listing: ExperimentListing) -> bool:
+        """Take new values and leave every row in its place. False, and no change, if rows or columns differ."""
         by_header = {(column.header, column.kind): column for column in listing.columns}
         old = self.listing
         if (
@@ -93,8 +96,10 @@ class ExperimentModel(FrameModel):
         shown = self.shown[column]
         at = self.rows[row]
         value = shown.values[at]
-        if in_full or shown.decimals is None or value != value:
-            text = cell_text(value, 15 if in_full else 7 if shown.kind in EDITABLE else 4)
+        if in_full:
+            text = cell_text(value, 15)
+        elif shown.decimals is None or value != value:
+            text = cell_text(value, 7 if shown.kind in EDITABLE else 4)
         else:
             text = f"{value:.{shown.decimals}f}"
         if shown.kind == "response" and self.listing:
@@ -103,7 +108,7 @@ class ExperimentModel(FrameModel):
         return text
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role not in (EDIT, INK, PAPER, ICON, TIP) or not index.isValid() or not self.listing:
+        if role not in (EDIT, FOREGROUND, BACKGROUND, ICON, TIP) or not index.isValid() or not self.listing:
             return super().data(index, role)
         history = self.listing.history
         column = self.shown[index.column()]
@@ -113,14 +118,17 @@ class ExperimentModel(FrameModel):
         colours = theme.colours()
         if role == EDIT:
             return self.text(index.row(), index.column(), in_full=True)
-        if role == INK:
-            faint = state in ("withdrawn", "excluded") or (kind == "factor" and column.values[row] == 0)
-            return QColor(theme.GREY) if faint else QColor(colours.warning) if kind == "predicted" else None
+        if role == FOREGROUND:
+            if state in ("withdrawn", "excluded") or (kind == "factor" and column.values[row] == 0):
+                return QColor(theme.GREY)
+            return QColor(colours.warning) if kind == "predicted" else None
         hint = self.hints.get((history.ids[row], column.name)) if kind == "response" else None
-        if role == PAPER:
+        if role == BACKGROUND:
             return QColor(colours.warning_soft) if kind == "response" and state == "pending" else None
         if role == ICON:
-            return theme.icon(*STATES[state][:2]) if kind == "state" else hint and theme.icon("alert", "warning")
+            if kind == "state":
+                return theme.icon(*STATES[state][:2])
+            return hint and theme.icon("alert", "warning")
         if kind == "predicted" and column.values[row] == column.values[row]:
             _, low, high = history.predictions[column.name]
             return tooltip(f"90% interval: {cell_text(low[row])} to {cell_text(high[row])}")
@@ -129,7 +137,7 @@ class ExperimentModel(FrameModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
-        return _OPEN if self.shown[index.column()].kind in EDITABLE else _FIXED
+        return _EDITABLE_FLAGS if self.shown[index.column()].kind in EDITABLE else _READ_ONLY
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         if not self.flags(index) & Qt.ItemFlag.ItemIsEditable or role != EDIT:

@@ -10,13 +10,13 @@ from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from softcombi_gui.ui.experiments.adding import AddDialog
+from softcombi_gui.ui.experiments.actions import ExperimentMenu
+from softcombi_gui.ui.experiments.adding import AddRecipeDialog
 from softcombi_gui.ui.experiments.exporting import ExportDialog
-from softcombi_gui.ui.experiments.filters import Filters
-from softcombi_gui.ui.experiments.listing import Listing, listing_of
-from softcombi_gui.ui.experiments.marking import MarkMenu
-from softcombi_gui.ui.experiments.model import Cells
-from softcombi_gui.ui.experiments.past import PastDialog
+from softcombi_gui.ui.experiments.filters import FilterBar
+from softcombi_gui.ui.experiments.history_dialog import HistoryDialog
+from softcombi_gui.ui.experiments.listing import ExperimentListing, listing_of
+from softcombi_gui.ui.experiments.model import CellTexts
 from softcombi_gui.ui.experiments.table import ExperimentTable
 from softcombi_gui.ui.importing.flow import enter_cells, load_results
 from softcombi_gui.ui.kit import dialogs
@@ -30,25 +30,27 @@ TYPING_SECONDS = 3
 
 
 class ExperimentsPanel(QWidget):
-    def __init__(self, session: Session, filters: Filters, table: ExperimentTable) -> None:
+    """The table of experiments, kept in step with the session's history and selection."""
+
+    def __init__(self, session: Session, filters: FilterBar, table: ExperimentTable) -> None:
         super().__init__()
         self._session = session
-        self._listing: Listing | None = None
+        self._listing: ExperimentListing | None = None
         self._syncing = False
         self._typing_until = 0.0
         self.notices = Notices()
         self.filters = filters
         self.table = table
-        self.marks = MarkMenu(session, self.notices, self)
+        self.menu = ExperimentMenu(session, self.notices, self)
         self.selected = button(
             "Selected", role="menu", tip="Mark the selected experiments as failed, withdraw, exclude or repeat them."
         )
-        self.selected.setMenu(self.marks)
+        self.selected.setMenu(self.menu)
         self.count = label(role="muted")
         self.undo = tool_button("undo", "Undo the last step, such as an import", self._undo)
         history = tool_button("history", "History of changes", self.show_history)
         tools = row(self.filters, STRETCH, self.count, self.selected, self.undo, history, gap=8)
-        self._full = holding(column(tools, (self.table, 1)))
+        self._content = holding(column(tools, (self.table, 1)))
         self._empty = Empty(
             "flask-empty-outline",
             "No experiments yet",
@@ -57,7 +59,7 @@ class ExperimentsPanel(QWidget):
             button("Go to Optimise", lambda: session.show_panel("Optimise"), "arrow-right"),
         )
         self._stack = QStackedWidget()
-        self._stack.addWidget(self._full)
+        self._stack.addWidget(self._content)
         self._stack.addWidget(self._empty)
         self.add = button(
             "Add a recipe…", self.add_recipe, "plus", tip="An idea of your own. It starts from the selected row."
@@ -73,22 +75,20 @@ class ExperimentsPanel(QWidget):
         self.setFocusProxy(self.table)
         self._hint_timer = QTimer(self, interval=HINT_DELAY_MS, singleShot=True)
         self._hint_timer.timeout.connect(self._look_for_outliers)
-        self.filters.changed.connect(self._narrow)
+        self.filters.changed.connect(self._apply_filters)
         self.table.experiments.entered.connect(self._enter)
         self.table.table_pasted.connect(self._enter_table)
         self.table.refused.connect(self.notices.failure)
-        self.table.selectionModel().selectionChanged.connect(self._share_selection)
+        self.table.selectionModel().selectionChanged.connect(self._publish_selection)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.table.customContextMenuRequested.connect(
-            lambda at: self.marks.popup(self.table.viewport().mapToGlobal(at))
-        )
-        session.opened.connect(self._forget)
-        session.changed.connect(self._catch_up)
+        self.table.customContextMenuRequested.connect(lambda at: self.menu.popup(self.table.viewport().mapToGlobal(at)))
+        session.opened.connect(self._reset)
+        session.changed.connect(self._refresh)
         session.selection_changed.connect(self._follow_selection)
 
     @staticmethod
     def parts(_: Session) -> Iterator[QWidget]:
-        yield Filters()
+        yield FilterBar()
         yield ExperimentTable()
 
     def load_results(self, path: Path | None = None) -> None:
@@ -101,43 +101,42 @@ class ExperimentsPanel(QWidget):
 
     def add_recipe(self) -> None:
         rows = self.table.selected_rows()
-        AddDialog(
-            self._session, self, self._listing.history.recipes[rows[0]] if rows and self._listing else None
-        ).open()
+        start = self._listing.history.recipes[rows[0]] if rows and self._listing else None
+        AddRecipeDialog(self._session, self, start).open()
 
     def show_history(self) -> None:
-        PastDialog(self._session, self).open()
+        HistoryDialog(self._session, self).open()
 
     def find_experiment(self) -> None:
-        self.filters.words.setFocus()
-        self.filters.words.selectAll()
+        self.filters.search.setFocus()
+        self.filters.search.selectAll()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        self._refresh()
         self._follow_selection()
 
-    def _forget(self) -> None:
+    def _reset(self) -> None:
         self._listing = None
         self.table.experiments.clear()
         self.table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.notices.clear()
         self.filters.reset()
 
-    def _catch_up(self) -> None:
+    def _refresh(self) -> None:
         history = self._session.history
         earlier = self._listing
         if self.isVisible() and history is not None and not (earlier and earlier.history is history):
-            self._stack.setCurrentWidget(self._full if len(history) else self._empty)
+            self._stack.setCurrentWidget(self._content if len(history) else self._empty)
             self._session.quick(lambda: listing_of(history, earlier), self._show)
 
-    def _show(self, listing: Listing) -> None:
+    def _show(self, listing: ExperimentListing) -> None:
         before = self._listing
         self._listing = listing
-        self.filters.offer(listing)
+        self.filters.list_generations(listing)
         # While results are being typed, no row moves away from under the cursor.
         typing = self.table.editing or time.monotonic() < self._typing_until
         if not (typing and self.table.experiments.update(listing)):
-            self._narrow()
+            self._apply_filters()
         if not before or len(before.history) < len(listing.history):
             self.table.fit_columns()
             awaiting = np.flatnonzero(listing.history.states[self.table.table.rows] == "pending")
@@ -145,7 +144,7 @@ class ExperimentsPanel(QWidget):
                 self.table.scrollTo(self.table.table.index(int(awaiting[0]), 0), self.table.ScrollHint.PositionAtTop)
         self._hint_timer.start()
 
-    def _narrow(self) -> None:
+    def _apply_filters(self) -> None:
         if not (listing := self._listing):
             return
         rows = self.filters.rows(listing)
@@ -161,11 +160,11 @@ class ExperimentsPanel(QWidget):
         total = counted(len(rows), "experiment")
         self.count.setText(total if rows.all() else f"{rows.sum():,} of {total}")
 
-    def _enter(self, cells: Cells) -> None:
+    def _enter(self, cells: CellTexts) -> None:
         self._typing_until = time.monotonic() + TYPING_SECONDS
         self.notices.clear("failure")
         model = self.table.experiments
-        rows = dict[int, dict[str, str]]()
+        rows: dict[int, dict[str, str]] = {}
         for (at, column_at), text in cells.items():
             rows.setdefault(at, {"id": model.value(at, 0)})[model.shown[column_at].name] = text
         frame = pd.DataFrame(list(rows.values()), dtype=object)
@@ -181,7 +180,7 @@ class ExperimentsPanel(QWidget):
             self.notices.clear("failure")
             self._session.change(campaign.undo, self._session.say, self.notices.failure)
 
-    def _share_selection(self) -> None:
+    def _publish_selection(self) -> None:
         if self._listing and not self._syncing:
             self._syncing = True
             self._session.select(self._listing.history.ids[self.table.selected_rows()])
@@ -200,14 +199,16 @@ class ExperimentsPanel(QWidget):
         if self._listing:
             self._syncing = True
             self.table.select_rows(row for row, name in enumerate(self._listing.history.ids) if name in ids)
-            self._share_selection()
+            self._publish_selection()
             self._syncing = False
 
     def _look_for_outliers(self) -> None:
         if (campaign := self._session.campaign) and self.isVisible():
-            self._session.quick(lambda: campaign.insight().doubting(), self._hint, self.notices.failure, slow=True)
+            self._session.quick(
+                lambda: campaign.insight().doubting(), self._show_outliers, self.notices.failure, slow=True
+            )
 
-    def _hint(self, outliers: pd.DataFrame) -> None:
+    def _show_outliers(self, outliers: pd.DataFrame) -> None:
         self.table.experiments.hints = {(found.id, found.response): found.hint for found in outliers.itertuples()}
         self.table.experiments.repaint()
         ids = list(dict.fromkeys(outliers["id"]))

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDeleg
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui.experiments.listing import EDITABLE
-from softcombi_gui.ui.experiments.model import Cells, ExperimentModel
+from softcombi_gui.ui.experiments.model import CellTexts, ExperimentModel
 from softcombi_gui.ui.kit.tables import FrameView, Index
 
 # What a column must be wide enough for, though it may be empty as yet.
-_ROOM = {"state": "withdrawn" + " " * 8, "note": "A note of some length", "covariate": "2000-00-00"}
-_ROOM |= dict.fromkeys(("response", "objective"), "0.000e-00")
+_WIDTH_SAMPLES = {"state": "withdrawn" + " " * 8, "note": "A note of some length", "covariate": "2000-00-00"}
+_WIDTH_SAMPLES |= dict.fromkeys(("response", "objective"), "0.000e-00")
 
 
 class ExperimentTable(FrameView):
@@ -27,7 +27,7 @@ class ExperimentTable(FrameView):
         self.experiments = ExperimentModel()
         super().__init__(self.experiments)
         self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
-        self.setItemDelegate(_Typing(self))
+        self.setItemDelegate(_KeepTypingDelegate(self))
         self.setAccessibleName("Experiments")
 
     @property
@@ -38,7 +38,7 @@ class ExperimentTable(FrameView):
         super().fit_columns()
         self.horizontalHeader().setStretchLastSection(False)
         for place, column in enumerate(self.experiments.shown):
-            room = self.fontMetrics().horizontalAdvance(_ROOM.get(column.kind, "")) + 18
+            room = self.fontMetrics().horizontalAdvance(_WIDTH_SAMPLES.get(column.kind, "")) + 18
             self.setColumnWidth(place, max(self.columnWidth(place), room))
 
     def paste(self) -> None:
@@ -70,7 +70,7 @@ class ExperimentTable(FrameView):
     def _selected_cells(self) -> list[tuple[int, int]]:
         return [(index.row(), index.column()) for index in self.selectedIndexes()]
 
-    def _enter(self, cells: Cells) -> None:
+    def _enter(self, cells: CellTexts) -> None:
         model = self.experiments
         remedy = "Select the first cell to fill, and paste again."
         rows = {row for row, _ in cells}
@@ -86,7 +86,7 @@ class ExperimentTable(FrameView):
             model.entered.emit(cells)
 
 
-class _Typing(QStyledItemDelegate):
+class _KeepTypingDelegate(QStyledItemDelegate):
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """The last cell's result arrives while the next is being typed, and must not wipe it."""
         if not (isinstance(editor, QLineEdit) and editor.isModified()):

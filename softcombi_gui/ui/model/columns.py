@@ -10,6 +10,8 @@ NO_SAMPLE = "Equal inputs"
 
 
 class ColumnPicker(QWidget):
+    """Lists of a sheet's columns from which to pick the inputs and outputs, and the column that names the sample."""
+
     def __init__(self) -> None:
         super().__init__()
         self.inputs = QListWidget()

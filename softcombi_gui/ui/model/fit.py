@@ -1,5 +1,7 @@
 """A model's held-out predictions: a parity plot and the residuals."""
 
+import math
+
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -28,7 +30,8 @@ class FitPlots(QWidget):
         self.set_assessment(None)
 
     def set_assessment(self, assessment: Assessment | None) -> None:
-        self._assessment, shown = assessment, self.response.currentText()
+        self._assessment = assessment
+        shown = self.response.currentText()
         if assessment:
             self.response.clear()
             self.response.addItems(list(assessment.data.output_names))
@@ -50,7 +53,7 @@ class FitPlots(QWidget):
             return
         measured = measured[tested]
         predicted = predicted[tested]
-        shown = slice(None, None, -(-len(measured) // MOST_POINTS))
+        shown = slice(None, None, math.ceil(len(measured) / MOST_POINTS))
         size = 7 if len(measured) < 300 else 4
         ends = [min(measured.min(), predicted.min()), max(measured.max(), predicted.max())]
         self.parity.set_labels(f"Predicted {name}", f"Measured {name}")

@@ -11,7 +11,7 @@ from softcombi_gui.library.transfer import TransferTrial, matches, trying_in
 from softcombi_gui.models.dataset import FEWEST
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.tables import FrameView
-from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, drop_down, holding, label, row
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, Part, button, drop_down, holding, label, row
 from softcombi_gui.ui.model.errors import ErrorTable
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.runtime.session import Session, Work
@@ -20,6 +20,8 @@ NO_MATCH = "(none)"
 
 
 class LibraryTab(Tab):
+    """Lists the saved models, adds and removes them, and tries one in this campaign by transfer learning."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.library = Library()
@@ -51,8 +53,8 @@ class LibraryTab(Tab):
         self.add = button("Add from a file…", self._add, "file-import-outline")
         self.remove = button("Remove", self._remove, "delete-outline")
         actions = row(self.name, self.save, STRETCH, self.add, self.remove, gap=8)
-        settings = [label("Start from a saved model", "strong"), self.hint, holding(self._rows)]
-        self.lay_out([*settings], [self.transfer], self.comparison, (self.results, 1), actions)
+        settings: list[Part] = [label("Start from a saved model", "strong"), self.hint, holding(self._rows)]
+        self.lay_out(settings, [self.transfer], self.comparison, (self.results, 1), actions)
         self._names: list[str] = []
         self.update_controls()
 
@@ -61,7 +63,7 @@ class LibraryTab(Tab):
         self.comparison.hide()
 
     def catch_up(self) -> None:
-        self.session.quick(self.library.table, self._list, self.notices.failure)
+        self.session.quick(self.library.table, self._show_models, self.notices.failure)
 
     def update_controls(self) -> None:
         history = self.session.history
@@ -78,7 +80,7 @@ class LibraryTab(Tab):
     def _selected(self) -> str | None:
         return next((self._names[row] for row in self.models.selected_rows()), None)
 
-    def _list(self, table: pd.DataFrame) -> None:
+    def _show_models(self, table: pd.DataFrame) -> None:
         selected = self._selected()
         self._names = list(table["Name"])
         self.models.set_frame(table)
@@ -86,19 +88,19 @@ class LibraryTab(Tab):
         if selected in self._names:
             self.models.select_rows([self._names.index(selected)])
         else:
-            self._offer(None)
+            self._show_matching(None)
 
     def _load_selected(self) -> None:
         name = self._selected()
-        self.session.quick(lambda: self.library.load(name) if name else None, self._offer, self._unreadable)
+        self.session.quick(lambda: self.library.load(name) if name else None, self._show_matching, self._load_failed)
 
-    def _unreadable(self, error: Exception) -> None:
-        self._offer(None)
+    def _load_failed(self, error: Exception) -> None:
+        self._show_matching(None)
         self.notices.failure(error)
 
-    def _offer(self, model: SavedModel | None) -> None:
+    def _show_matching(self, model: SavedModel | None) -> None:
         """A row for each input and output. What the user has matched stays while the model does."""
-        before = self._stated() if model == self.model else {}
+        before = self._chosen_matches() if model == self.model else {}
         self.model = model
         self.matching = {}
         while self._rows.rowCount():
@@ -115,21 +117,21 @@ class LibraryTab(Tab):
                 self._rows.addRow(title, menu)
         self.update_controls()
 
-    def _stated(self) -> dict[str, str]:
+    def _chosen_matches(self) -> dict[str, str]:
         return {name: menu.currentText() if menu.currentIndex() else "" for name, menu in self.matching.items()}
 
     def _transfer(self) -> None:
-        self.start(self.transfer, self._trying, self._tried)
+        self.start(self.transfer, self._transfer_work, self._show_trial)
 
-    def _trying(self) -> Work:
+    def _transfer_work(self) -> Work:
         campaign = self.session.campaign
         model = self.model
-        stated = self._stated()
+        matched = self._chosen_matches()
         assert campaign and model
         self.comparison.hide()
-        return partial(trying_in, campaign, model, stated)
+        return partial(trying_in, campaign, model, matched)
 
-    def _tried(self, trial: TransferTrial) -> None:
+    def _show_trial(self, trial: TransferTrial) -> None:
         if trial.with_it:
             self.comparison.set_frame(trial.table)
         self.notices.post("success" if trial.used else "warning", "transfer", str(trial))

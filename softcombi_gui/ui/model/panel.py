@@ -18,7 +18,7 @@ TABS = ("Build", "Search", "Library")
 
 
 class ModelPanel(QWidget):
-    """The search and the library are built when they are first shown, and also work with no campaign."""
+    """The Build, Search and Library tabs. The last two are built when first shown, and also work with no campaign."""
 
     def __init__(self, session: Session, builder: Builder) -> None:
         super().__init__()
@@ -35,12 +35,12 @@ class ModelPanel(QWidget):
         self._spec: ModelSpec | None = None
         for title in TABS:
             self.tabs.addTab(holding(column()), title)
-        self._place("Build", builder)
-        self.tabs.currentChanged.connect(self._catch_up)
+        self._add_tab("Build", builder)
+        self.tabs.currentChanged.connect(self._refresh)
         purpose = "What learns from your results, and predicts the experiments that you have not run."
         self.setLayout(page("Model", purpose, (self.tabs, 1), actions=(self.automatic,)))
         session.opened.connect(self._reset)
-        session.changed.connect(self._catch_up)
+        session.changed.connect(self._refresh)
         self._reset()
 
     @staticmethod
@@ -52,13 +52,13 @@ class ModelPanel(QWidget):
     def show_tab(self, title: str) -> Tab:
         self.tabs.setCurrentIndex(TABS.index(title))
         if title not in self._built:
-            self._place(title, SearchTab(self.session) if title == "Search" else LibraryTab(self.session))
+            self._add_tab(title, SearchTab(self.session) if title == "Search" else LibraryTab(self.session))
         return self._built[title]
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        self._refresh()
 
-    def _place(self, title: str, tab: Tab) -> None:
+    def _add_tab(self, title: str, tab: Tab) -> None:
         self._built[title] = tab
         self.tabs.widget(TABS.index(title)).layout().addWidget(tab)  # type: ignore[union-attr]
         tab.show()
@@ -71,7 +71,7 @@ class ModelPanel(QWidget):
         self.tabs.setTabEnabled(0, self.session.campaign is not None)
         self.tabs.setCurrentIndex(0 if self.session.campaign else 1)
 
-    def _catch_up(self) -> None:
+    def _refresh(self) -> None:
         if self.isVisible():
             campaign = self.session.campaign
             self.session.quick(lambda: campaign and campaign.model, self._show_model)

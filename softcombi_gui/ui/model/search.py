@@ -36,6 +36,8 @@ TIPS = {
 
 
 class SearchTab(Tab):
+    """Runs the model search on the campaign or on a plain sheet, and shows the leaderboard as it fills."""
+
     inspect_requested = Signal(object)  # ModelSpec
 
     def __init__(self, session: Session) -> None:
@@ -76,7 +78,7 @@ class SearchTab(Tab):
 
         self.found: SearchResult | None = None
         self._sheet: tuple[Path, pd.DataFrame] | None = None
-        self._searched: Callable[[], Source] | None = None
+        self._searched_source: Callable[[], Source] | None = None
         self._on_campaign = False
         self._board: Leaderboard | None = None
         self._timer = QTimer(self, interval=REFRESH_MS, singleShot=True)
@@ -85,7 +87,7 @@ class SearchTab(Tab):
 
     def reset(self) -> None:
         super().reset()
-        self._forget()
+        self._clear_results()
         self.source.setCurrentIndex(0 if self.session.campaign else 1)
         self.update_controls()
 
@@ -119,31 +121,33 @@ class SearchTab(Tab):
             self.session.quick(lambda: (path, read_table(path)), self._take_sheet, self.notices.failure, slow=True)
 
     def _take_sheet(self, sheet: tuple[Path, pd.DataFrame]) -> None:
-        self._sheet = path, table = sheet
+        self._sheet = sheet
+        path, table = sheet
         self.sheet_name.setText(f"{path.name}: {len(table):,} rows")
         self.columns.set_table(table)
         self.update_controls()
 
     def _search(self) -> None:
-        self.start(self.search, self._searching, self._show, self._watch)
+        self.start(self.search, self._search_work, self._show, self._watch)
 
-    def _searching(self) -> Work:
+    def _search_work(self) -> Work:
         settings = self.form.value()
         campaign = self.session.campaign
         history = self.session.history
-        self._forget()
+        self._clear_results()
         self._on_campaign = self.source.currentIndex() == 0
         if self._on_campaign:
             assert campaign and history
-            self._searched = partial(campaign_source, campaign)
+            self._searched_source = partial(campaign_source, campaign)
             return lambda: search_models(campaign_data(history), settings, campaign.seed)
         assert self._sheet
         path, table = self._sheet
-        source = self._searched = partial(table_source, table, *self.columns.chosen(), f"the sheet {path.name}")
+        source = self._searched_source = partial(table_source, table, *self.columns.chosen(), f"the sheet {path.name}")
         return lambda: search_models(source().data, settings)
 
-    def _forget(self) -> None:
-        self.found = self._board = None
+    def _clear_results(self) -> None:
+        self.found = None
+        self._board = None
         self.estimate.hide()
         self.results.setCurrentWidget(self.empty)
 
@@ -170,7 +174,7 @@ class SearchTab(Tab):
     def _save(self) -> None:
         name = self.name.text().strip()
         spec = self._selected()
-        source = self._searched
+        source = self._searched_source
         assert source
 
         def saving() -> Job[object]:

@@ -8,15 +8,18 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.ui.kit.notices import Notices
-from softcombi_gui.ui.kit.widgets import Part, button, card, column, holding, row, scrolling
+from softcombi_gui.ui.kit.widgets import STRETCH, Part, button, card, column, holding, row, scrolling
 from softcombi_gui.ui.runtime.session import OnProgress, Session, Work
 from softcombi_gui.ui.runtime.tasks import Task
 
-SIDE = 310
+SIDE_WIDTH = 310
 
 
 class Tab(QWidget):
-    """Subclasses write `update_controls`, which is called whenever a job starts or ends."""
+    """The base of the Model panel's tabs. It runs one job at a time, with a Stop button and notices.
+
+    A subclass implements `update_controls`, which is called whenever a job starts or ends.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -28,8 +31,8 @@ class Tab(QWidget):
 
     def lay_out(self, settings: list[Part], actions: list[Part], *results: Part) -> None:
         """Settings that scroll, above their buttons, on the left; results on the right."""
-        side = card((scrolling(holding(column(*settings, None))), 1), *actions, self.stop)
-        side.setFixedWidth(SIDE)
+        side = card((scrolling(holding(column(*settings, STRETCH))), 1), *actions, self.stop)
+        side.setFixedWidth(SIDE_WIDTH)
         self.setLayout(row(side, (column(self.notices, *results), 1)))
         self.setContentsMargins(0, 10, 0, 0)
 
@@ -75,9 +78,9 @@ class Tab(QWidget):
     def choose(self, spec: ModelSpec) -> None:
         """Let this model drive the proposals."""
         if campaign := self.session.campaign:
-            said = f"Proposals now come from: {spec}"
+            message = f"Proposals now come from: {spec}"
             self.session.change(
-                lambda: campaign.set_model(spec), lambda _: self.session.say(said), self.notices.failure
+                lambda: campaign.set_model(spec), lambda _: self.session.say(message), self.notices.failure
             )
 
     def _ended(self) -> None:

@@ -9,16 +9,22 @@ from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal.labs import run_pending
 from softcombi_gui.strategies.request import Request
-from softcombi_gui.ui.optimise.review import Review, reviewing
+from softcombi_gui.ui.optimise.review import ProposalReview, reviewing
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.runtime.tasks import Task
 from softcombi_gui.wording import counted
 
-DWELL_MS = 700  # of auto-play on each proposal, long enough to see it
+DWELL_MS = 700  # how long auto-play shows each proposal
 PLAYED_AT_ONCE = 10
 
 
-class Conductor(QObject):
+class OptimiseController(QObject):
+    """The state machine behind the Optimise panel: idle, searching, reviewing a proposal, or storing it.
+
+    `search`, `review` and `storing` hold the state, and `changed` is emitted when it moves. Auto-play repeats the cycle
+    against the virtual lab. `request` reads the panel's settings.
+    """
+
     changed = Signal()
     started = Signal()
     stopped = Signal()  # the search, however it ended
@@ -31,11 +37,11 @@ class Conductor(QObject):
         self._session = session
         self._request = request
         self.search: Task | None = None
-        self.review: Review | None = None
+        self.review: ProposalReview | None = None
         self.storing = False
-        self.to_play = 0  # generations that auto-play has left
-        self._dwell = QTimer(self, interval=DWELL_MS, singleShot=True)
-        self._dwell.timeout.connect(self.run_in_lab)
+        self.generations_to_play = 0  # above 0 during auto-play
+        self._dwell_timer = QTimer(self, interval=DWELL_MS, singleShot=True)
+        self._dwell_timer.timeout.connect(self.run_in_lab)
         session.opened.connect(self.discard)
         session.changed.connect(self._drop_if_revised)
 
@@ -51,21 +57,24 @@ class Conductor(QObject):
         self.review = None
         self.started.emit()
         self.search = self._session.run(
-            partial(reviewing, campaign, request), self._found, self.progressed.emit, self._fail
+            partial(reviewing, campaign, request), self._take_review, self.progressed.emit, self._fail
         )
-        self.search.ended.connect(self._searched)
+        self.search.ended.connect(self._search_ended)
         self.changed.emit()
 
     def toggle_pause(self) -> None:
         if self.search:
-            (self.search.resume if self.search.paused else self.search.pause)()
+            if self.search.paused:
+                self.search.resume()
+            else:
+                self.search.pause()
             self.changed.emit()
 
     def discard(self) -> None:
         """Drop the search or the proposal, and stop playing."""
-        self.to_play = 0
+        self.generations_to_play = 0
         self.review = None
-        self._dwell.stop()
+        self._dwell_timer.stop()
         if self.search:
             self.search.cancel()
         self.discarded.emit()
@@ -89,14 +98,14 @@ class Conductor(QObject):
                 campaign.accept(review.draft)
             return f"The virtual lab ran {counted(run_pending(campaign), 'experiment')}"
 
-        self._store(measure, self._played)
+        self._store(measure, self._continue_playing)
 
     def toggle_play(self) -> None:
-        if self.to_play:
-            self.to_play = 0
-            self._dwell.stop()
+        if self.generations_to_play:
+            self.generations_to_play = 0
+            self._dwell_timer.stop()
         else:
-            self.to_play = PLAYED_AT_ONCE
+            self.generations_to_play = PLAYED_AT_ONCE
             history = self._session.history
             if not self.search and (self.review or (history and (history.states == "pending").any())):
                 self.run_in_lab()
@@ -109,43 +118,43 @@ class Conductor(QObject):
         if self.review and history is not None and self.review.draft.history.design != history.design:
             self.discard()
 
-    def _found(self, review: Review) -> None:
+    def _take_review(self, review: ProposalReview) -> None:
         self.review = review
-        if self.to_play and len(review.draft.history):
-            self._dwell.start()
+        if self.generations_to_play and len(review.draft.history):
+            self._dwell_timer.start()
 
-    def _searched(self) -> None:
+    def _search_ended(self) -> None:
         self.search = None
-        if not self._dwell.isActive():
-            self.to_play = 0
+        if not self._dwell_timer.isActive():
+            self.generations_to_play = 0
         self.stopped.emit()
         self.changed.emit()
 
-    def _played(self) -> None:
-        self.to_play = max(0, self.to_play - 1)
-        if self.to_play:
+    def _continue_playing(self) -> None:
+        self.generations_to_play = max(0, self.generations_to_play - 1)
+        if self.generations_to_play:
             self.propose()
 
     def _store(self, step: Callable[[Campaign], str], then: Callable[[], object] | None) -> None:
         if not (campaign := self._session.campaign) or self.storing or self.search:
             return
 
-        def stored(said: str) -> None:
+        def stored(message: str) -> None:
             self.storing = False
             self.review = None
-            self._session.say(said)
+            self._session.say(message)
             if then:
                 then()
 
         self.storing = True
-        self._session.change(partial(step, campaign), stored, self._fail).ended.connect(self._let_go)
+        self._session.change(partial(step, campaign), stored, self._fail).ended.connect(self._store_ended)
         self.changed.emit()
 
-    def _let_go(self) -> None:
+    def _store_ended(self) -> None:
         self.storing = False
         self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
-        self.to_play = 0
+        self.generations_to_play = 0
         self.failed.emit(error)
         self.changed.emit()

@@ -21,13 +21,16 @@ TESTED_AT = "Tested at"
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
+class ProposalReview:
+    """A draft generation, with its table for display and the decimals of that table's columns, by header."""
+
     draft: Draft
     table: pd.DataFrame
     decimals: dict[str, int]
 
 
-def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
+def reviewing(campaign: Campaign, request: Request) -> Job[ProposalReview]:
+    """Propose a generation, and tabulate its recipes, predictions and reasons."""
     draft = yield from campaign.proposing(request)
     rows = draft.history
     design = draft.history.design
@@ -40,24 +43,25 @@ def reviewing(campaign: Campaign, request: Request) -> Job[Review]:
         places = decimals_for(np.fmin(high - low, np.abs(value) / 10), digits=2)
         if places is not None:
             decimals[header] = places
-        form = ".3g" if places is None else f".{places}f"
+        number_format = ".3g" if places is None else f".{places}f"
         intervals = [
-            "" if np.isnan(start) else f"{start:{form}} to {end:{form}}" for start, end in zip(low, high, strict=True)
+            "" if np.isnan(start) else f"{start:{number_format}} to {end:{number_format}}"
+            for start, end in zip(low, high, strict=True)
         ]
         columns += [(header, value), ("90% interval", intervals)]
     columns.append(("Why this recipe", campaign.reasons(rows)))
     table = pd.concat([pd.Series(values, name=header) for header, values in columns], axis=1)
-    return Review(draft, table, decimals)
+    return ProposalReview(draft, table, decimals)
 
 
 def _recipes(rows: History) -> list[tuple[str, Any]]:
     """Test conditions stand apart, since they may be all that tells one row from the next."""
     design = rows.design
-    made = np.isin(np.arange(len(design.factors)), design.sample_columns)
+    in_sample = np.isin(np.arange(len(design.factors)), design.sample_columns)
 
     def written(part: Flags) -> list[str]:
         return [recipe_text(design, recipe) for recipe in np.where(part, rows.recipes, np.nan)]
 
-    if made.all():
-        return [(RECIPE, written(made))]
-    return [("Sample", rows.samples), (RECIPE, written(made)), (TESTED_AT, written(~made))]
+    if in_sample.all():
+        return [(RECIPE, written(in_sample))]
+    return [("Sample", rows.samples), (RECIPE, written(in_sample)), (TESTED_AT, written(~in_sample))]

@@ -50,9 +50,9 @@ class Driver:
         return self.tree.items.index_of(self.item(name), column).data()
 
     def checked(self):
-        """Wait for the verdict on what the editor shows, and return its design: None if it has problems."""
-        self.qtbot.waitUntil(lambda: self.panel.checker.verdict is not None, timeout=60_000)
-        return self.panel.checker.verdict.design
+        """Wait for the validation of what the editor shows, and return its design: None if it has problems."""
+        self.qtbot.waitUntil(lambda: self.panel.validator.result is not None, timeout=60_000)
+        return self.panel.validator.result.design
 
     def turn(self, page):
         bar = self.panel.tabs.tabBar()

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 from softcombi_gui.design.files import parse_design, read_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal.examples import EXAMPLES
-from softcombi_gui.ui.editor.exchange import read_items
-from softcombi_gui.ui.editor.items import written
+from softcombi_gui.ui.editor.file_import import read_items
+from softcombi_gui.ui.editor.items import serialise
 from softcombi_gui.ui.editor.pasting import elements_in, options_in
 from tests.ui.editor.driving import LEFT, MAX, REACH
 
@@ -18,7 +18,7 @@ NICKEL = {"name": "Ni", "min": "0.5", "max": "40", "step": "0.5", "unit": "wt%"}
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_design_comes_out_as_it_went_in(name):
     path = EXAMPLES[name].design_path
-    assert parse_design(written(read_items(path))[0]) == read_design(path)
+    assert parse_design(serialise(read_items(path))[0]) == read_design(path)
 
 
 def test_export_and_import_by_the_buttons(gold, answers, settle, tmp_path):

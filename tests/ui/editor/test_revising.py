@@ -98,7 +98,7 @@ def test_what_is_moved_keeps_its_past_and_a_copy_has_none(campaign, user):
     user.press(user.tree.duplicate_action)
     user.click("Wet")
     user.press(user.tree.duplicate_action)
-    assert user.panel.follower.renames == {"Ni": "Nickel"}
+    assert user.panel.sync.renames == {"Ni": "Nickel"}
 
 
 def test_unapplied_edits_outlive_the_editor_and_a_change_of_campaign(campaign, session, user, open_editor):
@@ -114,7 +114,7 @@ def test_unapplied_edits_outlive_the_editor_and_a_change_of_campaign(campaign, s
     session.set_campaign(campaign)
     later = open_editor()
     assert "restored" in later.panel.notices
-    assert later.panel.follower.renames == {"Ni": "Nickel"}
+    assert later.panel.sync.renames == {"Ni": "Nickel"}
     QTest.mouseClick(later.panel.discard_button, LEFT)
     assert not later.panel.unapplied
     later.panel.undo_action.trigger()

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from softcombi_gui.ui.editor.entry import renamed
 from softcombi_gui.ui.editor.tabs import FACTORS, RULES
-from softcombi_gui.ui.editor.typed import renamed
 from tests.ui.editor.driving import LEFT, NAME, fill, pick
 
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.design.xml import from_xml
-from softcombi_gui.ui.editor.items import written
-from softcombi_gui.ui.editor.model import ItemModel
+from softcombi_gui.ui.editor.items import serialise
+from softcombi_gui.ui.editor.model import DesignItemModel
 from tests.ui.editor.driving import (
     ALT,
     CTRL,
@@ -31,7 +31,7 @@ from tests.ui.editor.driving import (
 
 
 def xml(user):
-    return written(user.panel.document.root)[0]
+    return serialise(user.panel.document.root)[0]
 
 
 def drag(user, name, target, offset=0, modifier=Qt.KeyboardModifier.NoModifier):
@@ -124,7 +124,7 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
 
     said = {(item.tag, attribute) for item in user.panel.document.root.walk() for attribute in item.texts}
     assert said == {(tag, attribute) for tag, rule in GRAMMAR.items() for attribute in rule.attributes}
-    assert user.checked(), user.panel.checker.verdict.problems
+    assert user.checked(), user.panel.validator.result.problems
 
 
 def test_a_mistake_shows_on_its_row_while_it_is_typed_and_escape_takes_it_back(gold):
@@ -134,7 +134,7 @@ def test_a_mistake_shows_on_its_row_while_it_is_typed_and_escape_takes_it_back(g
     assert gold.checked() is None
     assert list(gold.panel.document.problems) == [gold.item("Fe")]
     assert gold.text("Fe", REACH) == "Its min, 55, is above its max, 40."
-    assert gold.panel.document.troubled(gold.item("Promoter"))
+    assert gold.panel.document.has_problems(gold.item("Promoter"))
     assert editor.isVisible()
     QTest.keyClick(editor, Key.Key_Escape)
     assert xml(gold) == before
@@ -245,7 +245,7 @@ def test_the_models_obey_qt_through_random_commands(gold, qtlog):
     panel, rng, before = gold.panel, random.Random(0), xml(gold)
     views = [gold.tree, panel.tabs.rules.view, *(table.view for table in panel.tabs.aims.tables.values())]
     warn = QAbstractItemModelTester.FailureReportingMode.Warning
-    testers = [QAbstractItemModelTester(model, warn) for model in panel.findChildren(ItemModel)]
+    testers = [QAbstractItemModelTester(model, warn) for model in panel.findChildren(DesignItemModel)]
     assert len(testers) == len(views)
     undo, redo = panel.document.undo, panel.document.redo
     for _ in range(60):

@@ -1,4 +1,4 @@
-"""What a typed value does: it is tidied, clears what it contradicts, and a new name is followed by all that use it."""
+"""Entering a value: it is normalised, attributes that it contradicts are cleared, and references follow a rename."""
 
 import re
 
@@ -6,8 +6,8 @@ from softcombi_gui.design.formula import TOKEN
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.items import COLUMN_TAGS, MEMBER_TAGS, Item, plain
-from softcombi_gui.ui.editor.words import GOALS
+from softcombi_gui.ui.editor.help_text import GOALS
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, MEMBER_TAGS, Item, sanitise
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
@@ -29,15 +29,17 @@ def quoted(name: str) -> str:
 
 
 def renamed(formula: str, old: str, new: str) -> str:
+    """The formula with each mention of the name `old` changed to `new`."""
+
     def spelt(token: re.Match[str]) -> str:
         return quoted(new) if (token["name"] or token["bracketed"] or "").strip() == old else token[0]
 
     return TOKEN.sub(spelt, formula)
 
 
-def tidy(attribute: str, text: str) -> tuple[str, str]:
+def normalise(attribute: str, text: str) -> tuple[str, str]:
     """The attribute that the text is meant for, and the text as a file spells it. Several steps are levels."""
-    text = plain(text)
+    text = sanitise(text)
     if attribute in ("step", "levels"):
         values = [with_point(value) for value in re.split(r",?\s+|;\s*", text) if value]
         return "levels" if len(values) > 1 else attribute, " ".join(values)
@@ -46,14 +48,15 @@ def tidy(attribute: str, text: str) -> tuple[str, str]:
     return attribute, with_point(text) if attribute in NUMBERS else text
 
 
-def enter(document: Document, item: Item, attribute: str, text: str) -> None:
-    attribute, text = tidy(attribute, text)
+def enter_value(document: Document, item: Item, attribute: str, text: str) -> None:
+    """Set an attribute from typed text, with all that follows from it. Call it inside `Document.change` or `typing`."""
+    attribute, text = normalise(attribute, text)
     if attribute == "step" and not text:
         document.set(item, "levels", "")  # they are shown in the step's place
     if text == item[attribute]:
         return
     if attribute == "name":
-        _follow_name(document, item, text)
+        _rename_references(document, item, text)
     elif attribute == "goal" and text != "target":
         document.set(item, "value", "")
     elif attribute == "formula" and any(text == other.name for other in document.root.find("response", "element")):
@@ -64,7 +67,7 @@ def enter(document: Document, item: Item, attribute: str, text: str) -> None:
     document.set(item, attribute, text)
 
 
-def offers(root: Item, item: Item, attribute: str) -> dict[str, str] | None:
+def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None:
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
@@ -80,11 +83,12 @@ def offers(root: Item, item: Item, attribute: str) -> dict[str, str] | None:
     return {name: name for name in names if name}
 
 
-def takes(item: Item, attribute: str) -> bool:
+def has_attribute(item: Item, attribute: str) -> bool:
+    """Whether the grammar allows this attribute on the item."""
     return attribute in GRAMMAR[item.tag].attributes
 
 
-def namesakes(root: Item, item: Item) -> list[Item]:
+def same_namespace(root: Item, item: Item) -> list[Item]:
     """The other items whose names this one's must differ from."""
     if item.tag in COLUMN_TAGS:
         return [other for other in root.find(*COLUMN_TAGS) if other is not item]
@@ -93,7 +97,7 @@ def namesakes(root: Item, item: Item) -> list[Item]:
     return []
 
 
-def _follow_name(document: Document, item: Item, new: str) -> None:
+def _rename_references(document: Document, item: Item, new: str) -> None:
     root = document.root
     old = item.name
     if item.tag in REFERRING_TAGS:
@@ -101,14 +105,14 @@ def _follow_name(document: Document, item: Item, new: str) -> None:
         for attribute in ("option", "min", "max"):
             document.set(item, attribute, "")
         return
-    others = {other.name for other in namesakes(root, item)}
+    others = {other.name for other in same_namespace(root, item)}
     if not old or not new or old in others or new in others:
-        return  # once two items share a name, nothing could tell whose a mention is
+        return  # with a blank or a shared name, a reference is ambiguous
     if item.tag in COLUMN_TAGS:
-        for user in root.find(*REFERRING_TAGS, "limit"):
-            attribute = "response" if user.tag == "limit" else "name"
-            if user[attribute] == old:
-                document.set(user, attribute, new)
+        for referrer in root.find(*REFERRING_TAGS, "limit"):
+            attribute = "response" if referrer.tag == "limit" else "name"
+            if referrer[attribute] == old:
+                document.set(referrer, attribute, new)
         for objective in root.find("objective"):
             document.set(objective, "formula", renamed(objective["formula"], old, new))
     elif item.tag == "option" and item.parent:
@@ -116,6 +120,6 @@ def _follow_name(document: Document, item: Item, new: str) -> None:
             if (clause.name, clause["option"]) == (item.parent.name, old):
                 document.set(clause, "option", new)
     elif item.tag == "descriptor" and item.parent and item.parent.parent:
-        for twin in item.parent.parent.find("descriptor"):
-            if twin.name == old:
-                document.set(twin, "name", new)
+        for descriptor in item.parent.parent.find("descriptor"):
+            if descriptor.name == old:
+                document.set(descriptor, "name", new)

@@ -1,4 +1,4 @@
-"""How the editor explains each part of a design, and reads rules aloud."""
+"""The editor's help texts, and its rules and problems put into words."""
 
 import re
 from dataclasses import replace
@@ -65,7 +65,9 @@ def help_for(tag: str, attribute: str) -> str:
 def bounds_text(low: str, high: str) -> str:
     if low and high:
         return f"exactly {low}" if low == high else f"{low} to {high}"
-    return f"at least {low}" if low else f"at most {high}" if high else ""
+    if low:
+        return f"at least {low}"
+    return f"at most {high}" if high else ""
 
 
 def badges(item: Item) -> str:
@@ -81,7 +83,7 @@ def badges(item: Item) -> str:
     return " · ".join(badge for badge, shown in found.items() if shown)
 
 
-def sentence(rule: Item) -> str:
+def rule_sentence(rule: Item) -> str:
     """A rule in words, such as "Never Charcoal with Co-precipitation"."""
     bounds = bounds_text(rule["min"], rule["max"]) or _BLANK
     if rule.tag == "forbid":
@@ -105,9 +107,9 @@ def _clause(clause: Item) -> str:
 
 def _term(term: Item) -> str:
     size = term["factor"].lstrip("+-")
-    return f"{'−' if term['factor'].startswith('-') else '+'} {'' if size in ('', '1') else f'{size} × '}" + (
-        term.name or _BLANK
-    )
+    sign = "−" if term["factor"].startswith("-") else "+"
+    coefficient = "" if size in ("", "1") else f"{size} × "
+    return f"{sign} {coefficient}{term.name or _BLANK}"
 
 
 def reworded(problem: Problem, item: Item) -> Problem:
@@ -118,8 +120,8 @@ def reworded(problem: Problem, item: Item) -> Problem:
     return replace(problem, cause=cause, remedy=remedy)
 
 
-def place_of(item: Item) -> str:
-    """What to say before one of the item's problems."""
+def problem_prefix(item: Item) -> str:
+    """The item's place, such as "Rule 2: ", to put before one of its problems."""
     rule = next((holder for holder in item.lineage() if holder.tag in ("forbid", "linear", "count")), None)
     if rule:
         return f"Rule {rule.row + 1}: "

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 _TITLES = {"name": "Column", "summary": "Step", "old": "Was", "new": "Became", "action": "No."}
 
 
-class PastDialog(QDialog):
+class HistoryDialog(QDialog):
+    """Tables of the campaign's steps, corrections and generations, newest first, with Undo and Redo."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         assert session.campaign
@@ -31,20 +33,20 @@ class PastDialog(QDialog):
         self.notices = Notices()
         for name, table in self.tables.items():
             tabs.addTab(table, name)
-        self.undo = button("Undo the last step", lambda: self._take(self._campaign.undo), "undo")
-        self.redo = button("Redo", lambda: self._take(self._campaign.redo), "redo")
+        self.undo = button("Undo the last step", lambda: self._perform(self._campaign.undo), "undo")
+        self.redo = button("Redo", lambda: self._perform(self._campaign.redo), "redo")
         purpose = label("Nothing is ever erased: a step that is undone stays on record, and can be redone.", "muted")
         buttons = row(self.undo, self.redo, STRETCH, button("Close", self.accept))
         self.setLayout(column(purpose, (tabs, 1), self.notices, buttons, margin=MARGIN))
         self.resize(860, 500)
-        session.changed.connect(self._ask)
-        self._ask()
+        session.changed.connect(self._refresh)
+        self._refresh()
 
-    def _take(self, step: Any) -> None:
+    def _perform(self, step: Any) -> None:
         self.notices.clear()
         self._session.change(step, self._session.say, self.notices.failure)
 
-    def _ask(self) -> None:
+    def _refresh(self) -> None:
         campaign = self._campaign
         self._session.read(lambda: (_tables(campaign), campaign.undoable, campaign.redoable), self._show)
 

@@ -17,45 +17,47 @@ if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
 
 
-class Mark(NamedTuple):
+class ExperimentAction(NamedTuple):
+    """An entry of the menu. `applies` masks the experiments that it suits; `perform` returns a message."""
+
     icon: str
     tip: str
     applies: Callable[[History], Flags]
-    do: Callable[["Campaign", list[str]], str]
+    perform: Callable[["Campaign", list[str]], str]
 
 
-MARKS = {
-    "Mark as failed": Mark(
+ACTIONS = {
+    "Mark as failed": ExperimentAction(
         "close",
         "It could not be made or run. Proposals learn to avoid what fails.",
         lambda history: np.isin(history.states, ["pending", "measured"]),
         lambda campaign, ids: campaign.fail(ids),
     ),
-    "Withdraw": Mark(
+    "Withdraw": ExperimentAction(
         "minus",
         "It will not be run, and is not proposed again.",
         lambda history: history.states == "pending",
         lambda campaign, ids: campaign.withdraw(ids),
     ),
-    "Restore": Mark(
+    "Restore": ExperimentAction(
         "restore",
         "It is no longer failed or withdrawn.",
         lambda history: np.isin(history.states, ["failed", "withdrawn"]),
         lambda campaign, ids: campaign.restore(ids),
     ),
-    "Exclude from the model": Mark(
+    "Exclude from the model": ExperimentAction(
         "eye-off-outline",
         "Keep the result, but do not learn from it.",
         lambda history: np.isin(history.states, ["measured", "failed"]) & ~history.excluded,
         lambda campaign, ids: campaign.exclude(ids),
     ),
-    "Include again": Mark(
+    "Include again": ExperimentAction(
         "eye-outline",
         "Learn from the result again.",
         lambda history: history.excluded,
         lambda campaign, ids: campaign.exclude(ids, False),
     ),
-    "Repeat": Mark(
+    "Repeat": ExperimentAction(
         "repeat",
         "Add a replicate to the experiments that await results. Replicates show how noisy the lab is.",
         lambda history: history.states != "withdrawn",
@@ -64,30 +66,30 @@ MARKS = {
 }
 
 
-class MarkMenu(QMenu):
-    """Each entry acts on those of the selected experiments that it suits."""
+class ExperimentMenu(QMenu):
+    """The menu of `ACTIONS`. Each entry acts on those of the selected experiments that it suits."""
 
     def __init__(self, session: Session, notices: Notices, parent: QWidget) -> None:
         super().__init__(parent, toolTipsVisible=True)
         self._session = session
         self._notices = notices
-        self.entries = {text: self.addAction(text, partial(self._do, mark)) for text, mark in MARKS.items()}
-        for text, mark in MARKS.items():
-            theme.set_icon(self.entries[text], mark.icon, "muted")
-            self.entries[text].setToolTip(mark.tip)
-        self.aboutToShow.connect(self._enable)
+        self.entries = {text: self.addAction(text, partial(self._perform, action)) for text, action in ACTIONS.items()}
+        for text, action in ACTIONS.items():
+            theme.set_icon(self.entries[text], action.icon, "muted")
+            self.entries[text].setToolTip(action.tip)
+        self.aboutToShow.connect(self._update_enabled)
 
-    def _suited(self, mark: Mark) -> list[str]:
+    def _applicable_ids(self, action: ExperimentAction) -> list[str]:
         history = self._session.history
-        return (
-            [name for name in history.ids[mark.applies(history)] if name in self._session.selection] if history else []
-        )
+        if not history:
+            return []
+        return [name for name in history.ids[action.applies(history)] if name in self._session.selection]
 
-    def _enable(self) -> None:
-        for text, mark in MARKS.items():
-            self.entries[text].setEnabled(bool(self._suited(mark)))
+    def _update_enabled(self) -> None:
+        for text, action in ACTIONS.items():
+            self.entries[text].setEnabled(bool(self._applicable_ids(action)))
 
-    def _do(self, mark: Mark) -> None:
-        if (campaign := self._session.campaign) and (ids := self._suited(mark)):
+    def _perform(self, action: ExperimentAction) -> None:
+        if (campaign := self._session.campaign) and (ids := self._applicable_ids(action)):
             self._notices.clear("failure")
-            self._session.change(partial(mark.do, campaign, ids), self._session.say, self._notices.failure)
+            self._session.change(partial(action.perform, campaign, ids), self._session.say, self._notices.failure)

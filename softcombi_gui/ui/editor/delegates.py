@@ -7,20 +7,20 @@ from PySide6.QtCore import QAbstractItemModel, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from softcombi_gui.ui.editor.entry import choices_for
+from softcombi_gui.ui.editor.help_text import badges
 from softcombi_gui.ui.editor.items import Item
-from softcombi_gui.ui.editor.model import Index, ItemModel, Role
-from softcombi_gui.ui.editor.typed import offers
-from softcombi_gui.ui.editor.words import badges
+from softcombi_gui.ui.editor.model import DesignItemModel, Index, Role
 from softcombi_gui.ui.kit import theme
 
 ROW_HEIGHT = 26
 _ICON_ROOM = 36
 
 
-class Cells(QStyledItemDelegate):
-    """What is typed goes to all the selected rows, unless it is a name."""
+class CellDelegate(QStyledItemDelegate):
+    """Edits a cell with a line or a combo box. What is typed goes to all the selected rows, unless it is a name."""
 
-    def __init__(self, model: ItemModel, selected: Callable[[], list[Item]], parent: QObject) -> None:
+    def __init__(self, model: DesignItemModel, selected: Callable[[], list[Item]], parent: QObject) -> None:
         super().__init__(parent)
         self._model = model
         self._selected = selected
@@ -31,12 +31,12 @@ class Cells(QStyledItemDelegate):
         item = model.item(index)
         text = index.data(Role.EditRole)
         attribute = model.columns[column].attribute_of(item)
-        alike = [other for other in self._selected() if model.columns[column].attribute_of(other) == attribute]
-        items = alike if item in alike and attribute != "name" else [item]
+        same_attribute = [other for other in self._selected() if model.columns[column].attribute_of(other) == attribute]
+        items = same_attribute if item in same_attribute and attribute != "name" else [item]
         editor: QLineEdit | QComboBox
-        if (choices := offers(model.document.root, item, attribute)) is None:
+        if (choices := choices_for(model.document.root, item, attribute)) is None:
             editor = QLineEdit(text, parent)
-            editor.textChanged.connect(lambda text: model.type_in(items, column, text, editor))
+            editor.textChanged.connect(lambda text: model.enter_text(items, column, text, editor))
             return editor
         editor = box = QComboBox(parent)
         for value, label in choices.items():
@@ -47,9 +47,9 @@ class Cells(QStyledItemDelegate):
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.setCompleter(None)  # type: ignore[arg-type]
             box.setEditText(text)
-            box.editTextChanged.connect(lambda text: model.type_in(items, column, text, box))
+            box.editTextChanged.connect(lambda text: model.enter_text(items, column, text, box))
         else:
-            box.currentIndexChanged.connect(lambda: model.type_in(items, column, box.currentData(), box))
+            box.currentIndexChanged.connect(lambda: model.enter_text(items, column, box.currentData(), box))
             box.activated.connect(lambda: self._finish(box))
             QTimer.singleShot(0, box, box.showPopup)
         return editor
@@ -58,10 +58,10 @@ class Cells(QStyledItemDelegate):
         """The editor is never refilled: the tidied text would replace what is being typed."""
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        self._model.document.settle()
+        self._model.document.commit()
 
     def destroyEditor(self, editor: QWidget, index: Index) -> None:
-        self._model.document.abandon(editor)  # what was not settled has been escaped from
+        self._model.document.rollback(editor)  # anything not committed by now was cancelled with Escape
         super().destroyEditor(editor, index)
 
     def _finish(self, editor: QWidget) -> None:
@@ -69,8 +69,8 @@ class Cells(QStyledItemDelegate):
         self.closeEditor.emit(editor)
 
 
-class FirstCells(Cells):
-    """The first column: it sets the height of the rows, and follows a name with what no column shows."""
+class FirstColumnDelegate(CellDelegate):
+    """Also sets the height of the rows, and paints badges after the name for the settings that have no column."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         size = super().sizeHint(option, index)

@@ -19,16 +19,17 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from softcombi_gui.models.building import learner_for
 
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, drain
-from softcombi_gui.models.building import learner_for
 from softcombi_gui.models.dataset import Dataset, campaign_data
 from softcombi_gui.models.folds import splits
+from softcombi_gui.models.registry import MODELS, model_kind
 from softcombi_gui.models.selection.grid import SearchSettings, candidates
 from softcombi_gui.models.selection.successive_halving import SuccessiveHalving, search_models
-from softcombi_gui.models.spec import KIND_TITLES, ModelSpec
+from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import sample
 from softcombi_gui.strategies.generation import propose_generation
@@ -101,7 +102,8 @@ def large() -> None:
     recipes = sample(compile_design(lab.design), 10_000, rng)
     history = History.of(lab.design, recipes, lab.measure(recipes, rng))
     print("| On 10,000 results | Seconds | Longest step, ms |")
-    for kind, title in KIND_TITLES.items():
+    for kind in MODELS:
+        title = model_kind(kind).title
         spec = ModelSpec(kind=kind)
         drain(propose_generation(history.rows(slice(800)), Request(size=2), spec, 0, {}))  # loads the compiled code
         _, seconds, step = timed(propose_generation(history, Request(size=48), spec, 0, {}))

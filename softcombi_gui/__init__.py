@@ -1,33 +1,66 @@
 """SoftCombi designs catalysis experiments, a generation at a time."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
-    from softcombi_gui.campaign.optimise import optimise
+    from softcombi_gui.campaign.optimise import optimise, optimising
     from softcombi_gui.errors import SoftCombiError
+    from softcombi_gui.jobs import drain
     from softcombi_gui.library.folder import Library
     from softcombi_gui.library.training import train
     from softcombi_gui.models.spec import ModelSpec
     from softcombi_gui.rehearsal.api import rehearse
+    from softcombi_gui.rehearsal.examples import EXAMPLES
+    from softcombi_gui.rehearsal.labs import Lab, lab_for, run_pending
+    from softcombi_gui.rehearsal.play import play
+    from softcombi_gui.strategies.request import Request
 
 __version__ = "0.1.0"
-__all__ = ["Campaign", "Library", "ModelSpec", "SoftCombiError", "optimise", "rehearse", "train"]
+__all__ = [
+    "EXAMPLES",
+    "Campaign",
+    "Lab",
+    "Library",
+    "ModelSpec",
+    "Request",
+    "SoftCombiError",
+    "drain",
+    "lab_for",
+    "optimise",
+    "optimising",
+    "play",
+    "rehearse",
+    "run_pending",
+    "train",
+]
 
 # Loaded on first use, so that the window and `--help` do not wait for the numerical libraries.
-_HOMES = {
+_MODULES = {
     "Campaign": "campaign.api",
+    "EXAMPLES": "rehearsal.examples",
+    "Lab": "rehearsal.labs",
     "Library": "library.folder",
     "ModelSpec": "models.spec",
+    "Request": "strategies.request",
     "SoftCombiError": "errors",
-    "train": "library.training",
+    "drain": "jobs",
+    "lab_for": "rehearsal.labs",
     "optimise": "campaign.optimise",
+    "optimising": "campaign.optimise",
+    "play": "rehearsal.play",
     "rehearse": "rehearsal.api",
+    "run_pending": "rehearsal.labs",
+    "train": "library.training",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return resolve_name(f"{__name__}.{_MODULES[name]}:{name}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -22,16 +22,19 @@ from softcombi_gui.experiments.changes import Changes
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.typed import Ids, id_list
 from softcombi_gui.jobs import Job, drain
-from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.models.selection.grid import SearchSettings
+from softcombi_gui.models.spec import ModelSpec, as_model_spec
+from softcombi_gui.settings import keywords
 from softcombi_gui.store.journal import Journal
 from softcombi_gui.store.location import Location
+from softcombi_gui.strategies.classic.settings import ClassicSettings
+from softcombi_gui.strategies.guided.settings import GuidedSettings
 from softcombi_gui.strategies.request import Request, request_for
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from softcombi_gui.campaign.proposing import Draft
-    from softcombi_gui.insight.api import Insight
     from softcombi_gui.library.saved_model import SavedModel
     from softcombi_gui.library.transfer import TransferTrial
     from softcombi_gui.models.selection.assessment import Assessment
@@ -61,46 +64,32 @@ class Campaign(CampaignQueries):
             seed = secrets.randbelow(1_000_000)
         elif not hasattr(seed, "__index__") or not 0 <= seed < 2**63:
             raise SoftCombiError(f"The seed is {seed!r}.", "Give a whole number from 0 up, of at most 18 digits.")
-        book = Repository(Journal(Location.of(path, name)))
-        book.start(to_xml(sound_design(design)), operator.index(seed), example)
-        book.page()
-        return cls(book)
+        repository = Repository(Journal(Location.of(path, name)))
+        repository.start(to_xml(sound_design(design)), operator.index(seed), example)
+        repository.snapshot()
+        return cls(repository)
 
     @classmethod
     def open(cls, path: Where, name: str | None = None) -> "Campaign":
-        book = Repository(Journal(Location.of(path, name)))
-        book.journal.check()
-        book.page()
-        return cls(book)
+        repository = Repository(Journal(Location.of(path, name)))
+        repository.journal.check()
+        repository.snapshot()
+        return cls(repository)
 
     @staticmethod
     def names_at(url: str) -> list[str]:
         """The campaigns on a database server."""
         return Journal(Location.of(url)).names()
 
-    # What it has learnt.
-
-    def insight(self) -> "Insight":
-        """The analyses, each as a table: `insight().best()`, `.elements()`, `.outlook()` and so on."""
-        from softcombi_gui.campaign.insight import insight_of
-
-        return insight_of(self)
-
-    def report(self, out: Where) -> None:
-        """Write the design, the method and the analyses as one HTML file."""
-        from softcombi_gui.campaign.reporting import reporting
-
-        drain(reporting(self, Path(out)))
-
     # Proposing.
 
+    @keywords(Request, GuidedSettings, ClassicSettings, without=["settings"])
     def propose(
         self, size: int, *, out: Where | None = None, batch_mass: float | None = None, **settings: Any
     ) -> "DataFrame":
         """Propose and store the next generation, and write its sheet if `out` is given.
 
-        The settings are the fields of `Request` (strategy, samples, reference, repeat_best, shuffle) and those of
-        the strategy itself. Returns the ids, the factors and the predictions.
+        Returns the ids, the factors and the predictions.
         """
         from softcombi_gui.campaign.proposing import proposal_frame
 
@@ -115,19 +104,23 @@ class Campaign(CampaignQueries):
         """Work out the next generation, and store nothing. With `out`, first see that its sheet can be written."""
         from softcombi_gui.campaign.proposing import drafting
 
-        page = self._book.page()
+        if not isinstance(request, Request):
+            raise SoftCombiError(f"{request!r} is not a Request.", "Write, for example, proposing(Request(size=12)).")
+        snapshot = self._repository.snapshot()
         if out is not None:
             from softcombi_gui.sheets.exporting.writing import check_destination
 
-            check_destination(out, History.of(page.ledger.design), batch_mass)
-        return (yield from drafting(page, request))
+            check_destination(out, History.of(snapshot.state.design), batch_mass)
+        return (yield from drafting(snapshot, request))
 
     def accept(self, draft: "Draft", out: Where | None = None, batch_mass: float | None = None) -> None:
         """Store a draft and write its sheet: both, or neither."""
         if out is None:
-            self._book.write(draft.action_for)
+            self._repository.write(draft.action_for)
         else:
-            self._book.write(draft.action_for, partial(exporting.provisional_sheet, Path(out), self.name, batch_mass))
+            self._repository.write(
+                draft.action_for, partial(exporting.provisional_sheet, Path(out), self.name, batch_mass)
+            )
 
     def reasons(self, rows: History) -> list[str]:
         """Why to run each experiment of a draft."""
@@ -156,7 +149,7 @@ class Campaign(CampaignQueries):
         return plan_import(self, sheet, ImportOptions(**options))
 
     def apply(self, changes: Changes) -> str:
-        return self._write(lambda page: changes_action(page, changes))
+        return self._write(lambda snapshot: changes_action(snapshot, changes))
 
     def withdraw(self, ids: Ids) -> str:
         """Take pending experiments off the list. Their recipes are not proposed again."""
@@ -189,13 +182,17 @@ class Campaign(CampaignQueries):
 
     # Models.
 
-    def set_model(self, spec: ModelSpec) -> None:
-        """Choose the model that drives the proposals."""
+    def set_model(self, spec: ModelSpec | str) -> None:
+        """Choose the model that drives the proposals. A name, such as "trees", stands for that kind's defaults."""
+        spec = as_model_spec(spec)
         action = {"kind": "model", "summary": f"Chose the model: {spec.title}", "model": spec.model_dump(mode="json")}
-        self._book.write(lambda page: None if ModelSpec.model_validate(page.ledger.model) == spec else action)
+        self._repository.write(
+            lambda snapshot: None if ModelSpec.model_validate(snapshot.state.model) == spec else action
+        )
 
+    @keywords(SearchSettings)
     def train(self, use: bool = False, **settings: Any) -> "SearchResult":
-        """Search for a model, with the settings of `SearchSettings`. With `use`, the best drives the proposals."""
+        """Search for a model. With `use`, the best drives the proposals."""
         from softcombi_gui.library.training import searching
 
         found = drain(searching(self.history(), settings, self.seed))
@@ -203,11 +200,11 @@ class Campaign(CampaignQueries):
             self.set_model(found.best)
         return found
 
-    def cross_validate(self, spec: ModelSpec | None = None) -> "Assessment":
+    def cross_validate(self, spec: ModelSpec | str | None = None) -> "Assessment":
         """How well a model, by default the one in use, predicts results that it has not seen."""
         from softcombi_gui.models.selection.validation import cross_validate
 
-        return drain(cross_validate(self.history(), spec or self.model, self.seed))
+        return drain(cross_validate(self.history(), as_model_spec(spec or self.model), self.seed))
 
     def transfer(self, model: "SavedModel", match: Mapping[str, str] | None = None) -> "TransferTrial":
         """Start from a library model, unless that hurts. `match` has the design's names for the model's."""
@@ -230,9 +227,7 @@ class Campaign(CampaignQueries):
         """What `revise` would do, and what it needs to be told. Stores nothing."""
         from softcombi_gui.design.files import sound_design
 
-        return planning.plan_revision(
-            self._ledger, sound_design(design), renames or {}, values or {}, conversions or {}
-        )
+        return planning.plan_revision(self._state, sound_design(design), renames or {}, values or {}, conversions or {})
 
     def revise(
         self,
@@ -251,12 +246,12 @@ class Campaign(CampaignQueries):
         sound = sound_design(design)
         plans = []
 
-        def compose(page: Snapshot) -> Action | None:
-            plans.append(planning.plan_revision(page.ledger, sound, renames or {}, values or {}, conversions or {}))
+        def compose(snapshot: Snapshot) -> Action | None:
+            plans.append(planning.plan_revision(snapshot.state, sound, renames or {}, values or {}, conversions or {}))
             plans[-1].require_answers("" if isinstance(design, Design) else str(design))
             return plans[-1].action
 
-        self._book.write(compose)
+        self._repository.write(compose)
         return plans[-1]
 
     # Taking things back.
@@ -264,23 +259,23 @@ class Campaign(CampaignQueries):
     @property
     def undoable(self) -> str | None:
         """What `undo` would take back."""
-        return next((step.summary for step in self._book.page().done[-1:]), None)
+        return next((step.summary for step in self._repository.snapshot().done[-1:]), None)
 
     @property
     def redoable(self) -> str | None:
-        return next((step.summary for step in self._book.page().undone[-1:]), None)
+        return next((step.summary for step in self._repository.snapshot().undone[-1:]), None)
 
     def undo(self) -> str:
         """Take back the latest action that is still in force, whoever made it."""
-        return self._write(lambda page: self._book.reversal("undo", page))
+        return self._write(lambda snapshot: self._repository.reversal("undo", snapshot))
 
     def redo(self) -> str:
-        return self._write(lambda page: self._book.reversal("redo", page))
+        return self._write(lambda snapshot: self._repository.reversal("redo", snapshot))
 
     def _write(self, compose: Callable[[Snapshot], Action | None]) -> str:
-        action = self._book.write(compose)
+        action = self._repository.write(compose)
         return action["summary"] if action else UNCHANGED
 
     def _add(self, compose: Callable[[Snapshot], Action | None]) -> list[str]:
-        action = self._book.write(compose)
+        action = self._repository.write(compose)
         return action["rows"]["ids"] if action else []

@@ -18,37 +18,37 @@ from softcombi_gui.experiments.typed import recipe_value
 from softcombi_gui.wording import listed
 
 
-def marking(ids: list[str], kind: Kind, value: Cell, summary: str, page: Snapshot) -> Action | None:
+def marking(ids: list[str], kind: Kind, value: Cell, summary: str, snapshot: Snapshot) -> Action | None:
     """Give these experiments one state, note or exclusion. `summary` has {} for their ids."""
-    ledger = page.ledger
-    old = {name: ledger.cell(ledger.row_of(name), kind) for name in ids}
+    state = snapshot.state
+    old = {name: state.cell(state.row_of(name), kind) for name in ids}
     if kind == "state" and value == "withdrawn" and (run := [n for n in ids if old[n] in ("measured", "failed")]):
         cause = f"Only pending experiments can be withdrawn, unlike {listed(run)}."
         raise SoftCombiError(cause, "To set a result aside, exclude it.")
     updates = [Update(name, kind, "", old[name], value) for name in ids]
-    return changes_action(page, Changes(updates), summary.format(listed(ids)))
+    return changes_action(snapshot, Changes(updates), summary.format(listed(ids)))
 
 
-def replicating(ids: list[str], page: Snapshot) -> Action | None:
-    ledger = page.ledger
-    rows = [ledger.row_of(name) for name in ids]
+def replicating(ids: list[str], snapshot: Snapshot) -> Action | None:
+    state = snapshot.state
+    rows = [state.row_of(name) for name in ids]
     notes = np.array([f"Replicate of {name}" for name in ids], object)
-    new = Additions(ledger.history.recipes[rows], samples=ledger.samples[rows], notes=notes)
-    return changes_action(page, Changes(additions=new), f"Added replicates of {listed(ids)}")
+    new = Additions(state.history.recipes[rows], samples=state.samples[rows], notes=notes)
+    return changes_action(snapshot, Changes(additions=new), f"Added replicates of {listed(ids)}")
 
 
-def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, page: Snapshot) -> Action:
+def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, snapshot: Snapshot) -> Action:
     from softcombi_gui.search.moves import fault
 
-    ledger = page.ledger
-    values = _recipe_of(ledger.design, recipe) if hasattr(recipe, "items") else np.asarray(recipe, float).ravel()
-    if len(values) != len(ledger.design.factors):
-        cause = f"The recipe has {len(values)} values, and the design {len(ledger.design.factors)} factors."
+    state = snapshot.state
+    values = _recipe_of(state.design, recipe) if hasattr(recipe, "items") else np.asarray(recipe, float).ravel()
+    if len(values) != len(state.design.factors):
+        cause = f"The recipe has {len(values)} values, and the design {len(state.design.factors)} factors."
         raise SoftCombiError(cause, "Give the values by name.")
-    if why := fault(compile_design(ledger.design), values):
+    if why := fault(compile_design(state.design), values):
         raise SoftCombiError(f"The design does not allow this recipe. {why}", "Correct it, or revise the design.")
-    generations = np.array([ledger.next_generation if upcoming else 0])
-    rows = stored_rows(page, Additions(values[None], notes=np.array([note], object), generations=generations))
+    generations = np.array([state.next_generation if upcoming else 0])
+    rows = stored_rows(snapshot, Additions(values[None], notes=np.array([note], object), generations=generations))
     return {"kind": "changes", "summary": f"Added {rows['ids'][0]}", "updates": [], "rows": rows}
 
 

@@ -13,20 +13,20 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 
 
-def shown(ledger: CampaignState) -> History:
+def shown(state: CampaignState) -> History:
     """The history with every retired column, for people to read: models get the retired factors only."""
-    history = ledger.history
-    return replace(history, retired={**history.retired, **ledger.retired_records})
+    history = state.history
+    return replace(history, retired={**history.retired, **state.retired_records})
 
 
 def export(
-    ledger: CampaignState, out: Path, name: str, generation: int | None, batch_mass: float | None, pending: bool = False
+    state: CampaignState, out: Path, name: str, generation: int | None, batch_mass: float | None, pending: bool = False
 ) -> int:
     from softcombi_gui.insight.reasons import recorded_reasons
     from softcombi_gui.sheets.exporting.writing import write_sheet
 
-    history = shown(ledger)
-    rows = _run_order(ledger, generation)
+    history = shown(state)
+    rows = _run_order(state, generation)
     if pending:
         rows = rows[history.states[rows] == "pending"]
     if not len(rows) and (pending or generation is not None):
@@ -36,27 +36,27 @@ def export(
     reasons = np.full(len(history), "", object)
     # A sheet for the bench says why each recipe is on it.
     for number in np.unique(history.generations[rows]) if pending or generation else ():
-        reasons[history.generations == number] = recorded_reasons(ledger.history, int(number))
+        reasons[history.generations == number] = recorded_reasons(state.history, int(number))
     title = name if generation is None else f"{name}, generation {generation}"
-    write_sheet(out, history.rows(rows), ledger.id, title, batch_mass, list(reasons[rows]))
+    write_sheet(out, history.rows(rows), state.id, title, batch_mass, list(reasons[rows]))
     return len(rows)
 
 
-def _run_order(ledger: CampaignState, generation: int | None) -> Ints:
+def _run_order(state: CampaignState, generation: int | None) -> Ints:
     """Within a generation the proposed experiments come first, so that they keep their shared blocks."""
-    proposed = np.zeros(len(ledger), bool)
-    proposed[[ledger.rows[name] for proposal in ledger.proposals for name in proposal.ids]] = True
-    rows = np.lexsort((~proposed, ledger.generations))
-    return rows if generation is None else rows[ledger.generations[rows] == generation]
+    proposed = np.zeros(len(state), bool)
+    proposed[[state.rows[name] for proposal in state.proposals for name in proposal.ids]] = True
+    rows = np.lexsort((~proposed, state.generations))
+    return rows if generation is None else rows[state.generations[rows] == generation]
 
 
 @contextmanager
-def provisional_sheet(out: Path, name: str, batch_mass: float | None, ledger: CampaignState) -> Iterator[None]:
+def provisional_sheet(out: Path, name: str, batch_mass: float | None, state: CampaignState) -> Iterator[None]:
     """Write the newest generation's sheet, and take it back if the generation is not stored after all."""
     before = None
     with suppress(OSError):
         before = out.read_bytes()
-    export(ledger, out, name, ledger.proposals[-1].number, batch_mass, pending=True)
+    export(state, out, name, state.proposals[-1].number, batch_mass, pending=True)
     try:
         yield
     except BaseException:

@@ -7,26 +7,26 @@ from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.experiments.changes import Below
 
 
-def log_frame(page: Snapshot) -> pd.DataFrame:
-    undone = _undone(page)
-    rows = [(step.number, step.time, step.summary, step.number in undone) for step in page.steps]
+def log_frame(snapshot: Snapshot) -> pd.DataFrame:
+    undone = _undone(snapshot)
+    rows = [(step.number, step.time, step.summary, step.number in undone) for step in snapshot.steps]
     return pd.DataFrame(rows, columns=["action", "time", "summary", "undone"])
 
 
-def corrections_frame(page: Snapshot) -> pd.DataFrame:
+def corrections_frame(snapshot: Snapshot) -> pd.DataFrame:
     """Names and units are those of the time."""
-    undone = _undone(page)
+    undone = _undone(snapshot)
     rows = [
         (experiment, name or kind, _shown(old), _shown(new), step.time, step.summary, step.number in undone)
-        for step in page.steps
+        for step in snapshot.steps
         for experiment, kind, name, old, new in step.corrections
     ]
     return pd.DataFrame(rows, columns=["id", "name", "old", "new", "time", "summary", "undone"])
 
 
-def _undone(page: Snapshot) -> set[int]:
-    undoable = {step.number for step in page.steps[1:] if step.kind not in ("undo", "redo")}
-    return undoable - {step.number for step in page.done}
+def _undone(snapshot: Snapshot) -> set[int]:
+    undoable = {step.number for step in snapshot.steps[1:] if step.kind not in ("undo", "redo")}
+    return undoable - {step.number for step in snapshot.done}
 
 
 def _shown(stored: object) -> object:

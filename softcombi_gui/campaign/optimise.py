@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -24,9 +24,14 @@ from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import repair, sample
 from softcombi_gui.search.steps import Population, Score, SearchStep
 from softcombi_gui.settings import validated
+from softcombi_gui.strategies.registry import STRATEGIES
 from softcombi_gui.strategies.request import request_for
 
-Method: TypeAlias = Literal["de", "ga", "sa", "guided", "classic"]
+SEARCHERS = ("de", "ga", "sa")
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[(*SEARCHERS, *STRATEGIES)]
 ANCHORS = 3  # that the GA's crossover has scored in each generation
 SWEEPS = 10  # searches that share the budget, each towards its own part of a Pareto front
 
@@ -76,15 +81,25 @@ def optimise(
     function: Callable[[Any], Any],
     method: Method = "de",
     *,
+    evaluations: int | None = None,
+    size: int | None = None,
+    seed: int = 0,
+    start: pd.DataFrame | Recipes | None = None,
+    arrays: bool = False,
     watch: Callable[[Progress], object] | None = None,
-    **options: Any,
+    **settings: Any,
 ) -> Optimum:
     """Find the best legal recipe of a design, where `function` computes the responses of a table of recipes.
 
-    "de", "ga" and "sa" search a quick function directly; "guided" and "classic" model a costly one. `watch` is told
-    the progress. The options are those of `optimising`.
+    "de", "ga" and "sa" search a quick function directly; "guided" and "classic" model a costly one. The function sees
+    only legal recipes: `evaluations` at most, `size` at a time, and with `arrays` as a matrix. `start` holds recipes to
+    begin with, and `watch` is told the progress. `settings` are the method's own: the fields of
+    `DifferentialEvolutionSettings`, `GeneticSettings`, `AnnealingSettings`, `GuidedSettings` or `ClassicSettings`.
     """
-    return drain(optimising(design, function, method, **options), watch)
+    job = optimising(
+        design, function, method, evaluations=evaluations, size=size, seed=seed, start=start, arrays=arrays, **settings
+    )
+    return drain(job, watch)
 
 
 def optimising(
@@ -99,10 +114,7 @@ def optimising(
     arrays: bool = False,
     **settings: Any,
 ) -> Job[Optimum]:
-    """`optimise` as a job. The function sees only legal recipes: `evaluations` at most, `size` at a time.
-
-    `start` holds recipes to begin with. With `arrays` the function gets a matrix. `settings` are the method's own.
-    """
+    """`optimise` as a job."""
     asked = {"method": method, "evaluations": evaluations, "size": size, "seed": seed}
     budget = validated(_Budget, asked, "An optimisation")
     design = sound_design(design)
@@ -110,7 +122,7 @@ def optimising(
     space = compile_design(design)
     rng = np.random.default_rng(budget.seed)
     known = _legal_start(space, start, rng)
-    if method in ("guided", "classic"):
+    if method in STRATEGIES:
         history = yield from _modelling(computed, known, budget, settings)
         return _optimum(history, len(history))
     scorer = Scorer(computed)

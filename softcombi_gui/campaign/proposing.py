@@ -16,8 +16,7 @@ from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.settings import validated
-from softcombi_gui.strategies.generation import SETTINGS, propose_generation
+from softcombi_gui.strategies.generation import propose_generation
 from softcombi_gui.strategies.request import Proposal, Request
 from softcombi_gui.wording import counted
 
@@ -37,26 +36,25 @@ class Draft:
     def remarks(self) -> tuple[str, ...]:
         return self.proposal.remarks
 
-    def action_for(self, page: Snapshot) -> Action:
-        ledger = page.ledger
+    def action_for(self, snapshot: Snapshot) -> Action:
+        state = snapshot.state
         # The ids are worked out again in case a generation came and was undone.
-        if self.basis != (ledger.id, ledger.evidence) or (
-            page.spent and _rows(page, self.proposal)["ids"] != self.action["rows"]["ids"]
+        if self.basis != (state.id, state.evidence) or (
+            snapshot.spent and _rows(snapshot, self.proposal)["ids"] != self.action["rows"]["ids"]
         ):
             cause = "The campaign has changed since this generation was worked out, so it was not stored."
             raise SoftCombiError(cause, "Propose again.")
         return self.action
 
 
-def drafting(page: Snapshot, request: Request) -> Job[Draft]:
-    ledger = page.ledger
-    number = page.ledger.next_generation
-    validated(SETTINGS[request.strategy], request.settings, f"The {request.strategy} strategy", Request.model_fields)
-    seed = int(np.random.default_rng([ledger.seed, number]).integers(2**31))
-    spec = ModelSpec.model_validate(ledger.model)
-    memory = ledger.memory.get(request.strategy, {})
-    proposal = yield from propose_generation(ledger.history, request, spec, seed, memory)
-    rows = _rows(page, proposal)
+def drafting(snapshot: Snapshot, request: Request) -> Job[Draft]:
+    state = snapshot.state
+    number = snapshot.state.next_generation
+    seed = int(np.random.default_rng([state.seed, number]).integers(2**31))
+    spec = ModelSpec.model_validate(state.model)
+    memory = state.memory.get(request.strategy, {})
+    proposal = yield from propose_generation(state.history, request, spec, seed, memory)
+    rows = _rows(snapshot, proposal)
     action = {
         "kind": "generation",
         "summary": f"Proposed generation {number} ({counted(len(proposal.recipes), 'experiment')})",
@@ -68,13 +66,13 @@ def drafting(page: Snapshot, request: Request) -> Job[Draft]:
         "memory": dict(proposal.memory),
         "rows": rows,
     }
-    history = with_rows(ledger, rows).history.rows(np.arange(len(proposal.recipes)) + len(ledger))
-    return Draft(request, proposal, number, history, action, (ledger.id, ledger.evidence))
+    history = with_rows(state, rows).history.rows(np.arange(len(proposal.recipes)) + len(state))
+    return Draft(request, proposal, number, history, action, (state.id, state.evidence))
 
 
-def _rows(page: Snapshot, proposal: Proposal) -> Mapping[str, Any]:
-    generations = np.full(len(proposal.recipes), page.ledger.next_generation)
-    return stored_rows(page, Additions(proposal.recipes, generations=generations), proposal.predictions)
+def _rows(snapshot: Snapshot, proposal: Proposal) -> Mapping[str, Any]:
+    generations = np.full(len(proposal.recipes), snapshot.state.next_generation)
+    return stored_rows(snapshot, Additions(proposal.recipes, generations=generations), proposal.predictions)
 
 
 def proposal_frame(draft: Draft) -> pd.DataFrame:

@@ -11,10 +11,14 @@ from softcombi_gui.campaign.state.repository import Repository
 from softcombi_gui.campaign.status import Status
 from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.spec import ModelSpec
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from softcombi_gui.insight.api import Insight
+    from softcombi_gui.insight.report.contents import Report
 
 Where: TypeAlias = str | PathLike[str]
 
@@ -22,9 +26,10 @@ Where: TypeAlias = str | PathLike[str]
 class CampaignQueries:
     """Each answer is for the campaign as it is now, whoever changed it last."""
 
-    def __init__(self, book: Repository) -> None:
-        self._book = book
-        self._location = book.journal.location
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._location = repository.journal.location
+        self._insight: Insight | None = None
 
     def __repr__(self) -> str:
         return f"<Campaign {self._location}>"
@@ -48,65 +53,98 @@ class CampaignQueries:
     @property
     def id(self) -> str:
         """What tells this campaign's sheets from another's."""
-        return self._book.last_seen().ledger.id
+        return self._repository.last_seen().state.id
 
     @property
     def seed(self) -> int:
-        return self._book.last_seen().ledger.seed
+        return self._repository.last_seen().state.seed
 
     @property
     def example(self) -> str | None:
-        return self._book.last_seen().ledger.example
+        return self._repository.last_seen().state.example
 
     @property
     def design(self) -> Design:
-        return self._ledger.design
+        return self._state.design
 
     @property
     def former_names(self) -> Mapping[str, str]:
         """The present name of each column that was renamed, for sheets written before."""
-        return self._ledger.former_names
+        return self._state.former_names
 
     @property
     def model(self) -> ModelSpec:
         """The model that drives the proposals."""
-        return ModelSpec.model_validate(self._ledger.model)
+        return ModelSpec.model_validate(self._state.model)
 
     # What it holds.
 
     def history(self) -> History:
         """The experiments as arrays: the same object until someone changes the campaign."""
-        return self._ledger.history
+        return self._state.history
 
     def experiments(self) -> "DataFrame":
         from softcombi_gui.sheets.layout import experiment_frame
 
-        return experiment_frame(exporting.shown(self._ledger))
+        return experiment_frame(exporting.shown(self._state))
 
     def status(self) -> Status:
-        return Status.of(self._ledger)
+        return Status.of(self._state)
 
     def generations(self) -> list[Generation]:
         """Each proposed generation, with the settings and the model that made it."""
-        return list(self._ledger.proposals)
+        return list(self._state.proposals)
 
     def corrections(self) -> "DataFrame":
         """Every value that was replaced, with the old one and the time."""
         from softcombi_gui.campaign.log import corrections_frame
 
-        return corrections_frame(self._book.page())
+        return corrections_frame(self._repository.snapshot())
 
     def log(self) -> "DataFrame":
         from softcombi_gui.campaign.log import log_frame
 
-        return log_frame(self._book.page())
+        return log_frame(self._repository.snapshot())
 
     def export(
         self, out: Where, generation: int | None = None, batch_mass: float | None = None, pending: bool = False
     ) -> int:
         """Write every experiment, or one generation's, or the pending ones, to a sheet. Returns how many."""
-        return exporting.export(self._ledger, Path(out), self.name, generation, batch_mass, pending)
+        return exporting.export(self._state, Path(out), self.name, generation, batch_mass, pending)
+
+    # What it has learnt.
+
+    def insight(self) -> "Insight":
+        """The analyses, each as a table: `insight().best()`, `.elements()`, `.outlook()` and so on."""
+        return self._insight_of(self._state)
+
+    def report(self, out: Where) -> None:
+        """Write the design, the method and the analyses as one HTML file."""
+        drain(self.reporting(out))
+
+    def reporting(self, out: Where) -> Job[None]:
+        """`report` as a job."""
+        from softcombi_gui.campaign.reporting import writing_html
+
+        return writing_html(self.compiling_report(), Path(out))
+
+    def compiling_report(self) -> "Job[Report]":
+        """The report's contents, for any way of laying them out."""
+        from softcombi_gui.campaign.reporting import compiling
+
+        state = self._state
+        return (yield from compiling(self.name, state, self._insight_of(state)))
+
+    def _insight_of(self, state: CampaignState) -> "Insight":
+        """The same object, with all that it has worked out, until the campaign changes."""
+        from softcombi_gui.insight.api import Insight
+
+        spec = ModelSpec.model_validate(state.model)
+        known = self._insight
+        if known is None or known.history is not state.history or known.learning.spec != spec:
+            known = self._insight = Insight(state.history, spec, state.seed % 2**31)
+        return known
 
     @property
-    def _ledger(self) -> CampaignState:
-        return self._book.page().ledger
+    def _state(self) -> CampaignState:
+        return self._repository.snapshot().state

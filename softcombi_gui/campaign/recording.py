@@ -19,18 +19,18 @@ AGAIN = "Nothing was stored. Look at the campaign as it is now, and try again."
 STATES = get_args(State)
 
 
-def changes_action(page: Snapshot, changes: Changes, summary: str = "") -> Action | None:
+def changes_action(snapshot: Snapshot, changes: Changes, summary: str = "") -> Action | None:
     """None when the campaign has it all already."""
-    ledger = page.ledger
+    state = snapshot.state
     basis = changes.basis
-    current = basis is ledger.history
+    current = basis is state.history
     if basis is not None and not current:
-        if basis.design != ledger.design:
+        if basis.design != state.design:
             raise SoftCombiError("The design has been revised in the meantime.", AGAIN)
-        if changes.additions and len(basis) != len(ledger):
+        if changes.additions and len(basis) != len(state):
             raise SoftCombiError("Experiments have been added or taken back in the meantime.", AGAIN)
-    updates = list(_effective(ledger, changes.updates, current))
-    updates += _states(ledger, updates, {update.id: update.new for update in changes.updates if update.kind == "state"})
+    updates = list(_effective(state, changes.updates, current))
+    updates += _states(state, updates, {update.id: update.new for update in changes.updates if update.kind == "state"})
     if not updates and not changes.additions:
         return None
     action: dict[str, Any] = {
@@ -38,15 +38,15 @@ def changes_action(page: Snapshot, changes: Changes, summary: str = "") -> Actio
         "summary": summary or _summary(updates, changes),
         "updates": [(*update[:3], stored_cell(update.old), stored_cell(update.new)) for update in updates],
     }
-    return action | {"rows": stored_rows(page, changes.additions)} if changes.additions else action
+    return action | {"rows": stored_rows(snapshot, changes.additions)} if changes.additions else action
 
 
-def _effective(ledger: CampaignState, updates: Sequence[Update], current: bool) -> Iterator[Update]:
+def _effective(state: CampaignState, updates: Sequence[Update], current: bool) -> Iterator[Update]:
     """Those that change something, states aside."""
     for update in updates:
         experiment, kind, name, seen, _ = update
-        new = _checked(ledger, update)
-        old = ledger.cell(ledger.row_of(experiment), kind, name)
+        new = _checked(state, update)
+        old = state.cell(state.row_of(experiment), kind, name)
         if old == new:
             continue
         if not current and old != _plain(seen) and (old or seen):
@@ -64,7 +64,7 @@ def _place(update: Update) -> str:
     return f"{update.id}, {update.name or update.kind}"
 
 
-def _checked(ledger: CampaignState, update: Update) -> Cell:
+def _checked(state: CampaignState, update: Update) -> Cell:
     kind = update.kind
     name = update.name
     cell = _plain(update.new)
@@ -72,13 +72,13 @@ def _checked(ledger: CampaignState, update: Update) -> Cell:
         if kind == "state" and cell not in STATES:
             raise SoftCombiError(f"'{cell}' is not a state.", suggest(str(cell), STATES), _place(update))
         return bool(cell) if kind == "excluded" else str(cell or "")
-    if name not in ledger.roles:
-        raise SoftCombiError(f"The design has no '{name}'.", suggest(name, ledger.roles), update.id)
-    column = ledger.columns[name]
+    if name not in state.roles:
+        raise SoftCombiError(f"The design has no '{name}'.", suggest(name, state.roles), update.id)
+    column = state.columns[name]
     if cell is None:
         return column.absent
-    if isinstance(member := ledger.design.members.get(name), Choice):
-        if cell not in ledger.history.options_of(member):
+    if isinstance(member := state.design.members.get(name), Choice):
+        if cell not in state.history.options_of(member):
             raise SoftCombiError(
                 f"There is no option '{cell}'.", suggest(str(cell), member.option_names), _place(update)
             )
@@ -89,7 +89,7 @@ def _checked(ledger: CampaignState, update: Update) -> Cell:
     return cell
 
 
-def _states(ledger: CampaignState, updates: list[Update], stated: dict[str, Cell]) -> list[Update]:
+def _states(state: CampaignState, updates: list[Update], stated: dict[str, Cell]) -> list[Update]:
     """Only the user makes an experiment failed or withdrawn. Whether it is pending or measured, its responses tell."""
     responses: dict[str, dict[str, Cell]] = defaultdict(dict)
     for update in updates:
@@ -97,13 +97,13 @@ def _states(ledger: CampaignState, updates: list[Update], stated: dict[str, Cell
             responses[update.id][update.name] = update.new
     found = []
     for experiment in {**stated, **responses}:
-        row = ledger.rows[experiment]
+        row = state.rows[experiment]
         changed = responses[experiment]
-        old = ledger.states[row]
+        old = state.states[row]
         # A new result overrules an earlier verdict.
         new = stated.get(experiment, "measured" if any(cell is not None for cell in changed.values()) else old)
         if new not in ("failed", "withdrawn"):
-            cells = (changed.get(name, ledger.columns[name].cell(row)) for name in ledger.design.response_names)
+            cells = (changed.get(name, state.columns[name].cell(row)) for name in state.design.response_names)
             new = "measured" if any(cell is not None for cell in cells) else "pending"
         if new != old:
             found.append(Update(experiment, "state", "", old, new))

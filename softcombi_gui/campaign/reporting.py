@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from softcombi_gui import __version__
-from softcombi_gui.campaign.insight import insight_of
+from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.charts import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
@@ -16,27 +16,26 @@ from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.formats.files import replace_file
 
 if TYPE_CHECKING:
-    from softcombi_gui.campaign.api import Campaign
+    from softcombi_gui.insight.api import Insight
     from softcombi_gui.insight.report.contents import Report
 
 
-def compiling(campaign: "Campaign") -> "Job[Report]":
+def compiling(name: str, state: CampaignState, insight: "Insight") -> "Job[Report]":
     from softcombi_gui.insight.report.contents import compile_report
 
-    insight = insight_of(campaign)
     history = insight.history
-    counts = {state.capitalize(): int((history.states == state).sum()) for state in ("measured", "failed", "pending")}
+    counts = {each.capitalize(): int((history.states == each).sum()) for each in ("measured", "failed", "pending")}
     facts = {"Design": history.design.name, "Date": date.today().isoformat(), "Generations": history.last_generation}
     shown = {
-        name: f"{value:,}" if isinstance(value, int) else str(value)
-        for name, value in (facts | counts).items()
+        fact: f"{value:,}" if isinstance(value, int) else str(value)
+        for fact, value in (facts | counts).items()
         if value
     }
-    return (yield from compile_report(insight, campaign.name, shown, _method(campaign)))
+    return (yield from compile_report(insight, name, shown, _method(state)))
 
 
-def reporting(campaign: "Campaign", out: Path) -> Job[None]:
-    """Write the report as HTML."""
+def writing_html(compiled: "Job[Report]", out: Path) -> Job[None]:
+    """Check the destination, then run the job and write its report."""
     from softcombi_gui.insight.report.pages import screen_html
 
     # The ending also keeps a slip of the hand from replacing a campaign or a sheet.
@@ -45,21 +44,21 @@ def reporting(campaign: "Campaign", out: Path) -> Job[None]:
         raise SoftCombiError("A report is a web page.", remedy, str(out))
     if not out.parent.is_dir():
         raise SoftCombiError("Its folder does not exist.", "Create it, or choose another.", str(out))
-    report = yield from compiling(campaign)
+    report = yield from compiled
     yield Progress("Writing the report")
     replace_file(out, screen_html(report).encode("utf-8"))
 
 
-def _method(campaign: "Campaign") -> View:
+def _method(state: CampaignState) -> View:
     rows = []
     before: dict[str, Any] = {}
-    for generation in campaign.generations():
+    for generation in state.proposals:
         asked = {
             name: value for name, value in generation.request.items() if name not in ("size", "strategy", "settings")
         }
         settings = dict(_flat({name: value for name, value in asked.items() if value} | dict(generation.settings)))
         text = ", ".join(f"{name} {value}" for name, value in settings.items())
-        strategy = generation.request.get("strategy", "guided")
+        strategy = generation.request["strategy"]
         model = ModelSpec.model_validate(generation.model)
         day = generation.time[:10]
         size = len(generation.ids)
@@ -69,14 +68,13 @@ def _method(campaign: "Campaign") -> View:
         before = settings
     table = pd.DataFrame(rows, columns=["generation", "date", "size", "strategy", "model", "settings"])
     lines = [
-        f"SoftCombi {__version__}, with seed {campaign.seed}. The same seed and results give the same proposals.",
-        f"The model behind the estimates in this report: {campaign.model}. All intervals are 90% intervals.",
+        f"SoftCombi {__version__}, with seed {state.seed}. The same seed and results give the same proposals.",
+        f"The model behind the estimates in this report: {ModelSpec.model_validate(state.model)}. "
+        "All intervals are 90% intervals.",
         "Findings on elements, pairs and factors are tested against noise, allowing for how many were looked at.",
     ]
-    if campaign.example:
-        lines.append(
-            f"This campaign began as the example '{campaign.example}', so its results may be from a virtual lab."
-        )
+    if state.example:
+        lines.append(f"This campaign began as the example '{state.example}', so its results may be from a virtual lab.")
     return View("Method", lines, [], [TitledTable("Proposals", table)] if rows else [])
 
 

@@ -16,12 +16,14 @@ from softcombi_gui.experiments.history import Prediction, recipe_keys
 MOST_EXPERIMENTS = 200_000
 
 
-def stored_rows(page: Snapshot, new: Additions, predictions: Mapping[str, Prediction] | None = None) -> dict[str, Any]:
-    ledger = page.ledger
-    design = page.ledger.design
+def stored_rows(
+    snapshot: Snapshot, new: Additions, predictions: Mapping[str, Prediction] | None = None
+) -> dict[str, Any]:
+    state = snapshot.state
+    design = snapshot.state.design
     count = len(new)
-    if len(ledger) + count > MOST_EXPERIMENTS:
-        cause = f"That would make {len(ledger) + count:,} experiments, and a campaign holds {MOST_EXPERIMENTS:,}."
+    if len(state) + count > MOST_EXPERIMENTS:
+        cause = f"That would make {len(state) + count:,} experiments, and a campaign holds {MOST_EXPERIMENTS:,}."
         raise SoftCombiError(cause, "Leave some out, or start another campaign.")
 
     def given(values: Any, default: Any, *shape: int) -> Any:
@@ -38,9 +40,9 @@ def stored_rows(page: Snapshot, new: Additions, predictions: Mapping[str, Predic
     generations = given(new.generations, 0)
     # Recipes with no results are ideas to run, unless they are just the gaps in a table of earlier data.
     if (states[generations == 0] == "pending").all():
-        joined = ledger.in_the_lab.max(initial=0) or ledger.next_generation
+        joined = state.in_the_lab.max(initial=0) or state.next_generation
         generations = np.where(generations == 0, joined, generations)
-    columns = _factor_cells(ledger, recipes) | dict(zip(design.response_names, responses.T.tolist(), strict=True))
+    columns = _factor_cells(state, recipes) | dict(zip(design.response_names, responses.T.tolist(), strict=True))
     rows: dict[str, Any] = {
         "generations": generations.tolist(),
         "states": states.tolist(),
@@ -50,42 +52,42 @@ def stored_rows(page: Snapshot, new: Additions, predictions: Mapping[str, Predic
         "below": {name: np.flatnonzero(below[:, n]).tolist() for n, name in enumerate(design.response_names)},
         "predictions": {name: np.array(parts).tolist() for name, parts in (predictions or {}).items()},
     }
-    rows["ids"] = _ids(page, generations, rows)
-    rows["samples"] = _samples(ledger, recipes, rows["ids"], given(new.samples, ""))
+    rows["ids"] = _ids(snapshot, generations, rows)
+    rows["samples"] = _samples(state, recipes, rows["ids"], given(new.samples, ""))
     return rows
 
 
-def _factor_cells(ledger: CampaignState, recipes: Recipes) -> dict[str, list[Any]]:
+def _factor_cells(state: CampaignState, recipes: Recipes) -> dict[str, list[Any]]:
     columns = {}
-    for factor, values in zip(ledger.design.factors, recipes.T, strict=True):
+    for factor, values in zip(state.design.factors, recipes.T, strict=True):
         if isinstance(factor, Choice):
-            names = np.array([*ledger.history.options_of(factor), None], object)
+            names = np.array([*state.history.options_of(factor), None], object)
             values = names[np.fmin(values, len(names) - 1).astype(int)]
-        elif ledger.columns[factor.name].mixed:
+        elif state.columns[factor.name].mixed:
             values = np.where(np.isnan(values), 0.0, values)
         columns[factor.name] = values.tolist()
     return columns
 
 
-def _ids(page: Snapshot, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
-    ledger = page.ledger
-    spent = page.spent
-    last = np.bincount(ledger.generations, minlength=generations.max(initial=0) + 1).tolist()
+def _ids(snapshot: Snapshot, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
+    state = snapshot.state
+    spent = snapshot.spent
+    last = np.bincount(state.generations, minlength=generations.max(initial=0) + 1).tolist()
     ids = []
     for row, generation in enumerate(generations.tolist()):
         while True:
             last[generation] += 1
             name = f"G{generation}-{last[generation]:02}"
-            if name not in ledger.rows and (name not in spent or spent[name] == recipe_mark(rows, row)):
+            if name not in state.rows and (name not in spent or spent[name] == recipe_mark(rows, row)):
                 break
         ids.append(name)
     return ids
 
 
-def _samples(ledger: CampaignState, recipes: Recipes, ids: list[str], named: Texts) -> list[str]:
+def _samples(state: CampaignState, recipes: Recipes, ids: list[str], named: Texts) -> list[str]:
     """A sample is named after the experiment that first uses it: S2-07 was made for G2-07."""
-    history = ledger.history
-    made = ledger.design.sample_columns
+    history = state.history
+    made = state.design.sample_columns
     known: dict[bytes, str] = {}
     for earlier in [history.recipes] if history.planned is history.recipes else [history.planned, history.recipes]:
         known.update(zip(recipe_keys(earlier[:, made]), history.samples.tolist(), strict=True))

@@ -17,21 +17,21 @@ from softcombi_gui.cli.console import (
     show_rows,
     show_table,
 )
+from softcombi_gui.models.registry import MODELS, model_kind
+from softcombi_gui.strategies.registry import DEFAULT_STRATEGY, STRATEGIES
 from softcombi_gui.wording import counted
 
 BatchMass = Annotated[float | None, typer.Option(metavar="GRAMS", help="Also show what to weigh for this much.")]
-
-
-class Strategy(StrEnum):
-    guided = "guided"
-    classic = "classic"
+StrategyChoice = StrEnum("StrategyChoice", {name: name for name in STRATEGIES})  # type: ignore[misc]
+SubjectChoice = StrEnum("SubjectChoice", {name: name for name in STRATEGIES | MODELS})  # type: ignore[misc]
+DEFAULT = StrategyChoice(DEFAULT_STRATEGY)
 
 
 def propose(
     campaign: CampaignPath,
     size: Annotated[int, typer.Option(help="How many experiments, repeats included.")],
     out: Annotated[Path | None, typer.Option(help="The sheet, .xlsx or .csv. Without it, they are printed.")] = None,
-    strategy: Annotated[Strategy, typer.Option(help="Guided needs the fewest experiments.")] = Strategy.guided,
+    strategy: Annotated[StrategyChoice, typer.Option(help="Guided needs the fewest experiments.")] = DEFAULT,
     samples: Annotated[int | None, typer.Option(help="The most new catalysts to make; 0 retests old ones.")] = None,
     reference: Annotated[str | None, typer.Option(metavar="ID", help="An experiment to repeat, to see drift.")] = None,
     repeat_best: Annotated[bool, typer.Option("--repeat-best", help="Run the best so far again.")] = False,
@@ -76,12 +76,16 @@ def export(
     say(f"Wrote {counted(count, 'experiment')} to {out}.")
 
 
-def settings(strategy: Annotated[Strategy, typer.Argument()] = Strategy.guided) -> None:
-    """List the settings that propose takes with --set."""
+def settings(
+    subject: Annotated[SubjectChoice, typer.Argument(metavar="STRATEGY_OR_MODEL")] = SubjectChoice(DEFAULT_STRATEGY),  # noqa: B008
+) -> None:
+    """List the settings that --set takes: a strategy's for propose, or a kind of model's for model."""
     from softcombi_gui.settings import described
-    from softcombi_gui.strategies.generation import SETTINGS
+    from softcombi_gui.strategies.strategy import strategy_named
 
+    name = subject.value
+    defaults = strategy_named(name).settings() if name in STRATEGIES else model_kind(name)()
     rows: list[list[Any]] = [["Setting", "Default", "Meaning"]]
-    for name, (default, meaning) in described(SETTINGS[strategy.value]()).items():
-        rows.append([name, "none" if default is None else str(default).lower(), meaning])
+    for setting, (default, meaning) in described(defaults).items():
+        rows.append([setting, "none" if default is None else str(default).lower(), meaning])
     show_rows(rows)

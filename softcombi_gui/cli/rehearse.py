@@ -7,7 +7,9 @@ import typer
 
 from softcombi_gui.cli.console import CampaignName, open_campaign, run, say, show_table
 from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.strategies.registry import STRATEGIES
 
+_STRATEGY = f"One of {', '.join(STRATEGIES)}; by default, all."
 _SUBJECT = f"A design file, a campaign, or an example: {', '.join(EXAMPLES)}."
 
 
@@ -16,7 +18,7 @@ def rehearse(
     table: Annotated[Path | None, typer.Option(help="A sheet of measurements to stand in for the lab.")] = None,
     lab: Annotated[str | None, typer.Option(help="example, model or made-up; by default the first there is.")] = None,
     size: Annotated[list[int] | None, typer.Option(help="A generation size; repeat it to compare several.")] = None,
-    strategy: Annotated[list[str] | None, typer.Option(help="guided or classic; by default, both.")] = None,
+    strategy: Annotated[list[str] | None, typer.Option(help=_STRATEGY)] = None,
     experiments: Annotated[int | None, typer.Option(help="In each campaign; by default, six generations.")] = None,
     campaigns: Annotated[int | None, typer.Option(help="For each strategy and size; by default, 8.")] = None,
     seed: Annotated[int | None, typer.Option(help="Another seed plays other campaigns.")] = None,

@@ -14,10 +14,8 @@ def report(
     name: CampaignName = None,
 ) -> None:
     """Write what the campaign has learnt, and whether to go on, as one web page."""
-    from softcombi_gui.campaign.reporting import reporting
-
     opened = open_campaign(campaign, name)
-    run(reporting(opened, out))
+    run(opened.reporting(out))
     outlook = next(iter(run(opened.insight().outlooks()).values()))
     say(outlook)
     say(f"Wrote {out}.")

@@ -7,6 +7,7 @@ import typer
 
 from softcombi_gui.cli.console import CampaignName, CampaignPath, open_campaign, pairs, run, say, show_table
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.models.registry import MODELS
 
 if TYPE_CHECKING:
     from softcombi_gui.models.selection.assessment import Assessment
@@ -85,17 +86,14 @@ def model(
     campaign: CampaignPath,
     kind: Annotated[
         str | None,
-        typer.Argument(
-            help="automatic, perceptron, ensemble, gaussian, support-vector, radial-basis, trees or linear; "
-            "by default the campaign's present model."
-        ),
+        typer.Argument(help=f"One of {', '.join(MODELS)}; by default the campaign's present model."),
     ] = None,
     setting: Annotated[
         list[str] | None,
         typer.Option(
             "--set",
             metavar="NAME=VALUE",
-            help="One of layers, activation, trainer, rate, momentum, epochs, penalty, width; as in layers=4,3",
+            help="A setting, as in layers=4,3; `settings KIND` lists them.",
         ),
     ] = None,
     use: Use = False,

@@ -20,6 +20,8 @@ from softcombi_gui.strategies.request import Proposal, Request
 
 @dataclass(eq=False)
 class Simulation:
+    """Proposes and measures in turn, storing nothing."""
+
     history: History
     request: Request
     measure: Callable[[Recipes, np.random.Generator], Floats]
@@ -36,7 +38,7 @@ class Simulation:
         return self.experiments - len(self.history)
 
     @property
-    def question(self) -> tuple[History, Request, ModelSpec, int, Mapping[str, Any]]:
+    def proposal_arguments(self) -> tuple[History, Request, ModelSpec, int, Mapping[str, Any]]:
         """The arguments of `propose_generation`: plain data, so another process can answer."""
         request = self.request.model_copy(update={"size": min(self.request.size, self.left)})
         return self.history, request, self.spec, int(self._rng(0).integers(2**31)), self.memory
@@ -57,7 +59,7 @@ class Simulation:
 
     def _generation(self) -> Job[None]:
         progress = Progress(f"Generation {self.history.last_generation + 1}", len(self.history), self.experiments)
-        self.run((yield from map_progress(propose_generation(*self.question), lambda _: progress)))
+        self.run((yield from map_progress(propose_generation(*self.proposal_arguments), lambda _: progress)))
         yield replace(progress, done=len(self.history), detail=self.history)
 
     def _rng(self, stream: int) -> np.random.Generator:

@@ -6,6 +6,8 @@ from softcombi_gui.design import tree
 
 
 class Tag(NamedTuple):
+    """The class that a tag is read into, and what it may have."""
+
     node: type[tree.Node]
     attributes: tuple[str, ...]
     holds: dict[str, str]  # a child's tag -> the field that it goes into

@@ -42,6 +42,8 @@ TERM = _record("member wanted low high factor")
 
 
 class Layout(NamedTuple):
+    """A design as the structured arrays that the compiled kernels read."""
+
     members: Any
     rules: Any
     terms: Any

@@ -11,6 +11,8 @@ MOST_SHOWN = 10
 
 @dataclass(frozen=True)
 class Problem:
+    """One fault of a design, with its place, cause and remedy."""
+
     line: int  # 0 for the file as a whole
     item: str  # such as "element 'Au'"
     cause: str

@@ -83,7 +83,8 @@ class Space:
             member["step"] = 1
             member["barred"] = not present[column]
             while present[column] and row >= 0:
-                members["optional"][row], row = False, members["parent"][row]
+                members["optional"][row] = False
+                row = members["parent"][row]
         return replace(self, layout=self.layout._replace(members=members))
 
 

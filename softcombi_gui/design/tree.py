@@ -1,5 +1,6 @@
 """The design as an immutable tree. Each class is a tag of the design file, and each field an attribute."""
 
+import math
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
@@ -32,6 +33,8 @@ class Node(BaseModel):
 
 
 class Element(Node):
+    """A factor that takes a number: a component of a compound, or a condition such as a temperature."""
+
     tag: Literal["element"] = "element"
     name: Name
     min: Number | None = None
@@ -47,18 +50,24 @@ class Element(Node):
 
 
 class Descriptor(Node):
+    """A number that describes an option, from which a model can tell which options are alike."""
+
     tag: Literal["descriptor"] = "descriptor"
     name: Name
     value: Annotated[float, Field(allow_inf_nan=False)]
 
 
 class Option(Node):
+    """One of the values of a choice."""
+
     tag: Literal["option"] = "option"
     name: Name
     descriptors: tuple[Descriptor, ...] = ()
 
 
 class Choice(Node):
+    """A factor that takes one of several named options."""
+
     tag: Literal["choice"] = "choice"
     name: Name
     optional: bool = False
@@ -71,6 +80,8 @@ class Choice(Node):
 
 
 class Group(Node):
+    """A compound or a condition, or a part of one. `select` is the most members that may be present at once."""
+
     tag: GroupTag
     name: Name
     total: Positive = Decimal(100)  # of a compound
@@ -105,12 +116,16 @@ class Clause(Node):
 
 
 class Forbid(Node):
+    """A rule: no recipe may meet all of these clauses."""
+
     tag: Literal["forbid"] = "forbid"
     name: str = ""
     terms: tuple[Clause, ...] = ()
 
 
 class Term(Node):
+    """An element or a group in a `Sum`, with its weight."""
+
     tag: Literal["term"] = "term"
     name: Name
     factor: Number = Decimal(1)
@@ -130,20 +145,31 @@ Rule: TypeAlias = Forbid | Sum
 
 
 class Covariate(Node):
+    """Something recorded with each run that is neither chosen nor optimised, such as a reactor channel."""
+
     tag: Literal["covariate"] = "covariate"
     name: Name
     unit: str = ""
 
 
 class Response(Node):
+    """A result that is measured. `min` and `max` are what is physically possible."""
+
     tag: Literal["response"] = "response"
     name: Name
     unit: str = ""
     min: Number | None = None
     max: Number | None = None
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """`min` and `max`, infinite where there is none."""
+        return -math.inf if self.min is None else float(self.min), math.inf if self.max is None else float(self.max)
+
 
 class Objective(Node):
+    """A formula of responses and factors to maximise, minimise or bring to a `value`."""
+
     tag: Literal["objective"] = "objective"
     name: str = ""
     goal: Literal["maximize", "minimize", "target"]
@@ -157,6 +183,8 @@ class Objective(Node):
 
 
 class Limit(Node):
+    """Bounds that a response must keep for a recipe to be of use."""
+
     tag: Literal["limit"] = "limit"
     name: str = ""
     response: Name

@@ -1,6 +1,6 @@
 """The design tree to and from XML. Spelling and types are checked here; meaning is checked in `checks`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any, cast
 
@@ -107,15 +107,16 @@ def _write(node: Any) -> Any:
     for attribute in tag.attributes:
         field = attribute.replace("-", "_")
         if (value := getattr(node, field)) != type(node).model_fields[field].default:
-            target.set(attribute, _text(value))
+            target.set(attribute, attribute_text(value))
     for field in dict.fromkeys(tag.holds.values()):
         target.extend(map(_write, getattr(node, field)))
     return target
 
 
-def _text(value: object) -> str:
-    if isinstance(value, tuple):
-        return " ".join(map(_text, value))
+def attribute_text(value: object) -> str:
+    """A value as the design file spells it."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return " ".join(map(attribute_text, value))
     if isinstance(value, bool):
         return str(value).lower()
     return f"{value:f}" if isinstance(value, Decimal) else str(value)

@@ -124,6 +124,10 @@ class History:
         """The experiments that models learn from."""
         return np.asarray((self.states == "measured") & ~self.excluded)
 
+    def has_result(self, outcome: str) -> Flags:
+        """The usable experiments for which a response or an objective is known."""
+        return np.asarray(self.usable & ~np.isnan(self.outcomes[outcome]))
+
     @cached_property
     def outcomes(self) -> dict[str, Floats]:
         """Each response and objective by name, in its own units. A value below detection counts as half the limit."""

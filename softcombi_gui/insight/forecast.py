@@ -29,7 +29,7 @@ class Forecast:
         if not len(recipes):
             return np.empty(0), np.empty(0)
         aim = self.evidence.aim
-        mean, sd = self.surrogate.belief(recipes, aim.outcome)
+        mean, sd = self.surrogate.median_and_sd(recipes, aim.outcome)
         return aim.from_model(mean), aim.from_model(mean + sd) - aim.from_model(mean)
 
     def interval(self, recipes: Recipes) -> Prediction:
@@ -59,7 +59,7 @@ class Forecast:
     def chance_of_limits(self, recipes: Recipes) -> Floats:
         chance = np.ones(len(recipes))
         for limit in self.evidence.design.limits:
-            mean, sd = self.surrogate.belief(recipes, limit.response)
+            mean, sd = self.surrogate.median_and_sd(recipes, limit.response)
             low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in _bounds(limit.min, limit.max))
             chance *= high - low
         return chance

@@ -26,7 +26,7 @@ def outlier_hints(history: History, surrogate: Surrogate | None) -> pd.DataFrame
     `expected`, `low` and `high` are what the model predicts from the other experiments.
     """
     found: list[tuple[float, int, tuple[object, ...]]] = []
-    left_out = surrogate.left_out() if surrogate else {}
+    left_out = surrogate.leave_one_out() if surrogate else {}
     for column, name in enumerate(history.design.response_names):
         if name not in left_out:
             continue

@@ -91,7 +91,7 @@ def _doubt(forecast: Forecast, best: float, share_untried: float) -> str:
 
 def _has_spikes(forecast: Forecast) -> bool:
     evidence = forecast.evidence
-    expected = forecast.surrogate.left_out().get(evidence.aim.name)
+    expected = forecast.surrogate.leave_one_out().get(evidence.aim.name)
     if expected is None:
         return False
     rows = evidence.rows[

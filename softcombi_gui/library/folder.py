@@ -24,10 +24,10 @@ from softcombi_gui.library.sources import (
     opened_sheet,
     sheet_source,
 )
-from softcombi_gui.models.building import trained_network
 from softcombi_gui.models.dataset import Dataset
 from softcombi_gui.models.folds import enough_splits
 from softcombi_gui.models.selection.successive_halving import SuccessiveHalving, assess
+from softcombi_gui.models.selection.training import trained_network
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.formats.files import replace_file
 
@@ -98,10 +98,14 @@ class Library:
         inputs: list[str],
         outputs: list[str],
         replace: bool = False,
-        **columns: Any,
+        *,
+        sample: str | None = None,
+        worksheet: str | None = None,
     ) -> SavedModel:
         """The same for a plain sheet. `sample` and `worksheet` are as for `train`."""
-        return drain(self.saving(name, sheet_source(sheet, inputs, outputs, **columns), ModelSpec(), replace=replace))
+        return drain(
+            self.saving(name, sheet_source(sheet, inputs, outputs, sample, worksheet), ModelSpec(), replace=replace)
+        )
 
     def saving_campaign(self, name: str, campaign: ReadableCampaign, replace: bool = False) -> Job[SavedModel]:
         source = campaign_source(campaign)

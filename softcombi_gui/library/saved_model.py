@@ -11,8 +11,8 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.models.dataset import encoded
+from softcombi_gui.models.mlp.network import Network
 from softcombi_gui.models.mlp.perceptron import Perceptron
-from softcombi_gui.models.spec import Network
 
 VERSION: Final = 1
 
@@ -56,8 +56,10 @@ class SavedModel(BaseModel):
             elif table[name].isna().any() and f"{name} absent" not in self.network.inputs:
                 raise SoftCombiError(f"The column '{name}' has a blank.", "Fill it in, or leave that row out.")
         with single_threaded_blas():
-            answers = Perceptron.of(self.network).answer(self.matrix(table, {name: name for name in self.inputs}))
-        return pd.DataFrame(answers, table.index, list(self.network.outputs))
+            predictions = Perceptron.of(self.network).predict_arrays(
+                self.matrix(table, {name: name for name in self.inputs})
+            )
+        return pd.DataFrame(predictions, table.index, list(self.network.outputs))
 
     def matrix(self, table: pd.DataFrame, columns: Mapping[str, str]) -> Floats:
         """The network's inputs, given the table's column for each of the model's. One with none is held average."""

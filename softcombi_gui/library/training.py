@@ -14,10 +14,11 @@ from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.selection.leaderboard import SearchResult
 from softcombi_gui.models.selection.successive_halving import search_models
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.settings import validated
+from softcombi_gui.settings import keywords, validated
 from softcombi_gui.wording import listed
 
 
+@keywords(SearchSettings)
 def train(
     sheet: SheetOrTable,
     inputs: Sequence[str],
@@ -28,7 +29,7 @@ def train(
     seed: int = 0,
     **settings: Any,
 ) -> SearchResult:
-    """Search for the best model of a sheet's `outputs` from its `inputs`. The settings are `SearchSettings`'.
+    """Search for the best model of a sheet's `outputs` from its `inputs`.
 
     Rows with the same entry in the column `sample`, by default one of that name, are tested together.
     """

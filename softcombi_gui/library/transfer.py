@@ -16,7 +16,7 @@ from softcombi_gui.library.saved_model import SavedModel
 from softcombi_gui.library.sources import ReadableCampaign
 from softcombi_gui.models.dataset import TooFewResults, campaign_data
 from softcombi_gui.models.features import Features
-from softcombi_gui.models.mlp.transfer import TransferEnsemble, recast
+from softcombi_gui.models.mlp.transfer import TransferEnsemble, with_new_inputs
 from softcombi_gui.models.selection.assessment import Assessment
 from softcombi_gui.models.selection.validation import cross_validate
 from softcombi_gui.models.spec import ModelSpec
@@ -122,7 +122,7 @@ def _transferred(model: SavedModel, design: Design, matched: Mapping[str, str]) 
     old = model.matrix(recipe_frame(design, recipes), inputs)
     names = tuple(outputs.get(name, "") for name in model.network.outputs)
     renamed = model.network.model_copy(update={"outputs": names})
-    start = yield from recast(renamed, old, features(recipes), features.names)
+    start = yield from with_new_inputs(renamed, old, features(recipes), features.names)
     return ModelSpec(
         kind="perceptron", layers=start.layers, activation=start.activation, start=start, origin=model.name
     )

@@ -1,46 +1,48 @@
-"""Widening a model's intervals by as much as its past ones proved too narrow."""
+"""Calibrating prediction intervals from how the campaign's earlier ones fared.
+
+This is weighted conformal prediction with a prior: the factor is the 90% quantile of past misses, measured in
+half-widths, with recent generations counting most. It is needed because a model is too sure of the very recipes that
+it chose for looking good.
+"""
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.experiments.history import History
+from softcombi_gui.tuning import TUNING, Tuning
 
 COVERAGE = 0.9
-MEMORY = 0.6  # what a generation's evidence still counts for, one generation later
-PRIOR_RESULTS = 8  # how many results the first guess is worth
-NARROWEST = 0.5
-WIDEST = 4.0
 
 
-def widening(history: History, outcome: str) -> float:
-    """The factor for the next intervals of an outcome.
-
-    A model is too sure of the recipes that it chose for looking good. Each stored interval was itself widened, by what
-    this gave at the time, so the generations are gone through in order.
-    """
-    made = history.predictions.get(outcome)
+def interval_widening(history: History, outcome: str, tuning: Tuning = TUNING) -> float:
+    """The factor by which to widen the model's next intervals for an outcome."""
+    predicted = history.predictions.get(outcome)
     measured = history.outcomes[outcome]
-    known = history.usable & ~np.isnan(measured)
-    misses = np.empty(0)
+    known = history.has_result(outcome)
+    scores = np.empty(0)  # each miss, in half-widths of the model's own interval
     weights = np.empty(0)
-    if made is not None:
+    if predicted is not None:
+        half_widths = np.where(measured > predicted.value, predicted.high, predicted.low) - predicted.value
         with np.errstate(all="ignore"):
-            ratios = (measured - made.value) / (np.where(measured > made.value, made.high, made.low) - made.value)
-        judged = known & np.isfinite(ratios)
-        for generation in np.unique(history.generations[judged]):
-            factor = _factor(misses, weights, int((known & (history.generations < generation)).sum()))
-            new = np.abs(ratios[judged & (history.generations == generation)]) * factor
-            misses = np.append(misses, new)
-            weights = np.append(weights * MEMORY, np.ones(len(new)))
-    return _factor(misses, weights, int(known.sum()))
+            misses = (measured - predicted.value) / half_widths
+        checked = known & np.isfinite(misses)
+        # Each stored interval was widened by the factor of its time, so that is worked out again to undo it.
+        for generation in np.unique(history.generations[checked]):
+            factor_then = _factor(scores, weights, int((known & (history.generations < generation)).sum()), tuning)
+            new_scores = np.abs(misses[checked & (history.generations == generation)]) * factor_then
+            scores = np.append(scores, new_scores)
+            weights = np.append(weights * tuning.widening_decay, np.ones(len(new_scores)))
+    return _factor(scores, weights, int(known.sum()), tuning)
 
 
-def _factor(misses: Floats, weights: Floats, results: int) -> float:
-    guess = 1.1 + 0.5 * 100 / (100 + results)
-    if not len(misses):
-        return guess
-    order = np.argsort(misses)
+def _factor(scores: Floats, weights: Floats, results: int, tuning: Tuning) -> float:
+    """The weighted quantile of the scores, shrunk towards a prior guess that depends on the number of results."""
+    excess = tuning.widening_excess * tuning.widening_half_way / (tuning.widening_half_way + results)
+    prior = tuning.widening_with_many_results + excess
+    if not len(scores):
+        return prior
+    order = np.argsort(scores)
     ranks = (np.cumsum(weights[order]) - weights[order] / 2) / weights.sum()
-    trust = weights.sum() / (weights.sum() + PRIOR_RESULTS)
-    needed = float(np.interp(COVERAGE, ranks, misses[order]))
-    return float(np.clip(trust * needed + (1 - trust) * guess, NARROWEST, WIDEST))
+    quantile = float(np.interp(COVERAGE, ranks, scores[order]))
+    share = weights.sum() / (weights.sum() + tuning.widening_prior_weight)
+    return float(np.clip(share * quantile + (1 - share) * prior, *tuning.widening_bounds))

@@ -1,4 +1,4 @@
-"""Recipes as numbers that any regression can take."""
+"""Recipes as numbers that any regression can take: min-max scaling and one-hot encoding."""
 
 from functools import lru_cache
 
@@ -20,8 +20,8 @@ class Features:
         self.log = np.asarray(space.factors["is_log"], bool)
         # In a compound, nothing is the natural origin of an amount that may be absent.
         low = np.where(space.mixed & may_be_absent(space) & ~self.log, 0, space.low)
-        self._origin = self._straight(low)
-        span = self._straight(space.high) - self._origin
+        self._origin = self._on_scale(low)
+        span = self._on_scale(space.high) - self._origin
         self._span = np.where(span > 0, span, np.where(self._origin != 0, np.abs(self._origin), 1))
         self.amounts = np.flatnonzero(~space.is_choice)
         self.flagged = np.flatnonzero(~space.is_choice & ~space.mixed & may_be_absent(space))
@@ -41,13 +41,24 @@ class Features:
 
     def shares(self, recipes: Recipes) -> Floats:
         """Each value as a share of its range. An absent condition is put in the middle."""
-        shares = (self._straight(recipes) - self._origin) / self._span
+        shares = (self._on_scale(recipes) - self._origin) / self._span
         if self.log.any():
             shares[:, self.log] = np.maximum(shares[:, self.log], -0.25)  # absent is a little below the least
         return np.where(np.isnan(shares), 0.5, shares)
 
-    def _straight(self, values: Floats) -> Floats:
+    def _on_scale(self, values: Floats) -> Floats:
         return np.where(self.log, np.log(np.maximum(values, 1e-300)), values) if self.log.any() else values
+
+
+class PlainEncoding:
+    """`Features`, followed by zeros for the nuisances."""
+
+    def __init__(self, space: Space, nuisance_columns: int) -> None:
+        self.features = Features(space)
+        self._nuisance_columns = nuisance_columns
+
+    def __call__(self, recipes: Recipes) -> Floats:
+        return np.pad(self.features(recipes), ((0, 0), (0, self._nuisance_columns)))
 
 
 @lru_cache(maxsize=4)

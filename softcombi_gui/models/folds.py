@@ -1,4 +1,4 @@
-"""Splitting rows into training and test sets without parting the rows of one sample."""
+"""Grouped k-fold cross-validation: the rows of one sample are never parted."""
 
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ ENOUGH_SAMPLES = 30
 
 
 class Split(NamedTuple):
+    """The rows of one fold."""
+
     train: Ints
     test: Ints
 

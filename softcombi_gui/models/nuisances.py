@@ -1,4 +1,7 @@
-"""What moves a measurement without being part of the recipe: covariates, drift, and factors since retired."""
+"""Nuisance variables: what moves a measurement without being part of the recipe.
+
+They are covariates, drift between generations, and factors since retired. Models fit them and predict without them.
+"""
 
 from collections import defaultdict
 from numbers import Real

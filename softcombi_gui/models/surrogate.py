@@ -1,4 +1,8 @@
-"""A campaign's model: what it expects of any recipe, for every response and objective."""
+"""A campaign's surrogate: an independent model of each response, and the objectives computed from those.
+
+`fit_surrogate` encodes the recipes as the kind of model wishes (by default `gp/encoding.py`), appends the nuisances
+(`nuisances.py`), fits each response (by default `gp/process.py`) and then the failures (`failure.py`).
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,99 +18,103 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.calibration import widening
-from softcombi_gui.models.features import Features
-from softcombi_gui.models.gp.encoding import Coordinates
-from softcombi_gui.models.gp.process import Posterior, fit_gaussian_process
+from softcombi_gui.models.calibration import interval_widening
+from softcombi_gui.models.failure import fit_failure_model
+from softcombi_gui.models.kind import Encoding, TrainingSet
 from softcombi_gui.models.nuisances import nuisance_blocks
-from softcombi_gui.models.response_model import ResponseModel, fit_belief
+from softcombi_gui.models.response_model import Posterior, ResponseModel
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.tuning import TUNING, Tuning
 
 FEWEST_RESULTS = 3
-WARINESS = 2.3  # standard deviations below the mean result
-DRAWS = 200
+FORMULA_SAMPLES = 200
+SAMPLED_SDS = 1.5  # the quantile that is read off the samples: further out they are too few
 BLOCK = 2048
+
 Moments = Mapping[str, tuple[Floats, Floats]]  # for each response, latent means and variances
 
 
 def can_learn(history: History) -> bool:
     """Whether there are enough results to say something of each response that the objectives and limits use."""
-    counts = [
-        int(np.count_nonzero(history.usable & ~np.isnan(history.outcomes[name])))
-        for name in history.design.decisive_responses
-    ]
+    counts = [int(history.has_result(name).sum()) for name in history.design.decisive_responses]
     return min([*counts, int(history.usable.sum())]) >= FEWEST_RESULTS
 
 
 @dataclass(frozen=True, eq=False)
 class Surrogate:
+    """What is expected of any recipe. An "outcome" is a response or an objective by name, or None for the fitness."""
+
     history: History
-    encode: Callable[[Recipes], Floats]
-    beliefs: Mapping[str, ResponseModel]  # by response; none for one that has hardly been measured
-    failure: Callable[[Recipes], Floats] | None = None  # the chance that a run fails, once one has
+    encode: Encoding
+    models: Mapping[str, ResponseModel]  # by response; none for one that has hardly been measured
+    failure_probability: Callable[[Recipes], Floats] | None = None  # None until a run has failed
+    tuning: Tuning = TUNING
 
     def predict(self, recipes: Recipes) -> dict[str, Prediction]:
-        """What a measurement would show, by outcome."""
-        moments = self._moments(recipes)
-        noisy = {name: (mean, variance + self.beliefs[name].noise) for name, (mean, variance) in moments.items()}
-        return self._predictions(recipes, noisy, self._widening)
+        """What a measurement would show, by outcome, with calibrated intervals."""
+        with_noise = {
+            name: (mean, variance + self.models[name].noise_variance)
+            for name, (mean, variance) in self._moments(recipes).items()
+        }
+        return self._predictions(recipes, with_noise, self._widenings)
 
-    def left_out(self) -> dict[str, Prediction]:
+    def leave_one_out(self) -> dict[str, Prediction]:
         """As `predict`, for each row of the history as though it had not been measured; NaN where it was not."""
         moments = {}
-        for name, belief in self.beliefs.items():
+        for name, model in self.models.items():
             mean, variance = np.full((2, len(self.history)), np.nan)
-            known = self.history.usable & ~np.isnan(self.history.outcomes[name])
-            mean[known], variance[known] = belief.left_out
+            known = self.history.has_result(name)
+            mean[known], variance[known] = model.leave_one_out
             moments[name] = mean, variance
         return self._predictions(self.history.recipes, moments, {})
 
-    def belief(self, recipes: Recipes, outcome: str | None = None) -> tuple[Floats, Floats]:
-        """The median and standard deviation of the noise-free outcome, or of the fitness for None."""
-        middle, low, high = self._quantiles(recipes, self._moments(recipes), outcome, 1.0)
-        return middle, (high - low) / 2
+    def median_and_sd(self, recipes: Recipes, outcome: str | None = None) -> tuple[Floats, Floats]:
+        """Of the noise-free outcome."""
+        median, low, high = self._quantiles(recipes, self._moments(recipes), outcome, 1.0)
+        return median, (high - low) / 2
 
     def fitness(self, recipes: Recipes) -> Floats:
-        """The expected fitness, as a score for a search."""
-        return self.outcome(recipes, {name: mean for name, (mean, _) in self._moments(recipes).items()}, None)
+        """The fitness at the posterior mean, as a score for a search."""
+        means = {name: mean for name, (mean, _) in self._moments(recipes).items()}
+        return self.outcome(recipes, means, None)
 
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator, outcome: str | None = None) -> Floats:
-        """(count, recipes): what the noise-free outcome may be, with the recipes' errors correlated as they are."""
+        """(count, recipes): samples of the noise-free outcome from the joint posterior."""
         latent = {}
         with single_threaded_blas():
-            for name, view in self.views(recipes).items():
-                strengths, axes = np.linalg.eigh(self.beliefs[name].covariance(view, view))
-                spread = rng.standard_normal((count, len(recipes))) * np.sqrt(np.maximum(strengths, 0))
-                latent[name] = view.mean + spread @ axes.T
+            for name, posterior in self.posteriors(recipes).items():
+                eigenvalues, eigenvectors = np.linalg.eigh(self.models[name].covariance(posterior, posterior))
+                scaled = rng.standard_normal((count, len(recipes))) * np.sqrt(np.maximum(eigenvalues, 0))
+                latent[name] = posterior.mean + scaled @ eigenvectors.T
         return self.outcome(recipes, latent, outcome)
 
-    def views(self, recipes: Recipes) -> dict[str, Posterior]:
+    def posteriors(self, recipes: Recipes) -> dict[str, Posterior]:
         points = self.encode(recipes)
-        return {name: belief.view(points) for name, belief in self.beliefs.items()}
+        return {name: model.posterior(points) for name, model in self.models.items()}
 
     def responses(self, latent: Mapping[str, Floats]) -> dict[str, Floats]:
         """Latent values as responses, within what is physically possible."""
         found = {}
         for name, values in latent.items():
-            low, high = self._possible[name]
-            found[name] = self.beliefs[name].warp.value(values)
+            low, high = self._bounds[name]
+            found[name] = self.models[name].warp.value(values)
             if low > -np.inf or high < np.inf:
                 found[name] = np.clip(found[name], low, high)
         return found
 
     def gains(self, recipes: Recipes, responses: Mapping[str, Floats]) -> list[Floats]:
+        """Each objective, turned so that larger is better."""
         design = self.history.design
-        return [gain(aim, objective_values(design, aim, recipes, responses)) for aim in design.objectives]
+        return [gain(each, objective_values(design, each, recipes, responses)) for each in design.objectives]
 
     def outcome(self, recipes: Recipes, latent: Mapping[str, Floats], name: str | None) -> Floats:
-        """An outcome, or the fitness for None, from latent values of shape (..., recipes)."""
+        """An outcome from latent values of shape (..., recipes)."""
         design = self.history.design
         responses = self.responses(latent)
         shape = np.broadcast_shapes((len(recipes),), *(values.shape for values in latent.values()))
         if name is None:
-            values = sum(
-                part * weight for part, weight in zip(self.gains(recipes, responses), self.history.weights, strict=True)
-            )
+            weighted = zip(self.gains(recipes, responses), self.history.weights, strict=True)
+            values = sum(part * weight for part, weight in weighted)
         elif name in design.response_names:
             values = responses.get(name, np.nan)
         else:
@@ -114,121 +122,88 @@ class Surrogate:
         return np.broadcast_to(values, shape).copy()
 
     @cached_property
-    def _widening(self) -> dict[str, float]:
-        return {name: widening(self.history, name) for name in self.history.design.outcome_names}
+    def _widenings(self) -> dict[str, float]:
+        return {name: interval_widening(self.history, name, self.tuning) for name in self.history.design.outcome_names}
 
     @cached_property
-    def _possible(self) -> dict[str, tuple[float, float]]:
-        return {
-            response.name: (
-                -np.inf if response.min is None else float(response.min),
-                np.inf if response.max is None else float(response.max),
-            )
-            for response in self.history.design.responses
-        }
+    def _bounds(self) -> dict[str, tuple[float, float]]:
+        return {response.name: response.bounds for response in self.history.design.responses}
 
     def _moments(self, recipes: Recipes) -> Moments:
+        """In blocks, because a whole `Posterior` has a column for each training point."""
+        blocks = []
         with single_threaded_blas():
-            parts = [
-                {name: np.array([view.mean, view.variance]) for name, view in self.views(recipes[rows]).items()}
-                for rows in row_blocks(len(recipes), BLOCK) or [slice(0)]
-            ]
-        joined = {name: np.hstack([part[name] for part in parts]) for name in self.beliefs}
+            for rows in row_blocks(len(recipes), BLOCK) or [slice(0)]:
+                posteriors = self.posteriors(recipes[rows])
+                blocks.append({name: np.array([each.mean, each.variance]) for name, each in posteriors.items()})
+        joined = {name: np.hstack([block[name] for block in blocks]) for name in self.models}
         return {name: (both[0], both[1]) for name, both in joined.items()}
 
     def _predictions(self, recipes: Recipes, moments: Moments, widenings: Mapping[str, float]) -> dict[str, Prediction]:
         design = self.history.design
-        reach = float(ndtri(0.95))
-        names = [name for name in design.outcome_names if name in self.beliefs or name not in design.response_names]
+        z = float(ndtri(0.95))
+        names = [name for name in design.outcome_names if name in self.models or name not in design.response_names]
         return {
-            name: Prediction(*self._quantiles(recipes, moments, name, reach * widenings.get(name, 1))) for name in names
+            name: Prediction(*self._quantiles(recipes, moments, name, z * widenings.get(name, 1))) for name in names
         }
 
-    def _quantiles(self, recipes: Recipes, moments: Moments, name: str | None, reach: float) -> Floats:
-        """The outcome's middle, and its quantiles `reach` standard deviations below and above."""
+    def _quantiles(self, recipes: Recipes, moments: Moments, name: str | None, z: float) -> Floats:
+        """(3, recipes): the outcome at the posterior mean, and quantiles `z` standard deviations below and above."""
         if name is not None and name in moments:
             mean, variance = moments[name]
-            return self.outcome(recipes, {name: mean + np.outer([0, -reach, reach], np.sqrt(variance))}, name)
-        # A formula is sampled, at the same evenly spread deviates each time.
+            return self.outcome(recipes, {name: mean + np.outer([0, -z, z], np.sqrt(variance))}, name)
+        # A formula is sampled on one fixed Latin hypercube, stretched so that its ±1.5 SD quantiles fall at ±z.
         rng = np.random.default_rng(0)
-        evenly = ndtri((np.arange(DRAWS) + 0.5) / DRAWS) * reach / 1.5
-        deviates = {response: np.append(0, rng.permutation(evenly))[:, None] for response in moments}
+        strata = ndtri((np.arange(FORMULA_SAMPLES) + 0.5) / FORMULA_SAMPLES) * z / SAMPLED_SDS
+        deviates = {response: np.append(0, rng.permutation(strata))[:, None] for response in moments}
         found = np.empty((3, len(recipes)))
         for rows in row_blocks(len(recipes), BLOCK):
             latent = {n: mean[rows] + deviates[n] * np.sqrt(variance[rows]) for n, (mean, variance) in moments.items()}
-            values = np.atleast_2d(self.outcome(recipes[rows], latent, name))
-            ordered = np.sort(values, axis=0)
-            last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
-            low, high = np.take_along_axis(ordered, np.rint(np.outer(ndtr([-1.5, 1.5]), last)).astype(int), 0)
-            found[:, rows] = values[0], np.fmin(low, values[0]), np.fmax(high, values[0])
+            samples = np.atleast_2d(self.outcome(recipes[rows], latent, name))
+            last_defined = np.maximum(np.isfinite(samples).sum(axis=0) - 1, 0)
+            ranks = np.rint(np.outer(ndtr([-SAMPLED_SDS, SAMPLED_SDS]), last_defined)).astype(int)
+            low, high = np.take_along_axis(np.sort(samples, axis=0), ranks, 0)
+            found[:, rows] = samples[0], np.fmin(low, samples[0]), np.fmax(high, samples[0])
         return found
 
 
-def fit_surrogate(history: History, spec: ModelSpec | None = None, seed: int = 0, wary: bool = False) -> Job[Surrogate]:
+def fit_surrogate(
+    history: History, spec: ModelSpec | None = None, seed: int = 0, pessimistic: bool = False, tuning: Tuning = TUNING
+) -> Job[Surrogate]:
     """A model of each response, from all the usable results.
 
-    A `wary` one, for choosing recipes, expects little of a mixture that is unlike any tried: most are poor, and there
-    are too many to try them out of hope.
+    With `pessimistic`, which is for choosing recipes, a design with a mixture gets a prior mean on the bad side of its
+    results, so that a mixture unlike any tried is expected to be poor.
     """
     if not can_learn(history):
         raise SoftCombiError(f"A model needs at least {FEWEST_RESULTS} results.", "Load more results first.")
-    spec = spec or ModelSpec()
+    kind = (spec or ModelSpec()).configured()
     space = compile_design(history.design)
     rng = np.random.default_rng(seed)
-    blocks = nuisance_blocks(history)
-    features = Features(space)
-    coordinates = Coordinates(space, [block.shape[1] for block in blocks])
-
-    def encode(recipes: Recipes) -> Floats:
-        if spec.kind == "automatic":
-            return coordinates(recipes)
-        return np.pad(features(recipes), ((0, 0), (0, coordinates.padding)))
-
+    nuisances = nuisance_blocks(history)
+    widths = [block.shape[1] for block in nuisances]
+    encode = kind.encoding(space, widths, tuning)
     points = encode(history.recipes)
-    if blocks:
-        points[:, -coordinates.padding :] = np.hstack(blocks)
-    beliefs: dict[str, ResponseModel] = {}
+    if nuisances:
+        points[:, -sum(widths) :] = np.hstack(nuisances)
+    offset = tuning.prior_mean_offset if pessimistic and space.mixed.any() else 0
+
+    models: dict[str, ResponseModel] = {}
     with single_threaded_blas():
         for name in history.design.response_names:
-            rows = history.usable & ~np.isnan(history.outcomes[name])
-            known = points[rows]
+            rows = history.has_result(name)
+            if rows.sum() < FEWEST_RESULTS:
+                continue
             values = history.outcomes[name][rows]
             fitness = history.fitness[rows]
-            if len(values) < FEWEST_RESULTS:
-                continue
-            if spec.kind == "automatic":
-                expected = -WARINESS * _leaning(values, fitness) if wary and space.mixed.any() else 0
-                beliefs[name] = yield from fit_gaussian_process(
-                    coordinates.structure, known, values, fitness, rng, expected
-                )
-            else:
-                beliefs[name] = yield from fit_belief(spec, seed, features.names, name, known, values)
-        failure = yield from _fit_failure(history, rng)
-    return Surrogate(history, encode, beliefs, failure)
+            prior_mean = -offset * _good_direction(values, fitness)
+            training = TrainingSet(name, points[rows], values, fitness, prior_mean, seed, rng, tuning)
+            models[name] = yield from kind.fit(encode, training)
+        failure_probability = yield from fit_failure_model(space, history, rng, tuning)
+    return Surrogate(history, encode, models, failure_probability, tuning)
 
 
-def _leaning(values: Floats, fitness: Floats) -> float:
-    """1 where more of a response has gone with more fitness, and -1 where less has."""
+def _good_direction(values: Floats, fitness: Floats) -> float:
+    """The sign of the covariance of a response with the fitness."""
     known = ~np.isnan(fitness)
     return float(np.sign((values[known] - values[known].mean()) @ fitness[known])) if known.any() else 0.0
-
-
-def _fit_failure(history: History, rng: np.random.Generator) -> Job[Callable[[Recipes], Floats] | None]:
-    failed = (history.states == "failed") & ~history.excluded
-    if not failed.any():
-        return None
-    rows = failed | history.usable
-    coordinates = Coordinates(compile_design(history.design))
-    labels = failed[rows].astype(float)
-    process = yield from fit_gaussian_process(
-        coordinates.structure, coordinates(history.recipes[rows]), labels, labels, rng
-    )
-
-    def chance(recipes: Recipes) -> Floats:
-        view = process.view(coordinates(recipes))
-        edge = process.warp.latent(np.array([0.0, 1.0])).mean()
-        # Between a success and a failure the process is too sure where the edge is; its mean there is a fairer chance.
-        unsure = ndtr((view.mean - edge) / np.sqrt(view.variance + process.noise))
-        return np.asarray(np.clip(process.warp.value(view.mean), unsure, 1))
-
-    return chance

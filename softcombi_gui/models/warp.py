@@ -1,4 +1,8 @@
-"""A scale on which a response looks Gaussian."""
+"""Output warping: a monotone map from a response to a latent scale on which it looks Gaussian.
+
+The map is Johnson's SU transform (an inverse hyperbolic sine), fitted with the other hyperparameters as in the warped
+Gaussian process of Snelson, Rasmussen and Ghahramani (2003).
+"""
 
 from dataclasses import dataclass
 
@@ -9,7 +13,7 @@ from softcombi_gui.arrays import Floats
 
 @dataclass(frozen=True)
 class Warp:
-    """Linear within `width` of `pivot` and logarithmic beyond (Johnson's SU), then standardised."""
+    """Linear within `width` of `pivot` and logarithmic beyond; then `centre` and `spread` standardise the result."""
 
     pivot: float = 0.0
     width: float = 1.0
@@ -18,15 +22,17 @@ class Warp:
 
     @classmethod
     def standardising(cls, values: Floats, pivot: float, width: float) -> "Warp":
-        bent = np.arcsinh((values - pivot) / width)
-        return cls(pivot, width, float(bent.mean()), float(bent.std()) or 1.0)
+        """The warp that gives these values a latent mean of 0 and variance of 1."""
+        transformed = np.arcsinh((values - pivot) / width)
+        return cls(pivot, width, float(transformed.mean()), float(transformed.std()) or 1.0)
 
     def latent(self, values: Floats) -> Floats:
         return (np.arcsinh((values - self.pivot) / self.width) - self.centre) / self.spread
 
     def value(self, latent: Floats) -> Floats:
+        """The inverse of `latent`."""
         return self.pivot + self.width * np.sinh(np.clip(latent * self.spread + self.centre, -50, 50))
 
-    def log_slope(self, values: Floats) -> float:
-        """The sum of the logs of d latent / d value, which makes likelihoods on different scales comparable."""
+    def log_jacobian(self, values: Floats) -> float:
+        """The sum of log(d latent / d value), which makes likelihoods under different warps comparable."""
         return -float(np.log(np.hypot(values - self.pivot, self.width) * self.spread).sum())

@@ -20,24 +20,26 @@ from softcombi_gui.rehearsal.labs import Lab, lab_for
 from softcombi_gui.rehearsal.settings import RehearsalSettings, usual_size
 from softcombi_gui.rehearsal.stand_ins import invented_lab, model_lab, table_lab
 from softcombi_gui.rehearsal.standings import Standings
-from softcombi_gui.settings import validated
+from softcombi_gui.settings import keywords, validated
 from softcombi_gui.sheets.importing.planning import earlier_data
 
 Subject: TypeAlias = str | PathLike[str] | Design | Campaign | Lab
 Table: TypeAlias = str | PathLike[str] | pd.DataFrame | None
 
 
+@keywords(RehearsalSettings)
 def rehearse(
     subject: Subject, table: Table = None, *, watch: Callable[[Progress], object] | None = None, **settings: Any
 ) -> Standings:
     """Play many whole campaigns on an example (by name), a design, a campaign or a `Lab`.
 
     The lab is the `table` of measurements if there is one; else an example's own lab, a campaign's model, or a
-    made-up landscape. Settings: `lab`, `strategies`, `sizes`, `experiments`, `campaigns`, `seed` and `jobs`.
+    made-up landscape.
     """
     return drain(rehearsing(subject, table, **settings), watch)
 
 
+@keywords(RehearsalSettings)
 def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[Standings]:
     """`rehearse` as a job."""
     found = _opened(subject) if isinstance(subject, str | PathLike) else subject

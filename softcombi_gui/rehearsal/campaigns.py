@@ -92,7 +92,7 @@ def _proposals(simulations: Sequence[Simulation], workers: int) -> Any:
     prefer = "threads" if getattr(sys, "frozen", False) else None
     # Memory-mapped arrays are read-only, and numba would compile everything again for them.
     parallel = Parallel(workers, prefer=prefer, return_as="generator", batch_size=1, max_nbytes=None)
-    return parallel(delayed(_propose)(*simulation.question) for simulation in simulations)
+    return parallel(delayed(_propose)(*simulation.proposal_arguments) for simulation in simulations)
 
 
 def _propose(*arguments: Any) -> Proposal:

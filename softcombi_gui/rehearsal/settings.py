@@ -1,11 +1,13 @@
 """What a rehearsal compares."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from softcombi_gui.experiments.history import History
 from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.settings import FrozenSettings
+from softcombi_gui.strategies.registry import STRATEGIES
 from softcombi_gui.strategies.request import MOST_RECIPES, StrategyName
 
 LabKind: TypeAlias = Literal["example", "model", "made-up"]
@@ -13,13 +15,13 @@ GENERATIONS = 6  # of the largest size, unless the experiments are given
 MOST_EXPERIMENTS = 20_000
 
 
-class RehearsalSettings(BaseModel):
+class RehearsalSettings(FrozenSettings):
     """Each strategy plays each size. Random picking always plays too, as the baseline."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    subject: ClassVar[str] = "A rehearsal"
 
     lab: LabKind | None = Field(None, description="By default the first of these that there is")
-    strategies: tuple[StrategyName, ...] = Field(("guided", "classic"), min_length=1)
+    strategies: tuple[StrategyName, ...] = Field(tuple(STRATEGIES), min_length=1, description="Those to compare")
     sizes: tuple[Annotated[int, Field(ge=1, le=MOST_RECIPES)], ...] = Field(
         (12,),
         min_length=1,

@@ -58,17 +58,17 @@ def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
     design = history.design
 
     def truth(recipes: Recipes) -> Floats:
-        means = {name: surrogate.belief(recipes, name)[0] for name in surrogate.beliefs}
+        means = {name: surrogate.median_and_sd(recipes, name)[0] for name in surrogate.models}
         values = np.column_stack([means.get(name, np.full(len(recipes), np.nan)) for name in design.response_names])
-        if surrogate.failure is None:
+        if surrogate.failure_probability is None:
             return values
-        return np.where(surrogate.failure(recipes)[:, None] > 0.5, np.nan, values)
+        return np.where(surrogate.failure_probability(recipes)[:, None] > 0.5, np.nan, values)
 
     # The model's noise is on its own warped scale, so it is read off at typical results.
     noise = np.zeros(len(design.responses))
-    for name, view in surrogate.views(history.recipes[history.usable][-200:]).items():
-        belief = surrogate.beliefs[name]
-        low, high = (belief.warp.value(view.mean + side * np.sqrt(belief.noise)) for side in (-1, 1))
+    for name, posterior in surrogate.posteriors(history.recipes[history.usable][-200:]).items():
+        model = surrogate.models[name]
+        low, high = (model.warp.value(posterior.mean + side * np.sqrt(model.noise_variance)) for side in (-1, 1))
         noise[design.response_names.index(name)] = np.median(np.abs(high - low)) / 2
     remark = (
         f"The lab is a model of {history.usable.sum():,} results. It is smoother than nature, "

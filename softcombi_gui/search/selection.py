@@ -7,7 +7,6 @@ method (Winston, 1992) and tournaments.
 from typing import Literal, TypeAlias
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.cores import row_blocks
@@ -125,4 +124,6 @@ def _rank_space(
 
 def _nearest_squared_distance(points: Floats, others: Floats) -> Floats:
     """From each point to the nearest of `others`, which are thinned to at most a hundred."""
+    from scipy.spatial.distance import cdist  # slow to import, and the settings need only `Rule` from here
+
     return np.asarray(cdist(points, others[:: len(others) // 100 + 1], "sqeuclidean").min(axis=1, initial=np.inf))

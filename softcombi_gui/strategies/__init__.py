@@ -1,1 +1,1 @@
-"""Ways to choose the next generation."""
+"""Choosing the next generation. Start at `generation.py`; `registry.py` lists the strategies."""

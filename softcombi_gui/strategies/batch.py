@@ -1,4 +1,8 @@
-"""Laying a generation out as the lab works: shared furnaces and reactors, few samples, and repeats."""
+"""Laying a generation out as the lab works: shared furnaces and reactors, few samples, and repeats.
+
+Places are filled greedily in order, with backtracking. For each place the builder works out which columns are fixed,
+by the block that the place is in or by a sample that is to be tested again, and a `Chooser` picks the rest.
+"""
 
 import math
 
@@ -13,11 +17,11 @@ from softcombi_gui.search.moves import all_recipes, fault, fresh, is_legal, repa
 from softcombi_gui.strategies.choosers import Chooser, FixedColumns
 from softcombi_gui.strategies.request import Request
 
-MOST_RETREATS = 50  # in a row, with no more places filled
+MOST_BACKTRACKS = 50  # in a row, with no more places filled
 
 
 class BatchBuilder:
-    """The places of one generation, filled in order."""
+    """Fills the places of one generation. `blocks` has, for each shared column, how many runs in a row share it."""
 
     def __init__(self, space: Space, history: History, request: Request, rng: np.random.Generator) -> None:
         self.space = space
@@ -31,16 +35,16 @@ class BatchBuilder:
         self.rows: list[Floats] = []
         self._earlier = history.tried
         self._tried = set(history.tried)
-        self._lists: dict[tuple[object, ...], Recipes] = {}
+        self._enumerations: dict[tuple[object, ...], Recipes] = {}
         self._repeats = self._place_repeats(history)
-        self._making = design.sample_columns
+        self._sample_columns = design.sample_columns
         made = (
             history.planned[np.isin(history.states, ("pending", "measured"))]
             if request.samples is not None
             else history.planned[:0]
         )
         self._shelf = self._testable(made)  # a recipe for each test of a sample that exists
-        self._made = set(recipe_keys(made[:, self._making]))
+        self._made = set(recipe_keys(made[:, self._sample_columns]))
         self._check_samples()
 
     @property
@@ -49,12 +53,13 @@ class BatchBuilder:
         return not (self.blocks or self._repeats or self.request.samples is not None)
 
     def fill(self, chooser: Chooser) -> Job[Recipes]:
+        """The generation's recipes, repeats included. They are fewer than asked only if the design runs out."""
         for repeat in self._repeats.values():
-            chooser.note(repeat)
+            chooser.update(repeat)
         yield from self._advance(chooser)
         kept = set(self._earlier).union(recipe_keys(self._filled()))
         if len(self.rows) < self.request.size and kept != self._tried:
-            # What was given up as too few for a whole block may still do for the last.
+            # Recipes dropped in backtracking, as too few for a whole block, may still fill the last, shorter one.
             self._tried = kept
             yield from self._advance(chooser)
         return self._filled()
@@ -72,47 +77,49 @@ class BatchBuilder:
     def _advance(self, chooser: Chooser) -> Job[None]:
         """Fill as many places as can be. A block whose shared value runs out of recipes is begun again with another."""
         longest = list(self.rows)
-        retreats = 0
+        backtracks = 0
         while (place := len(self.rows)) < self.request.size:
             recipe = self._repeats.get(place)
             if recipe is None and (recipe := (yield from self._choose(chooser))) is not None:
-                chooser.note(recipe)
+                chooser.update(recipe)
             if recipe is not None:
                 self.rows.append(recipe)
                 self._tried.update(recipe_keys(recipe[None]))
                 continue
             if place > len(longest):
                 longest = list(self.rows)
-                retreats = 0
+                backtracks = 0
             starts = [place - place % size for size in self.blocks.values() if place % size]
-            if not starts or retreats == MOST_RETREATS:
+            if not starts or backtracks == MOST_BACKTRACKS:
                 self.rows = longest
                 return
             self.rows = self.rows[: max(starts)]
-            retreats = retreats + 1
+            backtracks += 1
 
     def _choose(self, chooser: Chooser) -> Job[Floats | None]:
         place = len(self.rows)
         shared = [column for column, size in self.blocks.items() if place % size]
-        tie = FixedColumns(shared, self.rows[-1][None]) if shared else None
-        options = [tie] if self.request.samples is None else self._sample_ties(tie)
-        for option in options:
-            if (recipe := (yield from chooser.choose(option, self._tried))) is not None:
+        fixed = FixedColumns(shared, self.rows[-1][None]) if shared else None
+        alternatives = [fixed] if self.request.samples is None else self._sample_alternatives(fixed)
+        for alternative in alternatives:
+            if (recipe := (yield from chooser.choose(alternative, self._tried))) is not None:
                 return recipe
-        # A chooser draws at random, and so can miss the last few recipes of a tie.
-        for option in filter(None, options):
-            if len(left := fresh(self._listed(option), self._tried)):
+        # A chooser draws at random, and so can miss the last few recipes that keep the columns.
+        for alternative in filter(None, alternatives):
+            if len(left := fresh(self._enumerated(alternative), self._tried)):
                 return (yield from chooser.choose(FixedColumns(range(self.space.width), left), self._tried))
         return None
 
-    def _listed(self, tie: FixedColumns) -> Recipes:
-        """The recipes that keep the tie, for each parent that has few enough to list."""
+    def _enumerated(self, fixed: FixedColumns) -> Recipes:
+        """The recipes that keep the fixed columns, for each parent that has few enough to list."""
         found = []
-        for values, parent in dict(zip(recipe_keys(tie.parents[:, tie.columns]), tie.parents, strict=True)).items():
-            if (key := (values, *tie.columns)) not in self._lists:
-                recipes = all_recipes(self.space.fixing(tie.columns, parent))
-                self._lists[key] = tie.parents[:0] if recipes is None else fresh(recipes, self._earlier)
-            found.append(self._lists[key])
+        for values, parent in dict(
+            zip(recipe_keys(fixed.parents[:, fixed.columns]), fixed.parents, strict=True)
+        ).items():
+            if (key := (values, *fixed.columns)) not in self._enumerations:
+                recipes = all_recipes(self.space.fixing(fixed.columns, parent))
+                self._enumerations[key] = fixed.parents[:0] if recipes is None else fresh(recipes, self._earlier)
+            found.append(self._enumerations[key])
         return np.vstack(found)
 
     def _testable(self, made: Recipes) -> Recipes:
@@ -120,32 +127,34 @@ class BatchBuilder:
         recipes = made.copy()
         outside = ~is_legal(self.space, made)
         if outside.any():
-            recipes[outside] = repair(self.space, made[outside], made[outside], self.rng, hold=self._making)
-        return recipes[is_legal(self.space, recipes) & FixedColumns(self._making, made).holds(recipes)]
+            recipes[outside] = repair(self.space, made[outside], made[outside], self.rng, hold=self._sample_columns)
+        return recipes[is_legal(self.space, recipes) & FixedColumns(self._sample_columns, made).holds(recipes)]
 
-    def _sample_ties(self, shared: FixedColumns | None) -> list[FixedColumns | None]:
-        """What to try for the next place, in order. New samples come at an even pace, each with two tests."""
+    def _sample_alternatives(self, shared: FixedColumns | None) -> list[FixedColumns | None]:
+        """The columns to fix for the next place, in order of preference.
+
+        New samples come at an even pace, each with two tests."""
         place = len(self.rows)
         most = self.request.samples or 0
         rows = self._filled()
-        keys = recipe_keys(rows[:, self._making])
+        keys = recipe_keys(rows[:, self._sample_columns])
         new = len(set(keys) - self._made)
         just_made = place and keys[-1] not in self._made and (keys.count(keys[-1]) == 1 or not len(self._shelf))
         shelves = [*([rows[-1:]] if just_made else []), np.vstack([self._shelf, rows])]
-        retests: list[FixedColumns | None] = [tie for shelf in shelves if (tie := self._retest(shelf, shared))]
+        retests: list[FixedColumns | None] = [fixed for shelf in shelves if (fixed := self._retest(shelf, shared))]
         if new >= most:
             return retests
         return [shared, *retests] if place * most >= new * self.request.size else [*retests, shared]
 
     def _retest(self, shelf: Recipes, shared: FixedColumns | None) -> FixedColumns | None:
-        """A tie to those samples of the shelf that can be run in the present block."""
+        """The columns to fix for testing again a sample of the shelf, of those that fit the present block."""
         if not shared:
-            return FixedColumns(self._making, shelf) if len(shelf) else None
-        columns = sorted({*self._making, *shared.columns})
-        wishes = shelf.copy()
-        testing = [column for column in shared.columns if column not in self._making]
-        wishes[:, testing] = shared.parents[0, testing]
-        parents = repair(self.space, wishes, shelf, self.rng, hold=columns)
+            return FixedColumns(self._sample_columns, shelf) if len(shelf) else None
+        columns = sorted({*self._sample_columns, *shared.columns})
+        preferred = shelf.copy()
+        testing = [column for column in shared.columns if column not in self._sample_columns]
+        preferred[:, testing] = shared.parents[0, testing]
+        parents = repair(self.space, preferred, shelf, self.rng, hold=columns)
         parents = parents[shared.holds(parents)]
         return FixedColumns(columns, parents) if len(parents) else None
 
@@ -154,12 +163,12 @@ class BatchBuilder:
         wanted = self.request.size - len(self._repeats)
         if samples is None or samples >= wanted:
             return
-        if len(self._making) == self.space.width:
+        if len(self._sample_columns) == self.space.width:
             cause = f"{wanted} new experiments need {wanted} samples, not {samples}: the design has no test conditions."
             raise SoftCombiError(
                 cause, 'Mark the conditions that need no new sample with stage="test", or allow more samples.'
             )
-        if samples == 0 and self._making and not len(self._shelf):
+        if samples == 0 and self._sample_columns and not len(self._shelf):
             raise SoftCombiError(
                 "There is no sample to test yet that the design allows.", "Allow at least one new sample."
             )

@@ -1,4 +1,4 @@
-"""What fills the places of a generation, one at a time."""
+"""Choosers, which give `BatchBuilder` the recipes of a generation one at a time."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -22,41 +22,41 @@ class FixedColumns(NamedTuple):
         allowed = set(recipe_keys(self.parents[:, self.columns]))
         return np.array([key in allowed for key in recipe_keys(recipes[:, self.columns])], bool)
 
-    def candidates(self, space: Space, rng: np.random.Generator, count: int, wishes: Recipes) -> Recipes:
-        """Random recipes that keep the tie, and the wishes bent to it."""
+    def candidates(self, space: Space, rng: np.random.Generator, count: int, preferred: Recipes) -> Recipes:
+        """Recipes that keep the columns: the `preferred` ones repaired, `count` random ones, and some mutations."""
         frozen = space.freezing(self.columns)
-        parents = self.parents[rng.integers(len(self.parents), size=count + len(wishes))]
+        parents = self.parents[rng.integers(len(self.parents), size=count + len(preferred))]
         drawn = sample(frozen, count, rng, parents[:count])
-        return np.vstack(
-            [repair(frozen, wishes, parents[count:], rng), drawn, mutate(frozen, drawn[: count // 4], rng)]
-        )
+        repaired = repair(frozen, preferred, parents[count:], rng)
+        return np.vstack([repaired, drawn, mutate(frozen, drawn[: count // 4], rng)])
 
 
 class Chooser(Protocol):
-    def choose(self, tie: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
-        """The next recipe: legal, tied as asked and not in `tried`; None if there is none."""
+    """The part of a strategy that picks recipes. The builder may also place one of its own, such as a reference."""
 
-    def note(self, recipe: Floats) -> None:
-        """This recipe has a place in the generation."""
+    def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
+        """The next recipe: legal, keeping the `fixed` columns and not in `tried`; None if there is none."""
+
+    def update(self, recipe: Floats) -> None:
+        """Take into account that this recipe is now in the generation."""
 
 
 class ListChooser:
-    """Takes a strategy's recipes in order, and bends each as little as a tie demands."""
+    """Takes the recipes of a list in order, and changes each only as far as the fixed columns demand."""
 
-    def __init__(self, space: Space, wishes: Recipes, rng: np.random.Generator) -> None:
+    def __init__(self, space: Space, recipes: Recipes, rng: np.random.Generator) -> None:
         self.space = space
-        self.wishes = wishes
+        self.remaining = recipes
         self.rng = rng
 
-    def choose(self, tie: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
+    def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         yield from ()
-        wish = self.wishes[:1]
-        self.wishes = self.wishes[1:]
-        if tie:
-            found = fresh(tie.candidates(self.space, self.rng, 64, wish), tried)
-        else:
-            found = found if len(found := fresh(wish, tried)) else untried(self.space, 1, self.rng, tried)
+        preferred = self.remaining[:1]
+        self.remaining = self.remaining[1:]
+        found = fresh(fixed.candidates(self.space, self.rng, 64, preferred) if fixed else preferred, tried)
+        if not len(found) and not fixed:
+            found = untried(self.space, 1, self.rng, tried)
         return found[0] if len(found) else None
 
-    def note(self, recipe: Floats) -> None:
-        """The wishes were made knowing each other."""
+    def update(self, recipe: Floats) -> None:
+        """Nothing to update: the list was chosen as a batch."""

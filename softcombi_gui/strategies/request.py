@@ -2,25 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from softcombi_gui.arrays import Recipes
 from softcombi_gui.experiments.history import Prediction
-from softcombi_gui.settings import validated
+from softcombi_gui.settings import FrozenSettings, validated
+from softcombi_gui.strategies.registry import DEFAULT_STRATEGY, STRATEGIES
 
 MOST_RECIPES = 2_000
-StrategyName: TypeAlias = Literal["guided", "classic"]
+
+if TYPE_CHECKING:
+    StrategyName = str
+else:
+    StrategyName = Literal[tuple(STRATEGIES)]
 
 
-class Request(BaseModel):
+class Request(FrozenSettings):
     """All that the user can set for one generation. The generation keeps it, as JSON."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    subject: ClassVar[str] = "A generation"
 
     size: int = Field(ge=1, le=MOST_RECIPES, description="Experiments in the generation, repeats included")
-    strategy: StrategyName = "guided"
+    strategy: StrategyName = Field(default=DEFAULT_STRATEGY, description="How the recipes are chosen")
     samples: int | None = Field(
         default=None, ge=0, description="The most new catalysts to make; 0 only tests existing ones"
     )
@@ -31,7 +36,7 @@ class Request(BaseModel):
 
 
 def request_for(size: int, **settings: Any) -> Request:
-    """What is no field of `Request` is a setting of the strategy. One inside another goes by 'outer.inner'."""
+    """A request from flat keywords. Those that are not fields of `Request` are settings of the strategy."""
     general = {name: settings.pop(name) for name in Request.model_fields if name in settings}
     if isinstance(general.get("reference"), str):
         general["reference"] = general["reference"].strip().upper()
@@ -39,7 +44,7 @@ def request_for(size: int, **settings: Any) -> Request:
     for name, value in {**general.pop("settings", {}), **settings}.items():
         outer, dot, inner = name.partition(".")
         own[outer] = {**dict(own.get(outer) or {}), inner: value} if dot else value
-    return validated(Request, general | {"size": size, "settings": own}, "A generation")
+    return validated(Request, general | {"size": size, "settings": own}, Request.subject)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,5 +54,5 @@ class Proposal:
     recipes: Recipes  # in run order
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome; none before there is a model
     remarks: tuple[str, ...] = ()  # for the user, such as why there are fewer recipes than asked for
-    settings: Mapping[str, Any] = field(default_factory=dict)  # every setting of the strategy, defaults included
+    settings: Mapping[str, Any] = field(default_factory=dict)  # every one, defaults included; filled in afterwards
     memory: Mapping[str, Any] = field(default_factory=dict)  # JSON data that the strategy wants back next time

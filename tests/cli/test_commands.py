@@ -3,7 +3,6 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import get_args
 
 import pandas as pd
 import pytest
@@ -12,9 +11,10 @@ from softcombi_gui import Campaign, __version__
 from softcombi_gui.cli import console
 from softcombi_gui.cli.app import for_window, run_command
 from softcombi_gui.jobs import Progress
+from softcombi_gui.models.registry import MODELS
 from softcombi_gui.models.selection.grid import SearchSettings
-from softcombi_gui.models.spec import Kind, ModelSpec
-from softcombi_gui.strategies.request import StrategyName
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.strategies.registry import STRATEGIES
 from softcombi_gui.studies.catalogue import STUDIES
 from tests.campaign.lab import XML, measured, row, started
 
@@ -181,9 +181,9 @@ def test_an_example_is_known_in_any_letter_case(softcombi):
 @pytest.mark.parametrize(
     ("command", "names"),
     [
-        ("propose", get_args(StrategyName)),
+        ("propose", STRATEGIES),
         ("train", SearchSettings.model_fields),
-        ("model", [*get_args(Kind), *ModelSpec.model_fields.keys() - {"kind", "start", "origin"}]),
+        ("model", MODELS),
         ("study", STUDIES),
     ],
 )
@@ -192,3 +192,9 @@ def test_the_help_names_all_that_a_command_takes(command, names, capsys, monkeyp
     monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 400)
     assert run_command([command, "--help"]) == 0
     assert not set(names) - set(re.findall(r"[a-z_-]+", capsys.readouterr().out))
+
+
+def test_the_settings_of_every_kind_of_model_are_listed(capsys):
+    for kind in MODELS:
+        assert run_command(["settings", kind]) == 0
+    assert not ModelSpec.model_fields.keys() - {"kind"} - set(re.findall(r"[a-z_-]+", capsys.readouterr().out))

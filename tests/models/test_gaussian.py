@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime, minimize
@@ -7,11 +9,11 @@ from sklearn.model_selection import cross_val_score
 
 from softcombi_gui.jobs import drain
 from softcombi_gui.models.estimators.gaussian_process import GaussianProcessEstimator
-from softcombi_gui.models.gp import process
-from softcombi_gui.models.gp.covariance import Family, Role, Structure
-from softcombi_gui.models.gp.lbfgs import descend
+from softcombi_gui.models.gp.covariance import KernelStructure, KernelTerm, LengthscalePrior
+from softcombi_gui.models.gp.lbfgs import minimise
 from softcombi_gui.models.gp.marginal_likelihood import NegativeLogPosterior
 from softcombi_gui.models.gp.process import fit_gaussian_process
+from softcombi_gui.tuning import TUNING
 
 
 def data(rows, noise=0.05):
@@ -20,54 +22,57 @@ def data(rows, noise=0.05):
     return points, np.sin(5 * points[:, 0]) + points[:, 1] ** 2 + rng.normal(0, noise, rows)
 
 
-def fitted(points, values):
-    return drain(fit_gaussian_process(Structure.plain(3), points, values, values, np.random.default_rng(0)))
+def fitted(points, values, tuning=TUNING):
+    return drain(
+        fit_gaussian_process(KernelStructure.plain(3), points, values, values, np.random.default_rng(0), tuning=tuning)
+    )
 
 
 def test_the_posterior_is_scikit_learns_for_the_same_hyperparameters():
     points, values = data(50)
     ours = fitted(points[:40], values[:40])
-    covariance, latent = ours.setting.covariance, ours.warp.latent(values)
-    kernel = covariance.heights[0] * RationalQuadratic(0.5, alpha=2) + ConstantKernel(
-        covariance.level + covariance.heights[1]
+    covariance, latent = ours.hyperparameters.covariance, ours.warp.latent(values)
+    kernel = covariance.output_variances[0] * RationalQuadratic(0.5, alpha=2) + ConstantKernel(
+        covariance.constant_variance + covariance.output_variances[1]
     )
 
     def theirs(known, asked):
-        model = GaussianProcessRegressor(kernel, alpha=ours.noise, optimizer=None)
-        return model.fit(points[known] * covariance.scales, latent[known]).predict(
-            points[asked] * covariance.scales, return_cov=True
+        model = GaussianProcessRegressor(kernel, alpha=ours.noise_variance, optimizer=None)
+        return model.fit(points[known] * covariance.inverse_lengthscales, latent[known]).predict(
+            points[asked] * covariance.inverse_lengthscales, return_cov=True
         )
 
-    view, (mean, joint) = ours.view(points[40:]), theirs(slice(40), slice(40, 50))
-    np.testing.assert_allclose(view.mean, mean, atol=1e-7)
-    np.testing.assert_allclose(view.variance, joint.diagonal(), atol=1e-7)
-    np.testing.assert_allclose(ours.covariance(view, view), joint, atol=1e-7)
+    posterior, (mean, joint) = ours.posterior(points[40:]), theirs(slice(40), slice(40, 50))
+    np.testing.assert_allclose(posterior.mean, mean, atol=1e-7)
+    np.testing.assert_allclose(posterior.variance, joint.diagonal(), atol=1e-7)
+    np.testing.assert_allclose(ours.covariance(posterior, posterior), joint, atol=1e-7)
     mean, joint = theirs(slice(1, 40), slice(1))
-    assert [part[0] for part in ours.left_out] == pytest.approx([mean.item(), joint.item() + ours.noise])
+    assert [part[0] for part in ours.leave_one_out] == pytest.approx([mean.item(), joint.item() + ours.noise_variance])
 
 
 def test_the_gradient_matches_finite_differences_and_the_optimum_scipys():
     rng = np.random.default_rng(1)
-    families = tuple(Family(role, 0.3, 1, 1) for role in Role)
-    structure = Structure.of(families, [[1, 2, 1], [1, 1], [1]])
+    groups = tuple(LengthscalePrior(term, 0.3, 1, 1) for term in KernelTerm)
+    structure = KernelStructure.of(groups, [[1, 2, 1], [1, 1], [1]])
     points = rng.random((30, 7))
-    evidence = NegativeLogPosterior(
+    loss = NegativeLogPosterior(
         structure, points, np.exp(points[:, 0] + points[:, 3] * points[:, 4]) + rng.normal(0, 0.1, 30)
     )
-    theta = rng.normal(0, 0.5, evidence.size)
-    np.testing.assert_allclose(evidence(theta)[1], approx_fprime(theta, lambda at: evidence(at)[0], 1e-6), atol=1e-3)
-    best = minimize(evidence, np.zeros(evidence.size), jac=True, method="L-BFGS-B").fun
-    assert evidence(drain(descend(evidence, evidence.size)))[0] == pytest.approx(best, abs=0.5)
+    theta = rng.normal(0, 0.5, loss.size)
+    np.testing.assert_allclose(loss(theta)[1], approx_fprime(theta, lambda at: loss(at)[0], 1e-6), atol=1e-3)
+    best = minimize(loss, np.zeros(loss.size), jac=True, method="L-BFGS-B").fun
+    assert loss(drain(minimise(loss, loss.size, TUNING.lbfgs_steps, TUNING.lbfgs_tolerance)))[0] == pytest.approx(
+        best, abs=0.5
+    )
 
 
-def test_the_sparse_form_agrees_with_the_exact_one(monkeypatch):
+def test_the_sparse_form_agrees_with_the_exact_one():
     points, values = data(420)
     exact = fitted(points[:400], values[:400])
-    monkeypatch.setattr(process, "MOST_EXACT", 150)
-    sparse = fitted(points[:400], values[:400])
-    assert len(sparse.support) == 150
-    np.testing.assert_allclose(sparse.view(points[400:]).mean, exact.view(points[400:]).mean, atol=0.03)
-    np.testing.assert_allclose(sparse.left_out[0], exact.left_out[0], atol=0.1)
+    sparse = fitted(points[:400], values[:400], replace(TUNING, max_exact_rows=150))
+    assert len(sparse.inducing_points) == 150
+    np.testing.assert_allclose(sparse.posterior(points[400:]).mean, exact.posterior(points[400:]).mean, atol=0.03)
+    np.testing.assert_allclose(sparse.leave_one_out[0], exact.leave_one_out[0], atol=0.1)
 
 
 def test_the_estimator_learns_the_function_its_noise_and_its_own_ignorance():

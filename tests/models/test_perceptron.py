@@ -8,9 +8,9 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 from softcombi_gui.models.mlp import perceptron, trainers
-from softcombi_gui.models.mlp.backpropagation import squash
+from softcombi_gui.models.mlp.backpropagation import activate
+from softcombi_gui.models.mlp.network import Network, weight_count
 from softcombi_gui.models.mlp.perceptron import Diverged, Perceptron, layers_of
-from softcombi_gui.models.spec import Network, weight_count
 
 
 def two_outputs(rows=40):
@@ -25,48 +25,48 @@ def lesson_for(sizes, logistic, rows, missing=0.0):
     targets[rng.random(targets.shape) < missing] = np.nan
     weights, anchor = rng.normal(size=(2, count))
     inputs = rng.normal(size=(rows, sizes[0]))
-    return trainers.Lesson(
+    return trainers.TrainingProblem(
         weights, np.array(sizes, np.int64), logistic, inputs, targets, anchor, rng.random(count) / 10
     )
 
 
-def plain_objective(weights, lesson):
-    *hidden, last = layers_of(weights, lesson.sizes)
-    signal = lesson.inputs
+def plain_objective(weights, problem):
+    *hidden, last = layers_of(weights, problem.sizes)
+    signal = problem.inputs
     for layer in hidden:
-        signal = (expit if lesson.logistic else np.tanh)(signal @ layer[:-1] + layer[-1])
-    squares = np.nansum((signal @ last[:-1] + last[-1] - lesson.targets) ** 2) / len(signal)
-    return (squares + lesson.decay @ (weights - lesson.anchor) ** 2) / 2
+        signal = (expit if problem.logistic else np.tanh)(signal @ layer[:-1] + layer[-1])
+    squares = np.nansum((signal @ last[:-1] + last[-1] - problem.targets) ** 2) / len(signal)
+    return (squares + problem.decay @ (weights - problem.anchor) ** 2) / 2
 
 
-def finite_differences(lesson, step=1e-6):
-    nudges = step * np.eye(len(lesson.weights))
-    ups, downs = ([plain_objective(lesson.weights + sign * nudge, lesson) for nudge in nudges] for sign in (1, -1))
+def finite_differences(problem, step=1e-6):
+    nudges = step * np.eye(len(problem.weights))
+    ups, downs = ([plain_objective(problem.weights + sign * nudge, problem) for nudge in nudges] for sign in (1, -1))
     return np.subtract(ups, downs) / (2 * step)
 
 
 def test_the_activations_are_tanh_and_the_logistic():
     values = [*np.linspace(-45, 45, 901), 1e-9, -1e300, 1e300]
-    assert [squash(value, False) for value in values] == pytest.approx(np.tanh(values), abs=2e-15)
-    assert [squash(value, True) for value in values] == pytest.approx(expit(values), abs=2e-15)
+    assert [activate(value, False) for value in values] == pytest.approx(np.tanh(values), abs=2e-15)
+    assert [activate(value, True) for value in values] == pytest.approx(expit(values), abs=2e-15)
 
 
 @pytest.mark.parametrize("logistic", [False, True])
 @pytest.mark.parametrize("sizes", [(3, 4, 1), (2, 5, 3, 2), (1, 1, 1)])
 class TestGradients:
     def test_of_a_batch_match_finite_differences(self, sizes, logistic):
-        lesson = lesson_for(sizes, logistic, rows=300, missing=0.2)
-        gradient = np.empty(len(lesson.weights))
-        value, _ = trainers.objective(lesson, lesson.inputs, lesson.targets, gradient)
-        assert value == pytest.approx(plain_objective(lesson.weights, lesson))
-        assert gradient == pytest.approx(finite_differences(lesson), abs=1e-7)
+        problem = lesson_for(sizes, logistic, rows=300, missing=0.2)
+        gradient = np.empty(len(problem.weights))
+        value, _ = trainers.objective(problem, problem.inputs, problem.targets, gradient)
+        assert value == pytest.approx(plain_objective(problem.weights, problem))
+        assert gradient == pytest.approx(finite_differences(problem), abs=1e-7)
 
     def test_of_one_sample_match_finite_differences(self, sizes, logistic):
-        lesson = lesson_for(sizes, logistic, rows=1)
-        lesson.targets[0, 1:] = np.nan
-        expected = lesson.weights - 0.1 * finite_differences(lesson)
-        trainers.by_sample(lesson, np.zeros(1, np.int64), 0.1, 0.0, np.zeros(len(expected)), np.empty(1))
-        assert lesson.weights == pytest.approx(expected, abs=1e-7)
+        problem = lesson_for(sizes, logistic, rows=1)
+        problem.targets[0, 1:] = np.nan
+        expected = problem.weights - 0.1 * finite_differences(problem)
+        trainers.sgd(problem, np.zeros(1, np.int64), 0.1, 0.0, np.zeros(len(expected)), np.empty(1))
+        assert problem.weights == pytest.approx(expected, abs=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -105,13 +105,13 @@ def test_training_matches_scikit_learn_from_the_same_weights(activation, layers,
 
 
 def test_lbfgs_ends_at_a_minimum_that_scipy_cannot_improve():
-    lesson = lesson_for((2, 3, 1), False, rows=30)
-    gradient, past = np.empty(len(lesson.weights)), np.empty((2, trainers.REMEMBERED, len(lesson.weights)))
-    first, _ = trainers.objective(lesson, lesson.inputs, lesson.targets, gradient)
-    steps, value = trainers.lbfgs(lesson, 0, first, gradient, past, np.empty(500))
+    problem = lesson_for((2, 3, 1), False, rows=30)
+    gradient, past = np.empty(len(problem.weights)), np.empty((2, trainers.LBFGS_MEMORY, len(problem.weights)))
+    first, _ = trainers.objective(problem, problem.inputs, problem.targets, gradient)
+    steps, value = trainers.lbfgs(problem, 0, first, gradient, past, np.empty(500))
     assert steps < 200
     assert value < first
-    assert value == pytest.approx(minimize(plain_objective, lesson.weights, (lesson,)).fun, rel=1e-6)
+    assert value == pytest.approx(minimize(plain_objective, problem.weights, (problem,)).fun, rel=1e-6)
 
 
 @pytest.mark.parametrize("trainer", ["momentum", "adam", "l-bfgs"])
@@ -120,7 +120,7 @@ def test_cutting_training_into_shorter_steps_changes_nothing(trainer, monkeypatc
     whole = Perceptron(trainer=trainer, epochs=20).fit(inputs, targets)
     monkeypatch.setattr(perceptron, "WORK", 1)
     cut = Perceptron(trainer=trainer, epochs=20)
-    assert len(list(cut.learn(inputs, targets))) >= 20
+    assert len(list(cut.fit_arrays(inputs, targets))) >= 20
     assert np.array_equal(cut.weights_, whole.weights_)
 
 
@@ -135,7 +135,7 @@ def test_a_stored_network_answers_alike_and_goes_on_training():
     inputs, targets = two_outputs()
     trained = Perceptron(epochs=5).fit(inputs, targets)
     network = Network.model_validate_json(trained.network("abc", "yz").model_dump_json())
-    assert np.array_equal(Perceptron.of(network).answer(inputs), trained.predict(inputs))
+    assert np.array_equal(Perceptron.of(network).predict_arrays(inputs), trained.predict(inputs))
     further = Perceptron(start=network, epochs=5).fit(inputs, targets)
     assert further.loss_curve_[0] < trained.loss_curve_[-1]
 

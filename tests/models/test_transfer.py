@@ -3,7 +3,7 @@ import pytest
 
 from softcombi_gui.jobs import drain
 from softcombi_gui.models.mlp.perceptron import Perceptron
-from softcombi_gui.models.mlp.transfer import FineTunedNetwork, TransferEnsemble, recast
+from softcombi_gui.models.mlp.transfer import FineTunedNetwork, TransferEnsemble, with_new_inputs
 
 POINTS = np.random.default_rng(0).random((300, 3))
 
@@ -22,7 +22,7 @@ def test_retraining_finds_a_shift_and_a_new_scale_from_few_results(network):
     def related(points):
         return 40 + 7 * reaction(points, hotter=0.25)
 
-    retrained = FineTunedNetwork(network, 0, stiffness=0.001).fit(POINTS[:14], related(POINTS[:14]))
+    retrained = FineTunedNetwork(network, 0, adaptation_penalty=0.001).fit(POINTS[:14], related(POINTS[:14]))
     afresh = Perceptron().fit(POINTS[:14], related(POINTS[:14]))
     unexplained = [1 - model.score(POINTS, related(POINTS)) for model in (retrained, afresh)]
     assert unexplained[0] < min(0.02, unexplained[1] / 4)
@@ -43,7 +43,7 @@ def test_a_transfer_that_hurts_is_not_used(network):
 
 
 def test_a_network_recast_for_other_inputs_gives_the_same_answers(network):
-    answers = Perceptron.of(network).answer(POINTS)
+    predictions = Perceptron.of(network).predict_arrays(POINTS)
     for inputs, tolerance in ((POINTS[:, ::-1] * [5, -2, 0.1] + 300, 1e-9), (np.exp(POINTS), 0.02)):
-        moved = drain(recast(network, POINTS, inputs, "pqr"))
-        assert np.abs(Perceptron.of(moved).answer(inputs) - answers).mean() < tolerance
+        moved = drain(with_new_inputs(network, POINTS, inputs, "pqr"))
+        assert np.abs(Perceptron.of(moved).predict_arrays(inputs) - predictions).mean() < tolerance

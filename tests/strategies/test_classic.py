@@ -10,13 +10,15 @@ from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import drain
-from softcombi_gui.models.spec import Kind, ModelSpec
+from softcombi_gui.models.registry import MODELS
+from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import is_legal, sample
 from softcombi_gui.search.selection import Rule
-from softcombi_gui.strategies.classic.breeding import propose_classic
-from softcombi_gui.strategies.classic.fitness import Judge
-from softcombi_gui.strategies.classic.strategy import ClassicSettings
+from softcombi_gui.strategies.classic.fitness import FitnessEvaluator
+from softcombi_gui.strategies.classic.settings import ClassicSettings
+from softcombi_gui.strategies.generation import propose_generation
+from softcombi_gui.strategies.request import Request
 
 NETWORK = ModelSpec(kind="perceptron", layers=(6,), trainer="momentum", epochs=100, penalty=0)
 QUICK = ModelSpec(kind="radial-basis", penalty=0.001)
@@ -34,9 +36,9 @@ def bowl(recipes):
 
 def propose(history, size=16, spec=QUICK, memory=None, seed=0, watch=None, **settings):
     """The memory goes through JSON, as it does in a campaign."""
-    memory, rng = json.loads(json.dumps(memory or {}, allow_nan=False)), np.random.default_rng([seed, len(history)])
-    settings = ClassicSettings(**{"first_generations": 3} | settings)
-    return drain(propose_classic(history, size, settings, spec, rng, memory), watch)
+    memory = json.loads(json.dumps(memory or {}, allow_nan=False))
+    request = Request(size=size, strategy="classic", settings={"first_generations": 3} | settings)
+    return drain(propose_generation(history, request, spec, [seed, len(history)], memory), watch)
 
 
 def play(design, lab, generations, **options):
@@ -72,7 +74,7 @@ def test_it_minimises_a_negative_fitness(settings):
     assert history.responses.min() + 5 < 0.003
 
 
-@pytest.mark.parametrize("kind", get_args(Kind))
+@pytest.mark.parametrize("kind", MODELS)
 def test_any_model_can_drive_it(kind):
     history, proposal = play(square(), bowl, 2, spec=ModelSpec(kind=kind))
     assert history.fitness[16:].mean() > history.fitness[:16].mean()
@@ -159,7 +161,7 @@ def test_retraining_that_helps_is_kept():
 def test_measured_fitness_is_averaged_and_limits_and_failures_rank_last():
     design = square("maximize", more='<limit response="y" max="8"/>')
     recipes = np.array([[0, 0], [0, 0], [0.1, 0], [0.2, 0], [0.3, 0]])
-    fitness = drain(Judge(History.of(design, recipes, np.array([2, 4, 9, np.nan, 2.5]))).rating(recipes))
+    fitness = drain(FitnessEvaluator(History.of(design, recipes, np.array([2, 4, 9, np.nan, 2.5]))).evaluating(recipes))
     assert fitness[0] == fitness[1] == 3
     assert fitness[4] >= fitness[2] > fitness[3]
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import Campaign
 from softcombi_gui.jobs import Progress
-from softcombi_gui.strategies.classic.strategy import ClassicSettings
+from softcombi_gui.strategies.classic.settings import ClassicSettings
 from softcombi_gui.ui.optimise import controller
 from tests.ui.user import pause
 

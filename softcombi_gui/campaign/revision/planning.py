@@ -26,6 +26,8 @@ REMEDIES = {
 
 
 class RevisionQuestion(NamedTuple):
+    """What a revision must be told: a new factor's value so far, or how to convert a unit."""
+
     kind: Literal["value", "conversion"]
     name: str  # the key of its answer in `values` or `conversions`
     text: str
@@ -33,6 +35,8 @@ class RevisionQuestion(NamedTuple):
 
 @dataclass(frozen=True)
 class Revision:
+    """What changing the design would do."""
+
     questions: tuple[RevisionQuestion, ...]
     remarks: tuple[str, ...]  # what changes, and what follows from it
     action: Action | None = field(repr=False)  # None while a question is open, or if nothing changes
@@ -44,29 +48,29 @@ class Revision:
 
 
 def plan_revision(
-    ledger: CampaignState,
+    state: CampaignState,
     design: Design,
     renames: Mapping[str, str],
     values: Mapping[str, Any],
     conversions: Mapping[str, str],
 ) -> Revision:
-    names, options = sorted_renames(ledger, design, renames)
-    known = renamed({name: column for name, column in ledger.columns.items() if len(column.values)}, names)
+    names, options = sorted_renames(state, design, renames)
+    known = renamed({name: column for name, column in state.columns.items() if len(column.values)}, names)
     formulas = _formulas(design, known, conversions)
-    filled = {name: _value(ledger, design, known, name, value) for name, value in values.items()}
+    filled = {name: _value(state, design, known, name, value) for name, value in values.items()}
     questions = [
-        *_conversions_needed(ledger, design, known, names, formulas),
-        *(ask for ask in _values_needed(ledger, design, known) if ask.name not in filled),
+        *_conversions_needed(state, design, known, names, formulas),
+        *(ask for ask in _values_needed(state, design, known) if ask.name not in filled),
     ]
     formulas = {name: text for name, text in formulas.items() if text.strip() != "x"}
-    remarks = differences(ledger.design, design, names, options)
+    remarks = differences(state.design, design, names, options)
     remarks += [
         f"The values of '{name}' become {text}, where x is the old value." for name, text in conversions.items()
     ]
-    if questions or not (remarks or design != ledger.design):
+    if questions or not (remarks or design != state.design):
         return Revision(tuple(questions), tuple(remarks), None)
     parts: dict[str, Any] = {"renames": names, "options": options, "conversions": formulas, "values": filled}
-    remarks += consequences(ledger, migrated(ledger, design, **parts))
+    remarks += consequences(state, migrated(state, design, **parts))
     action = {"kind": "revision", "summary": "Revised the design", "design": to_xml(design)} | parts
     return Revision((), tuple(remarks), action)
 
@@ -87,9 +91,9 @@ def _formulas(design: Design, known: Mapping[str, StoredColumn], conversions: Ma
     return found
 
 
-def _value(ledger: CampaignState, design: Design, known: Mapping[str, StoredColumn], name: str, value: Any) -> Cell:
+def _value(state: CampaignState, design: Design, known: Mapping[str, StoredColumn], name: str, value: Any) -> Cell:
     roles = roles_of(design)
-    lacking = [other for other in roles if other not in known or len(known[other].values) < len(ledger)]
+    lacking = [other for other in roles if other not in known or len(known[other].values) < len(state)]
     if name not in lacking:
         cause = f"'{name}' is not new, and keeps its values." if name in roles else f"The design has no '{name}'."
         raise SoftCombiError(cause, "Leave its value out." if name in roles else suggest(name, lacking))
@@ -105,13 +109,13 @@ def _value(ledger: CampaignState, design: Design, known: Mapping[str, StoredColu
 
 
 def _conversions_needed(
-    ledger: CampaignState,
+    state: CampaignState,
     design: Design,
     known: Mapping[str, StoredColumn],
     names: Mapping[str, str],
     answered: Mapping[str, str],
 ) -> Iterator[RevisionQuestion]:
-    totals = {names.get(name, name): top.total for name, top in ledger.design.tops.items() if top.tag == "compound"}
+    totals = {names.get(name, name): top.total for name, top in state.design.tops.items() if top.tag == "compound"}
     asked = {}
     for name, role in roles_of(design).items():
         if name not in known or name in answered or role == "choice":
@@ -131,16 +135,16 @@ def _conversions_needed(
 
 
 def _values_needed(
-    ledger: CampaignState, design: Design, known: Mapping[str, StoredColumn]
+    state: CampaignState, design: Design, known: Mapping[str, StoredColumn]
 ) -> Iterator[RevisionQuestion]:
     """A new element of an old mixture, or a new member of an old selection, was simply absent."""
-    if not len(ledger):
+    if not len(state):
         return
     old_groups = {design.parents[name].name for name in design.columns if name in known}
     old_tops = {design.tops[name].name for name in design.columns if name in known}
     for name in design.columns:
         parent = design.parents[name]
-        lacking = len(ledger) - (len(known[name].values) if name in known else 0)
+        lacking = len(state) - (len(known[name].values) if name in known else 0)
         was_absent = design.tops[name].name in old_tops and (
             design.in_compound(name) or (parent.select is not None and parent.name in old_groups)
         )
@@ -149,8 +153,8 @@ def _values_needed(
             text = f"What was '{name}'{unit} in the {counted(lacking, 'experiment')} that did not record it?"
             yield RevisionQuestion("value", name, text)
     # Without this question, a renamed response would silently leave the models with nothing to learn from.
-    gone = [name for name in ledger.design.response_names if name in known and name not in design.response_names]
-    for name in design.response_names if gone and ledger.history.usable.any() else ():
+    gone = [name for name in state.design.response_names if name in known and name not in design.response_names]
+    for name in design.response_names if gone and state.history.usable.any() else ():
         if name not in known:
             olds = listed([f"'{old}'" for old in gone])
             yield RevisionQuestion(

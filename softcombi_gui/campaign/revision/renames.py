@@ -10,13 +10,13 @@ from softcombi_gui.errors import SoftCombiError, suggest
 
 
 def sorted_renames(
-    ledger: CampaignState, design: Design, renames: Mapping[str, str]
+    state: CampaignState, design: Design, renames: Mapping[str, str]
 ) -> tuple[dict[str, str], dict[str, dict[str, str]]]:
     """The renames of columns, and those of options by the new name of their choice.
 
     An option is spelt 'Choice:option', with the old or the new name of the choice, or bare if that is unambiguous.
     """
-    olds = {*ledger.columns, *ledger.design.members, *ledger.design.objective_names}
+    olds = {*state.columns, *state.design.members, *state.design.objective_names}
     news = [*roles_of(design), *design.members, *design.objective_names]
     names = {old: new for old, new in renames.items() if old in olds and old != new}
     for old, new in names.items():
@@ -24,7 +24,7 @@ def sorted_renames(
             raise SoftCombiError(f"'{old}' is to be '{new}', which the new design lacks.", suggest(new, news))
     if twice := [new for new, count in Counter(names.values()).items() if count > 1]:
         raise SoftCombiError(f"Two names are to become '{twice[0]}'.", "Rename only one of them.")
-    spellings = _option_spellings(ledger, names)
+    spellings = _option_spellings(state, names)
     options: dict[str, dict[str, str]] = {}
     for old, new in renames.items():
         if old in olds:
@@ -41,12 +41,12 @@ def sorted_renames(
     return names, options
 
 
-def _option_spellings(ledger: CampaignState, names: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+def _option_spellings(state: CampaignState, names: Mapping[str, str]) -> dict[str, tuple[str, str]]:
     pairs = [
         (choice.name, option)
-        for choice in ledger.design.factors
+        for choice in state.design.factors
         if isinstance(choice, Choice)
-        for option in ledger.history.options_of(choice)
+        for option in state.history.options_of(choice)
     ]
     uses = Counter(option for _, option in pairs)
     meant = [(choice, option, (names.get(choice, choice), option)) for choice, option in pairs]

@@ -22,15 +22,15 @@ NONE: Mapping[str, Any] = MappingProxyType({})
 
 
 def migrated(
-    ledger: CampaignState,
+    state: CampaignState,
     design: Design,
     renames: Mapping[str, str] = NONE,
     options: Mapping[str, Mapping[str, str]] = NONE,
     conversions: Mapping[str, str] = NONE,
     values: Mapping[str, Cell] = NONE,
 ) -> CampaignState:
-    """The ledger under `design`. The last three go by the new names; `values` fill the experiments that lack one."""
-    columns = renamed({name: column for name, column in ledger.columns.items() if len(column.values)}, renames)
+    """The state under `design`. The last three go by the new names; `values` fill the experiments that lack one."""
+    columns = renamed({name: column for name, column in state.columns.items() if len(column.values)}, renames)
     for name, role in roles_of(design).items():
         wanted = StoredColumn.empty(design, name, role)
         column = _recast(name, columns.get(name, wanted), wanted)
@@ -38,13 +38,13 @@ def migrated(
             column = column.mapped(partial(_options_renamed, options[name]))
         if name in conversions:
             column = column.mapped(partial(_converted, name, Formula(conversions[name]), column.mixed))
-        columns[name] = column.padded(len(ledger), values.get(name, column.absent))
-    former = {old: renames.get(name, name) for old, name in ledger.former_names.items()} | dict(renames)
+        columns[name] = column.padded(len(state), values.get(name, column.absent))
+    former = {old: renames.get(name, name) for old, name in state.former_names.items()} | dict(renames)
     return replace(
-        ledger,
+        state,
         design=design,
         columns=columns,
-        predictions=_predictions(ledger, design, renames, conversions),
+        predictions=_predictions(state, design, renames, conversions),
         memory={},
         former_names={old: name for old, name in former.items() if old not in columns and name in columns},
     )
@@ -108,13 +108,13 @@ def _rounded(values: Floats) -> Floats:
 
 
 def _predictions(
-    ledger: CampaignState, design: Design, renames: Mapping[str, str], conversions: Mapping[str, str]
+    state: CampaignState, design: Design, renames: Mapping[str, str], conversions: Mapping[str, str]
 ) -> dict[str, Floats]:
     """Those that still mean what they did."""
-    before = {renames.get(name, name): text for name, text in _formulas(ledger.design, renames).items()}
+    before = {renames.get(name, name): text for name, text in _formulas(state.design, renames).items()}
     now = _formulas(design, {})
     kept = {}
-    for name, predicted in renamed(ledger.predictions, renames).items():
+    for name, predicted in renamed(state.predictions, renames).items():
         if name in now or name in before:
             if name in now and before.get(name) == now[name] and not conversions.keys() & now[name][1]:
                 kept[name] = predicted

@@ -1,4 +1,4 @@
-"""What each stored action does to the ledger. This is the meaning of the stored format: it can only be added to."""
+"""What each stored action does to the state. This is the meaning of the stored format: it can only be added to."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -21,11 +21,11 @@ def started(action: Action) -> CampaignState:
     return migrated(CampaignState(action["id"], action["seed"], action["example"], design), design)
 
 
-def after(ledger: CampaignState, action: Action, mark: int) -> CampaignState:
+def after(state: CampaignState, action: Action, mark: int) -> CampaignState:
     """`mark` is a number that tells this action from all others."""
-    ledger = _EFFECTS[action["kind"]](ledger, action)
+    state = _EFFECTS[action["kind"]](state, action)
     only_notes = "rows" not in action and {update[1] for update in action.get("updates", ())} == {"note"}
-    return ledger if only_notes or action["kind"] == "model" else replace(ledger, evidence=mark)
+    return state if only_notes or action["kind"] == "model" else replace(state, evidence=mark)
 
 
 def stored_cell(cell: Cell) -> Any:
@@ -41,44 +41,44 @@ def is_correction(kind: str, old: Any) -> bool:
     return kind == "factor" or not (old is None or old is False or old == ("pending" if kind == "state" else ""))
 
 
-def with_rows(ledger: CampaignState, rows: Action) -> CampaignState:
-    first = len(ledger)
+def with_rows(state: CampaignState, rows: Action) -> CampaignState:
+    first = len(state)
     blank = [None] * len(rows["ids"])
     columns = {
-        name: ledger.columns[name].followed_by(rows["columns"].get(name, blank), rows["below"].get(name, ()))
-        for name in ledger.roles
+        name: state.columns[name].followed_by(rows["columns"].get(name, blank), rows["below"].get(name, ()))
+        for name in state.roles
     }
     predictions = {
-        name: np.hstack([ledger.predicted(name), np.array(parts, float)]) for name, parts in rows["predictions"].items()
+        name: np.hstack([state.predicted(name), np.array(parts, float)]) for name, parts in rows["predictions"].items()
     }
-    lists: dict[str, Any] = {name: getattr(ledger, name) for name in LISTS}
+    lists: dict[str, Any] = {name: getattr(state, name) for name in LISTS}
     lists = {name: np.concatenate([known, np.array(rows[name], known.dtype)]) for name, known in lists.items()}
     return replace(
-        ledger,
+        state,
         **lists,
-        rows={**ledger.rows, **{name: row for row, name in enumerate(rows["ids"], first)}},
-        columns={**ledger.columns, **columns},
-        predictions={**ledger.predictions, **predictions},
+        rows={**state.rows, **{name: row for row, name in enumerate(rows["ids"], first)}},
+        columns={**state.columns, **columns},
+        predictions={**state.predictions, **predictions},
     )
 
 
-def _changes(ledger: CampaignState, action: Action) -> CampaignState:
+def _changes(state: CampaignState, action: Action) -> CampaignState:
     cells: dict[tuple[str, str], dict[int, Cell]] = defaultdict(dict)
     for experiment, kind, name, _, new in action["updates"]:
-        cells[kind, name][ledger.rows[experiment]] = read_cell(new)
-    columns = dict(ledger.columns)
+        cells[kind, name][state.rows[experiment]] = read_cell(new)
+    columns = dict(state.columns)
     plain = {}
     for (kind, name), changed in cells.items():
         if kind in PLAIN:
-            plain[PLAIN[kind]] = values = getattr(ledger, PLAIN[kind]).copy()
+            plain[PLAIN[kind]] = values = getattr(state, PLAIN[kind]).copy()
             values[list(changed)] = list(changed.values())
         else:
             columns[name] = columns[name].with_cells(changed)
-    ledger = replace(ledger, columns=columns, **plain)
-    return with_rows(ledger, action["rows"]) if "rows" in action else ledger
+    state = replace(state, columns=columns, **plain)
+    return with_rows(state, action["rows"]) if "rows" in action else state
 
 
-def _generation(ledger: CampaignState, action: Action) -> CampaignState:
+def _generation(state: CampaignState, action: Action) -> CampaignState:
     generation = Generation(
         action["number"],
         action["time"],
@@ -88,17 +88,17 @@ def _generation(ledger: CampaignState, action: Action) -> CampaignState:
         tuple(action["remarks"]),
         tuple(action["rows"]["ids"]),
     )
-    memory = {**ledger.memory, action["request"]["strategy"]: action["memory"]}
-    return replace(with_rows(ledger, action["rows"]), proposals=(*ledger.proposals, generation), memory=memory)
+    memory = {**state.memory, action["request"]["strategy"]: action["memory"]}
+    return replace(with_rows(state, action["rows"]), proposals=(*state.proposals, generation), memory=memory)
 
 
-def _revision(ledger: CampaignState, action: Action) -> CampaignState:
+def _revision(state: CampaignState, action: Action) -> CampaignState:
     parts = {part: action[part] for part in ("renames", "options", "conversions", "values")}
-    return migrated(ledger, from_xml(action["design"]), **parts)
+    return migrated(state, from_xml(action["design"]), **parts)
 
 
-def _model(ledger: CampaignState, action: Action) -> CampaignState:
-    return replace(ledger, model=action["model"])
+def _model(state: CampaignState, action: Action) -> CampaignState:
+    return replace(state, model=action["model"])
 
 
 _EFFECTS: dict[str, Callable[[CampaignState, Action], CampaignState]] = {

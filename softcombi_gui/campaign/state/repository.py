@@ -1,4 +1,4 @@
-"""The ledger of one campaign, kept in step with its journal in the database."""
+"""Event sourcing: a campaign's state is the replay of the actions in its journal."""
 
 import threading
 import uuid
@@ -39,7 +39,7 @@ class Snapshot:
     """The campaign after some number of actions."""
 
     head: Head
-    ledger: CampaignState
+    state: CampaignState
     steps: tuple[ActionRecord, ...]
     done: tuple[ActionRecord, ...] = ()  # what can be undone, the latest last
     undone: tuple[ActionRecord, ...] = ()  # what can be redone, likewise
@@ -48,76 +48,78 @@ class Snapshot:
 
 
 class Repository:
+    """Reads snapshots of one campaign and appends its actions, with optimistic concurrency."""
+
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
-        self._page: Snapshot | None = None
+        self._snapshot: Snapshot | None = None
         self._lock = threading.Lock()
 
     def start(self, design: str, seed: int, example: str | None) -> None:
         action = {"kind": "start", "summary": "Started the campaign", "id": uuid.uuid4().hex, "seed": seed}
         self.journal.start(_encoded(action | {"example": example, "design": design}))
 
-    def page(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         """The campaign as it is now, whoever changed it last."""
         with self._lock:
-            page = self._page
-            start, bodies = self.journal.read(page.head if page else Head())
-            if page is None or bodies:
+            snapshot = self._snapshot
+            start, bodies = self.journal.read(snapshot.head if snapshot else Head())
+            if snapshot is None or bodies:
                 try:
-                    page = self._page = self._turned(page if start.actions else None, bodies)
+                    snapshot = self._snapshot = self._advanced(snapshot if start.actions else None, bodies)
                 except SoftCombiError:
                     raise
                 except (LookupError, TypeError, AttributeError, ValueError) as error:
                     raise self.journal.damaged() from error
-            return page
+            return snapshot
 
     def last_seen(self) -> Snapshot:
         """For what never changes, with no wait for the database."""
-        return self._page or self.page()
+        return self._snapshot or self.snapshot()
 
     def write(
         self,
         compose: Callable[[Snapshot], Action | None],
         alongside: Callable[[CampaignState], AbstractContextManager[Any]] = nullcontext,
     ) -> Action | None:
-        """Store the action that `compose` works out from the present page, asking again if another writer is quicker.
+        """Store the action that `compose` works out from a snapshot, asking again if another writer is quicker.
 
-        `alongside` gets the ledger to be. It is entered before the commit and left after it.
+        `alongside` gets the state that will follow. It is entered before the commit and left after it.
         """
         for _ in range(ATTEMPTS):
-            page = self.page()
-            if (action := compose(page)) is None:
+            snapshot = self.snapshot()
+            if (action := compose(snapshot)) is None:
                 return None
             body = _encoded(action)
-            turned = self._turned(page, [body])  # first, so that nothing is stored that could not be read back
+            advanced = self._advanced(snapshot, [body])  # first, so that nothing is stored that could not be read back
             try:
-                with ExitStack() as stack, self.journal.appending(page.head, body):
-                    stack.enter_context(alongside(turned.ledger))
+                with ExitStack() as stack, self.journal.appending(snapshot.head, body):
+                    stack.enter_context(alongside(advanced.state))
             except Overtaken:
                 continue
-            self._page = turned
+            self._snapshot = advanced
             return action
         raise SoftCombiError("Others keep changing the campaign.", "Try again.", str(self.journal.location))
 
-    def reversal(self, kind: Literal["undo", "redo"], page: Snapshot) -> Action:
-        steps, word = (page.done, "Undid") if kind == "undo" else (page.undone, "Redid")
+    def reversal(self, kind: Literal["undo", "redo"], snapshot: Snapshot) -> Action:
+        steps, word = (snapshot.done, "Undid") if kind == "undo" else (snapshot.undone, "Redid")
         if not steps:
             raise SoftCombiError(f"There is nothing to {kind}.", place=str(self.journal.location))
         return {"kind": kind, "summary": f"{word}: {steps[-1].summary}"}
 
-    def _turned(self, page: Snapshot | None, bodies: Sequence[bytes]) -> Snapshot:
+    def _advanced(self, snapshot: Snapshot | None, bodies: Sequence[bytes]) -> Snapshot:
         actions = [from_json(body) for body in bodies]
-        if page is None:
+        if snapshot is None:
             return _replayed(actions, bodies)
         if any(action["kind"] in ("undo", "redo") for action in actions):
-            earlier = self.journal.read(Head())[1][: page.head.actions]
+            earlier = self.journal.read(Head())[1][: snapshot.head.actions]
             return _replayed([*map(from_json, earlier), *actions], [*earlier, *bodies])
         for action, body in zip(actions, bodies, strict=True):
-            head = page.head.after([body])
+            head = snapshot.head.after([body])
             step = ActionRecord.of(head.actions, action)
-            ledger = after(page.ledger, action, head.checksum)
-            page = Snapshot(head, ledger, (*page.steps, step), (*page.done, step), (), page.spent)
-        return page
+            state = after(snapshot.state, action, head.checksum)
+            snapshot = Snapshot(head, state, (*snapshot.steps, step), (*snapshot.done, step), (), snapshot.spent)
+        return snapshot
 
 
 def recipe_mark(rows: Action, row: int) -> bytes:
@@ -145,16 +147,16 @@ def _replayed(actions: Sequence[Action], bodies: Sequence[bytes]) -> Snapshot:
     done, undone = _in_force(steps)
     counted = {step.number for step in done}
     head = Head().after(bodies[:1])
-    ledger = started(actions[0])
+    state = started(actions[0])
     spent: dict[str, bytes] = {}
     for action, body in zip(actions[1:], bodies[1:], strict=True):
         head = head.after([body])
         if head.actions in counted:
-            ledger = after(ledger, action, head.checksum)
+            state = after(state, action, head.checksum)
         elif rows := action.get("rows"):
-            pending = [row for row, state in enumerate(rows["states"]) if state == "pending"]
+            pending = [row for row, each in enumerate(rows["states"]) if each == "pending"]
             spent |= {rows["ids"][row]: recipe_mark(rows, row) for row in pending}
-    return Snapshot(head, ledger, steps, tuple(done), tuple(undone), spent)
+    return Snapshot(head, state, steps, tuple(done), tuple(undone), spent)
 
 
 def _encoded(action: Action) -> bytes:

@@ -30,7 +30,7 @@ def outliers_view(insight: Insight) -> Job[View]:
     surrogate = yield from insight.learning.surrogate()
     if surrogate is None or history.usable.sum() < FEWEST_RESULTS:
         return View(title, [f"It takes {FEWEST_RESULTS} results to tell that one is out of line."])
-    left_out = surrogate.left_out()
+    left_out = surrogate.leave_one_out()
     names = [name for name in dict.fromkeys([*hints["response"], *history.design.response_names]) if name in left_out]
     charts = [
         _against_the_rest(

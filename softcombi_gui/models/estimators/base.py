@@ -1,4 +1,4 @@
-"""What the models here have in common: scikit-learn's interface over a job that trains in short steps."""
+"""The base class of the regressors: scikit-learn's interface, over a job that trains in short steps."""
 
 import time
 from collections import deque
@@ -21,27 +21,27 @@ SLICE = 0.03  # seconds between reports
 class Regressor(RegressorMixin, BaseEstimator):
     """A regressor of one output or several. A target that is NaN was not measured.
 
-    Subclasses write `learn` and `answer`, which take clean (rows, columns) arrays and check nothing.
+    Subclasses write `fit_arrays` and `predict_arrays`, which take clean (rows, columns) arrays and check nothing.
     """
 
-    def learn(self, inputs: Floats, targets: Floats) -> Job[None]:
+    def fit_arrays(self, inputs: Floats, targets: Floats) -> Job[None]:
         raise NotImplementedError
 
-    def answer(self, inputs: Floats) -> Floats:
+    def predict_arrays(self, inputs: Floats) -> Floats:
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
         with single_threaded_blas():
-            drain(self.learn(*self._checked(X, y)))
+            drain(self.fit_arrays(*self._validated_training_data(X, y)))
         return self
 
     def predict(self, X: Any) -> Floats:
-        inputs = self._known(X)
+        inputs = self._validated_inputs(X)
         with single_threaded_blas():
-            answers = self.answer(inputs)
-        return answers[:, 0] if self.flat_ else answers
+            predictions = self.predict_arrays(inputs)
+        return predictions[:, 0] if self.single_output_ else predictions
 
-    def _checked(self, X: Any, y: Any) -> tuple[Floats, Floats]:
+    def _validated_training_data(self, X: Any, y: Any) -> tuple[Floats, Floats]:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         inputs = validate_data(self, X, dtype=np.float64, order="C")
@@ -49,10 +49,10 @@ class Regressor(RegressorMixin, BaseEstimator):
         check_consistent_length(inputs, targets)
         if np.isnan(targets).all(axis=0).any():
             raise ValueError("Input y contains NaN only, for one output or more.")
-        self.flat_ = targets.ndim == 1
+        self.single_output_ = targets.ndim == 1
         return inputs, targets.reshape(len(targets), -1)
 
-    def _known(self, X: Any) -> Floats:
+    def _validated_inputs(self, X: Any) -> Floats:
         check_is_fitted(self)
         return np.asarray(validate_data(self, X, dtype=np.float64, order="C", reset=False))
 

@@ -1,4 +1,4 @@
-"""Uncertainty for any learner, from copies that each miss a fifth of the data."""
+"""Uncertainty for any regressor, from the disagreement of its cross-validation fits and the distance to the data."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -27,7 +27,7 @@ class CrossValidatedEnsemble(Regressor):
     """Cross-validates its candidates on one output, and fits `copies` of each of the `kept` best on all the data.
 
     Their mean is the prediction. Its deviation grows with the disagreement of the cross-validated fits and with the
-    distance from the data. `errors_` has each candidate's cross-validated mean squared error, `left_out_` the
+    distance from the data. `errors_` has each candidate's cross-validated mean squared error, `held_out_` the
     cross-validated prediction of each row, and `noise_` the deviation of a measurement.
     """
 
@@ -40,22 +40,24 @@ class CrossValidatedEnsemble(Regressor):
         self.random_state = random_state
 
     def fitting(self, X: Any, y: Any) -> Job[None]:
-        yield from self.learn(*self._checked(X, y))
+        yield from self.fit_arrays(*self._validated_training_data(X, y))
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
-        inputs = self._known(X)
+        inputs = self._validated_inputs(X)
         with single_threaded_blas():
-            mean = self.answer(inputs)[:, 0]
+            mean = self.predict_arrays(inputs)[:, 0]
             if not return_std:
                 return mean
-            disagreement = np.mean([(fit.answer(inputs)[:, 0] - mean) ** 2 for fit in self.partial_], axis=0)
-            novelty = np.minimum(self.doubt_ * self._remoteness(inputs), self.variance_)
+            disagreement = np.mean(
+                [(fit.predict_arrays(inputs)[:, 0] - mean) ** 2 for fit in self.fold_members_], axis=0
+            )
+            novelty = np.minimum(self.variance_per_distance_ * self._distance_to_data(inputs), self.variance_)
         return mean, np.sqrt(disagreement + novelty)
 
-    def answer(self, inputs: Floats) -> Floats:
-        return np.asarray(np.mean([member.answer(inputs) for member in self.members_], axis=0))
+    def predict_arrays(self, inputs: Floats) -> Floats:
+        return np.asarray(np.mean([member.predict_arrays(inputs) for member in self.members_], axis=0))
 
-    def learn(self, inputs: Floats, targets: Floats) -> Job[None]:
+    def fit_arrays(self, inputs: Floats, targets: Floats) -> Job[None]:
         if targets.shape[1] != 1:
             raise ValueError(f"{type(self).__name__} fits one output at a time, and y has {targets.shape[1]}.")
         rng = np.random.default_rng(self.random_state)
@@ -73,8 +75,8 @@ class CrossValidatedEnsemble(Regressor):
             fit = copy(candidate)
             fit.random_state = seed
             trained.append(fit)
-            yield from fit.learn(inputs[rows], targets[rows])
-            return fit, fit.answer(inputs[test])[:, 0]
+            yield from fit.fit_arrays(inputs[rows], targets[rows])
+            return fit, fit.predict_arrays(inputs[test])[:, 0]
 
         def report(done: int) -> Progress:
             curves = [fit.loss_curve_ for fit in trained[-2 * FOLDS :] if hasattr(fit, "loss_curve_")]
@@ -82,10 +84,10 @@ class CrossValidatedEnsemble(Regressor):
 
         jobs = [train(candidate, *fold, int(rng.integers(2**31))) for candidate in candidates for fold in folds]
         tried = yield from run_concurrently(jobs, report)
-        left_out = np.full((len(candidates), len(inputs)), np.nan)
-        for index, (_, answers) in enumerate(tried):
-            left_out[index // len(folds), folds[index % len(folds)].test] = answers
-        self.errors_ = np.nanmean((left_out - targets[:, 0]) ** 2, axis=1)
+        held_out = np.full((len(candidates), len(inputs)), np.nan)
+        for index, (_, predictions) in enumerate(tried):
+            held_out[index // len(folds), folds[index % len(folds)].test] = predictions
+        self.errors_ = np.nanmean((held_out - targets[:, 0]) ** 2, axis=1)
         chosen = self._choose(candidates)
 
         jobs = [
@@ -93,9 +95,9 @@ class CrossValidatedEnsemble(Regressor):
             for i in chosen.repeat(self.copies).tolist()
         ]
         self.members_ = [fit for fit, _ in (yield from run_concurrently(jobs, lambda done: report(count + done)))]
-        self.partial_ = [fit for fit, _ in tried[chosen[0] * len(folds) :][: len(folds)]]
-        self.left_out_ = left_out[chosen].mean(axis=0)
-        self._calibrate(inputs[known], targets[known, 0], self.left_out_[known], rng)
+        self.fold_members_ = [fit for fit, _ in tried[chosen[0] * len(folds) :][: len(folds)]]
+        self.held_out_ = held_out[chosen].mean(axis=0)
+        self._calibrate(inputs[known], targets[known, 0], self.held_out_[known], rng)
 
     def _candidates(self, inputs: Floats) -> Sequence[Regressor]:
         return self.candidates
@@ -103,18 +105,18 @@ class CrossValidatedEnsemble(Regressor):
     def _choose(self, candidates: Sequence[Regressor]) -> Ints:
         return np.argsort(self.errors_, kind="stable")[: self.kept]
 
-    def _calibrate(self, inputs: Floats, target: Floats, left_out: Floats, rng: np.random.Generator) -> None:
+    def _calibrate(self, inputs: Floats, target: Floats, held_out: Floats, rng: np.random.Generator) -> None:
         """Share the cross-validated error between noise and doubt about the model."""
         self.variance_ = float(target.var()) or 1e-12
-        error = max(float(np.mean((left_out - target) ** 2)), 1e-6 * self.variance_)
+        error = max(float(np.mean((held_out - target) ** 2)), 1e-6 * self.variance_)
         self.noise_ = (0.5 * error) ** 0.5
         self.landmarks_ = np.unique(inputs[at_most(np.arange(len(inputs)), LANDMARKS, rng)], axis=0)
         with single_threaded_blas():
-            apart = squared_distances(self.landmarks_, self.landmarks_)
-        np.fill_diagonal(apart, np.inf)
-        self.doubt_ = 0.3 * error / max(float(apart.min(axis=1).mean()), 1e-12)
+            distances = squared_distances(self.landmarks_, self.landmarks_)
+        np.fill_diagonal(distances, np.inf)
+        self.variance_per_distance_ = 0.3 * error / max(float(distances.min(axis=1).mean()), 1e-12)
 
-    def _remoteness(self, inputs: Floats) -> Floats:
+    def _distance_to_data(self, inputs: Floats) -> Floats:
         nearest = np.empty(len(inputs))
         for rows in row_blocks(len(inputs), 512):
             nearest[rows] = squared_distances(inputs[rows], self.landmarks_).min(axis=1)

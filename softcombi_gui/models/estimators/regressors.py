@@ -1,4 +1,7 @@
-"""The perceptron's rivals. Each fits one output at a time, on scaled data, in steps of bounded cost."""
+"""Ridge regression, support vectors, a radial-basis network, extremely randomised trees and a Gaussian process.
+
+Each fits one output at a time, on scaled data, in steps of bounded cost.
+"""
 
 from typing import Any
 
@@ -21,36 +24,36 @@ MOST_TREE_ROWS = 3_000
 
 
 class PerOutputRegressor(Regressor):
-    """Subclasses write `_learn_one`, which returns what answers for one output."""
+    """Subclasses write `_fit_output`, which returns what answers for one output."""
 
     random_state: int | None
 
-    def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
+    def _fit_output(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
         raise NotImplementedError
 
-    def _answer_one(self, learnt: Any, inputs: Floats) -> Floats:
+    def _predict_output(self, fitted: Any, inputs: Floats) -> Floats:
         raise NotImplementedError
 
-    def learn(self, inputs: Floats, targets: Floats) -> Job[None]:
+    def fit_arrays(self, inputs: Floats, targets: Floats) -> Job[None]:
         rng = np.random.default_rng(self.random_state)
         self.centres_, self.spreads_ = input_scaling(inputs)
         self.means_, self.deviations_ = output_scaling(targets)
         scaled = (inputs - self.centres_) / self.spreads_
-        self.learnt_ = []
+        self.fitted_ = []
         for target in ((targets - self.means_) / self.deviations_).T:
             known = ~np.isnan(target)
             # With too little to learn from, the answer is the mean.
-            learnt = (yield from self._learn_one(scaled[known], target[known], rng)) if known.sum() > 1 else None
-            self.learnt_.append(learnt)
+            fitted = (yield from self._fit_output(scaled[known], target[known], rng)) if known.sum() > 1 else None
+            self.fitted_.append(fitted)
 
-    def answer(self, inputs: Floats) -> Floats:
+    def predict_arrays(self, inputs: Floats) -> Floats:
         scaled = (inputs - self.centres_) / self.spreads_
-        answers = np.zeros((len(inputs), len(self.learnt_)))
+        predictions = np.zeros((len(inputs), len(self.fitted_)))
         for rows in row_blocks(len(inputs), 512):
-            for output, learnt in enumerate(self.learnt_):
-                if learnt is not None:
-                    answers[rows, output] = self._answer_one(learnt, scaled[rows])
-        return np.asarray(answers * self.deviations_ + self.means_)
+            for output, fitted in enumerate(self.fitted_):
+                if fitted is not None:
+                    predictions[rows, output] = self._predict_output(fitted, scaled[rows])
+        return np.asarray(predictions * self.deviations_ + self.means_)
 
 
 class Adaline(PerOutputRegressor):
@@ -60,12 +63,12 @@ class Adaline(PerOutputRegressor):
         self.penalty = penalty
         self.random_state = random_state
 
-    def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
+    def _fit_output(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
         yield Progress(TRAINING)
         return _ridge(inputs, target, self.penalty)
 
-    def _answer_one(self, learnt: Any, inputs: Floats) -> Floats:
-        return np.asarray(inputs @ learnt[0] + learnt[1])
+    def _predict_output(self, fitted: Any, inputs: Floats) -> Floats:
+        return np.asarray(inputs @ fitted[0] + fitted[1])
 
 
 class _Radial(PerOutputRegressor):
@@ -76,38 +79,38 @@ class _Radial(PerOutputRegressor):
         self.penalty = penalty
         self.random_state = random_state
 
-    def _sharpness(self, inputs: Floats) -> float:
+    def _gamma(self, inputs: Floats) -> float:
         return float(1 / (2 * self.width**2 * (inputs.var(axis=0).sum() or 1)))
 
-    def _answer_one(self, learnt: Any, inputs: Floats) -> Floats:
-        centres, sharpness, weights, bias = learnt
-        return np.asarray(np.exp(-sharpness * squared_distances(inputs, centres)) @ weights + bias)
+    def _predict_output(self, fitted: Any, inputs: Floats) -> Floats:
+        centres, gamma, weights, bias = fitted
+        return np.asarray(np.exp(-gamma * squared_distances(inputs, centres)) @ weights + bias)
 
 
 class SupportVectorRegressor(_Radial):
     """Support-vector regression, with C = 1 / penalty."""
 
-    def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
+    def _fit_output(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
         yield Progress(TRAINING)
         rows = at_most(np.arange(len(inputs)), MOST_VECTORS, rng)
-        sharpness = self._sharpness(inputs)
-        likeness = np.exp(-sharpness * squared_distances(inputs[rows], inputs[rows]))
+        gamma = self._gamma(inputs)
+        gram = np.exp(-gamma * squared_distances(inputs[rows], inputs[rows]))
         yield Progress(TRAINING)
         machine = SVR(kernel="precomputed", C=1 / max(self.penalty, 0.01), epsilon=0.05, tol=0.01)
-        machine.fit(likeness, target[rows])
-        return inputs[rows[machine.support_]], sharpness, machine.dual_coef_[0], machine.intercept_[0]
+        machine.fit(gram, target[rows])
+        return inputs[rows[machine.support_]], gamma, machine.dual_coef_[0], machine.intercept_[0]
 
 
 class RadialBasisNetwork(_Radial):
     """A radial-basis network: a hidden unit on each of up to 200 rows, and a linear output."""
 
-    def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
+    def _fit_output(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
         centres = inputs[at_most(np.arange(len(inputs)), MOST_CENTRES, rng)]
-        sharpness = self._sharpness(inputs)
+        gamma = self._gamma(inputs)
         rows = at_most(np.arange(len(inputs)), 50 * MOST_CENTRES, rng)
-        hidden = np.exp(-sharpness * squared_distances(inputs[rows], centres))
+        hidden = np.exp(-gamma * squared_distances(inputs[rows], centres))
         yield Progress(TRAINING)
-        return centres, sharpness, *_ridge(hidden, target[rows], self.penalty)
+        return centres, gamma, *_ridge(hidden, target[rows], self.penalty)
 
 
 class ExtraTrees(PerOutputRegressor):
@@ -116,7 +119,7 @@ class ExtraTrees(PerOutputRegressor):
     def __init__(self, random_state: int | None = 0) -> None:
         self.random_state = random_state
 
-    def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
+    def _fit_output(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
         singles = inputs.astype(np.float32)
         trees = []
         state = np.random.RandomState(rng.integers(2**31))  # seeding one for each tree takes as long as growing it
@@ -127,9 +130,9 @@ class ExtraTrees(PerOutputRegressor):
             yield Progress(TRAINING, len(trees), TREES)
         return trees
 
-    def _answer_one(self, learnt: Any, inputs: Floats) -> Floats:
+    def _predict_output(self, fitted: Any, inputs: Floats) -> Floats:
         singles = np.ascontiguousarray(inputs, np.float32)
-        return np.asarray(np.mean([tree.predict(singles).ravel() for tree in learnt], axis=0))
+        return np.asarray(np.mean([tree.predict(singles).ravel() for tree in fitted], axis=0))
 
 
 class GaussianProcessRegressor(PerOutputRegressor):
@@ -138,13 +141,13 @@ class GaussianProcessRegressor(PerOutputRegressor):
     def __init__(self, random_state: int | None = 0) -> None:
         self.random_state = random_state
 
-    def _learn_one(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
+    def _fit_output(self, inputs: Floats, target: Floats, rng: np.random.Generator) -> Job[Any]:
         process = GaussianProcessEstimator(int(rng.integers(2**31)))
         yield from process.fitting(inputs, target)
         return process
 
-    def _answer_one(self, learnt: Any, inputs: Floats) -> Floats:
-        return np.asarray(learnt.predict(inputs))
+    def _predict_output(self, fitted: Any, inputs: Floats) -> Floats:
+        return np.asarray(fitted.predict(inputs))
 
 
 def _ridge(inputs: Floats, target: Floats, penalty: float) -> tuple[Floats, float]:

@@ -1,7 +1,12 @@
-"""The Gaussian process's idea of which points behave alike.
+"""The kernel: a constant, two rational-quadratic kernels with automatic relevance determination, and a linear one.
 
-Columns come in blocks, each with a weight and a role. The covariance is the sum of a broad and a fine kernel, each
-rational-quadratic in its own weighted distance, and of linear effects of nuisances.
+    k(x, x') = c + Σ v / (1 + |(x - x') / ℓ|²)² + (z / ℓ)·(z' / ℓ)
+
+The sum is over a broad kernel for trends and a fine one for narrow peaks, each on feature columns of its own. z are the
+nuisance columns. Columns come in blocks that share a lengthscale ℓ, such as the one-hot columns of a choice, and blocks
+come in groups that share a hierarchical prior. A block's "weight" is 1 / ℓ².
+
+Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, sections 4.2 and 5.1.
 """
 
 from collections.abc import Sequence
@@ -16,82 +21,90 @@ import numpy as np
 from softcombi_gui.arrays import Floats, Ints
 
 
-class Role(IntEnum):
+class KernelTerm(IntEnum):
+    """The terms of the kernel that have columns."""
+
     BROAD = 0
     FINE = 1
     NUISANCE = 2  # an effect on the measurement that is not the recipe's, and is left out of predictions
 
 
-class Family(NamedTuple):
-    """Blocks that are alike before there is data. The logs of their weights share a prior, and learn it together."""
+class LengthscalePrior(NamedTuple):
+    """For one group of blocks: log weight = log(median_weight) + a normal of the group's + a normal of the block's."""
 
-    role: Role
-    weight: float  # the typical weight
-    doubt: float  # how far the family's log weight may be from that
-    variety: float  # how far a block's may be from its family's
+    term: KernelTerm
+    median_weight: float
+    group_sd: float
+    within_sd: float
 
 
 @dataclass(frozen=True, eq=False)
-class Structure:
-    families: tuple[Family, ...]
-    family_of: Ints  # for each block
+class KernelStructure:
+    """Which block each feature column belongs to, and which group each block."""
+
+    groups: tuple[LengthscalePrior, ...]
+    group_of: Ints  # for each block
     block_of: Ints  # for each column
 
     @classmethod
-    def of(cls, families: Sequence[Family], blocks: Sequence[Sequence[int]]) -> "Structure":
-        """The families in the order of their roles, and for each the widths of its blocks."""
-        widths = [width for family in blocks for width in family]
-        family_of = np.repeat(np.arange(len(blocks)), [len(family) for family in blocks])
-        return cls(tuple(families), family_of, np.repeat(np.arange(len(widths)), widths))
+    def of(cls, groups: Sequence[LengthscalePrior], blocks: Sequence[Sequence[int]]) -> "KernelStructure":
+        """From the groups in the order of their terms, and for each the widths of its blocks."""
+        widths = [width for group in blocks for width in group]
+        group_of = np.repeat(np.arange(len(blocks)), [len(group) for group in blocks])
+        return cls(tuple(groups), group_of, np.repeat(np.arange(len(widths)), widths))
 
     @classmethod
-    def plain(cls, columns: int) -> "Structure":
-        """A length scale for each column of about [0, 1]."""
-        return cls.of([Family(Role.BROAD, 3 / columns, 1.5, 1.5)], [[1] * columns])
+    def plain(cls, columns: int) -> "KernelStructure":
+        """A broad kernel alone, with a lengthscale for each column of about [0, 1]."""
+        return cls.of([LengthscalePrior(KernelTerm.BROAD, 3 / columns, 1.5, 1.5)], [[1] * columns])
 
     @cached_property
-    def priors(self) -> Floats:
-        """(3, blocks): each block's log weight, doubt and variety."""
-        table = np.reshape([(np.log(family.weight), family.doubt, family.variety) for family in self.families], (-1, 3))
-        return np.asarray(table[self.family_of].T)
+    def block_priors(self) -> Floats:
+        """(3, blocks): the log of `median_weight`, `group_sd` and `within_sd`."""
+        rows = [(np.log(group.median_weight), group.group_sd, group.within_sd) for group in self.groups]
+        return np.asarray(np.reshape(rows, (-1, 3))[self.group_of].T)
 
     @cached_property
-    def parts(self) -> list[slice]:
-        """The columns of each role."""
-        roles = np.array([family.role for family in self.families], int)[self.family_of[self.block_of]]
-        return [slice(start, stop) for start, stop in pairwise(np.searchsorted(roles, range(len(Role) + 1)))]
+    def term_columns(self) -> list[slice]:
+        """The columns of each `KernelTerm`."""
+        terms = np.array([group.term for group in self.groups], int)[self.group_of[self.block_of]]
+        return [slice(start, stop) for start, stop in pairwise(np.searchsorted(terms, range(len(KernelTerm) + 1)))]
 
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    structure: Structure
-    scales: Floats  # for each column, the root of its weight
-    heights: Floats  # the variances of the broad and the fine kernel
-    level: float  # the variance of the unknown mean
+    """The kernel at given hyperparameters. Its methods take points already multiplied by `inverse_lengthscales`."""
+
+    structure: KernelStructure
+    inverse_lengthscales: Floats  # for each column
+    output_variances: Floats  # of the broad and the fine kernel
+    constant_variance: float  # of the unknown mean
 
     def between(self, left: Floats, right: Floats) -> Floats:
-        """For points that are already multiplied by `scales`."""
-        *kernels, nuisance = self.structure.parts
+        """The (left, right) prior covariance."""
+        *stationary, nuisance = self.structure.term_columns
         matrix = left[:, nuisance] @ right[:, nuisance].T
-        matrix += self.level
-        for part, height in zip(kernels, self.heights, strict=True):
-            near = nearness(left[:, part], right[:, part])
-            near *= near
-            near *= height
-            matrix += near
+        matrix += self.constant_variance
+        for columns, variance in zip(stationary, self.output_variances, strict=True):
+            term = inverse_quadratic(left[:, columns], right[:, columns])
+            term *= term
+            term *= variance
+            matrix += term
         return matrix
 
     def variance(self, points: Floats) -> Floats:
-        return np.asarray(self.level + self.heights.sum() + squares(points[:, self.structure.parts[-1]]))
+        """The diagonal of `between(points, points)`."""
+        nuisances = points[:, self.structure.term_columns[KernelTerm.NUISANCE]]
+        return np.asarray(self.constant_variance + self.output_variances.sum() + squared_norms(nuisances))
 
 
-def squares(rows: Floats) -> Floats:
+def squared_norms(rows: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", rows, rows))
 
 
-def nearness(left: Floats, right: Floats) -> Floats:
-    """1 / (1 + distance²) for each pair. Its square is a rational-quadratic correlation."""
+def inverse_quadratic(left: Floats, right: Floats) -> Floats:
+    """1 / (1 + distance²) for each pair of rows. Its square is the rational-quadratic correlation with α = 2."""
     matrix = left @ (-2 * right.T)
-    matrix += (1 + squares(left))[:, None]
-    matrix += squares(right)
+    matrix += (1 + squared_norms(left))[:, None]
+    matrix += squared_norms(right)
     return np.asarray(np.reciprocal(matrix, out=matrix))

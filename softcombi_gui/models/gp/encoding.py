@@ -1,4 +1,4 @@
-"""Recipes as points for the default Gaussian process, with what is believed of each aspect before any result."""
+"""Recipes as points for the default Gaussian process, and the prior on their lengthscales."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,56 +7,45 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.space import Space
-from softcombi_gui.models.gp.covariance import Family, Role, Structure
-from softcombi_gui.models.gp.feature_groups import Aspects
-
-# How much each aspect counts in the distance of each kernel, before there is data.
-IMPORTANCE = {
-    Role.BROAD: {
-        "amount": 0.3,
-        "root": 0.26,
-        "presence": 0.07,
-        "periodic": 0.04,
-        "section": 0.36,
-        "setting": 0.36,
-        "option": 0.36,
-        "descriptor": 0.36,
-        "name": 0.06,
-    },
-    Role.FINE: {"amount": 8.0, "section": 8.0, "setting": 8.0, "option": 8.0},
-}
-DOUBT = 1.0
-VARIETY = {"presence": 1.0, "option": 1.0}  # on these there is too little data to tell one from another by much
-USUAL_VARIETY = 1.45
-NUISANCE = Family(Role.NUISANCE, 0.1, 2.0, 0.0)
+from softcombi_gui.models.gp.covariance import KernelStructure, KernelTerm, LengthscalePrior
+from softcombi_gui.models.gp.feature_groups import FeatureGroups
+from softcombi_gui.tuning import TUNING, Tuning
 
 
-class Coordinates:
-    def __init__(self, space: Space, nuisances: Sequence[int] = ()) -> None:
-        """`nuisances` are the widths of the last blocks, which the caller fills; for a recipe alone they are 0."""
-        self._aspects = _aspects_of(space)
-        self.padding = sum(nuisances)
-        typical = self._aspects(self._aspects.typical)
-        aspects = self._aspects
-        families = []
+class KernelEncoding:
+    """Lays the feature groups side by side: the broad kernel's, the fine kernel's, and zeros for the nuisances.
+
+    A group that both kernels use appears twice. `structure` tells the kernel which column is which.
+    """
+
+    def __init__(self, space: Space, nuisance_widths: Sequence[int] = (), tuning: Tuning = TUNING) -> None:
+        self._groups = groups = _feature_groups(space, tuning.periodic_lengthscales)
+        self._nuisance_columns = sum(nuisance_widths)
+        self._order: list[str] = []
+        typical = groups(groups.typical)
+        priors = []
         blocks = []
-        self._order = []
-        for role, importances in IMPORTANCE.items():
-            for name, importance in importances.items():
-                if (variance := float(typical[name].var(axis=0).sum())) > 1e-9:
+        for term, kernel in {KernelTerm.BROAD: tuning.broad_kernel, KernelTerm.FINE: tuning.fine_kernel}.items():
+            for name, relevance, within_sd in kernel:
+                variance = float(typical[name].var(axis=0).sum())
+                if variance > 1e-9:
                     # Scaled so that two typical recipes are as far apart in any design.
-                    weight = importance * aspects.active[name] / aspects.factors / variance
-                    families.append(Family(role, weight, DOUBT, VARIETY.get(name, USUAL_VARIETY)))
-                    blocks.append(aspects.blocks[name])
+                    weight = relevance * groups.active_blocks[name] / groups.active_factors / variance
+                    priors.append(LengthscalePrior(term, weight, tuning.group_sd, within_sd))
+                    blocks.append(groups.blocks[name])
                     self._order.append(name)
-        self._centre = np.concatenate([*(typical[name].mean(axis=0) for name in self._order), np.zeros(self.padding)])
-        self.structure = Structure.of(families + [NUISANCE] * len(nuisances), blocks + [[width] for width in nuisances])
+        for width in nuisance_widths:
+            prior = tuning.nuisance_variance
+            priors.append(LengthscalePrior(KernelTerm.NUISANCE, prior.median, prior.sd, within_sd=0.0))
+            blocks.append([width])
+        self.structure = KernelStructure.of(priors, blocks)
+        means = [typical[name].mean(axis=0) for name in self._order]
+        self._centre = np.concatenate([*means, np.zeros(self._nuisance_columns)])
 
     def __call__(self, recipes: Recipes) -> Floats:
-        found = self._aspects(recipes)
-        return (
-            np.hstack([*(found[name] for name in self._order), np.zeros((len(recipes), self.padding))]) - self._centre
-        )
+        features = self._groups(recipes)
+        nuisances = np.zeros((len(recipes), self._nuisance_columns))
+        return np.hstack([*(features[name] for name in self._order), nuisances]) - self._centre
 
 
-_aspects_of = lru_cache(maxsize=4)(Aspects)
+_feature_groups = lru_cache(maxsize=4)(FeatureGroups)

@@ -1,4 +1,7 @@
-"""A few steps of L-BFGS on arguments of the order of 1. Unlike SciPy's, it is a job, and so can be cancelled."""
+"""L-BFGS with a backtracking line search (Nocedal and Wright, Numerical Optimization, algorithms 7.4 and 3.1).
+
+Unlike SciPy's it is a job, and so can be cancelled between steps.
+"""
 
 from collections.abc import Callable
 
@@ -7,45 +10,49 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.jobs import Job, Progress
 
-STEPS = 25
-ENOUGH = 0.03  # a gain in log probability that is not worth another step
+BACKTRACKS = 8
+ARMIJO = 1e-4  # the share of the expected decrease that a step must achieve
 
 
-def descend(function: Callable[[Floats], tuple[float, Floats]], size: int) -> Job[Floats]:
-    """From 0, towards the least of a function that gives its value and gradient. No argument moves over 1 a step."""
+def minimise(
+    function: Callable[[Floats], tuple[float, Floats]], size: int, steps: int, tolerance: float
+) -> Job[Floats]:
+    """The minimiser of a function that gives its value and gradient, from 0. No argument moves by over 1 in a step."""
     point = np.zeros(size)
     value, gradient = function(point)
-    memory: list[tuple[Floats, Floats]] = []
-    for step in range(STEPS):
-        direction = _direction(gradient, memory)
+    curvature_pairs: list[tuple[Floats, Floats]] = []
+    for step in range(steps):
+        direction = _two_loop_recursion(gradient, curvature_pairs)
         move = direction / max(np.abs(direction).max(), 1)
-        for _ in range(8):
+        for _ in range(BACKTRACKS):
             new_value, new_gradient = function(point + move)
-            if new_value <= value + 1e-4 * (gradient @ move):
+            if new_value <= value + ARMIJO * (gradient @ move):
                 break
             move /= 3
         else:
             break
         if (new_gradient - gradient) @ move > 0:
-            memory.append((move, new_gradient - gradient))
-        gained = value - new_value
+            curvature_pairs.append((move, new_gradient - gradient))
+        decrease = value - new_value
         point = point + move
         value = new_value
         gradient = new_gradient
-        yield Progress("Training the model", step + 1, STEPS)
-        if gained < ENOUGH and step > 2:
+        yield Progress("Training the model", step + 1, steps)
+        if decrease < tolerance and step > 2:
             break
     return point
 
 
-def _direction(gradient: Floats, memory: list[tuple[Floats, Floats]]) -> Floats:
+def _two_loop_recursion(gradient: Floats, curvature_pairs: list[tuple[Floats, Floats]]) -> Floats:
+    """The quasi-Newton direction. Each pair is a move s and the change of gradient y that it made."""
     direction = -gradient
-    shares = []
-    for moved, turned in reversed(memory):
-        shares.append(moved @ direction / (moved @ turned))
-        direction = direction - shares[-1] * turned
-    for moved, turned in memory[-1:]:
-        direction = direction * (moved @ turned) / (turned @ turned)
-    for (moved, turned), share in zip(memory, reversed(shares), strict=True):
-        direction = direction + moved * (share - turned @ direction / (moved @ turned))
+    alphas = []
+    for s, y in reversed(curvature_pairs):
+        alphas.append(s @ direction / (s @ y))
+        direction = direction - alphas[-1] * y
+    if curvature_pairs:
+        s, y = curvature_pairs[-1]
+        direction = direction * (s @ y) / (y @ y)
+    for (s, y), alpha in zip(curvature_pairs, reversed(alphas), strict=True):
+        direction = direction + s * (alpha - y @ direction / (s @ y))
     return direction

@@ -1,4 +1,11 @@
-"""How probable a Gaussian process's hyperparameters are, given the data."""
+"""The objective of the hyperparameter fit: the negative log marginal likelihood plus the negative log prior.
+
+Minimising it is type-II maximum a posteriori estimation. Rasmussen and Williams (2006), equations 5.8 and 5.9.
+
+The hyperparameters are a vector theta that is standard normal under the prior, so 0 is the prior's median:
+
+    one for each group | one for each block | broad variance, fine variance, noise | the warp's pivot and width
+"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,106 +14,128 @@ import numpy as np
 from scipy.linalg import lapack
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.models.gp.covariance import Covariance, Structure, nearness
+from softcombi_gui.models.gp.covariance import Covariance, KernelStructure, inverse_quadratic
 from softcombi_gui.models.warp import Warp
+from softcombi_gui.tuning import TUNING, Tuning
 
-# The typical variance, and the doubt about its log, of the broad kernel, the fine one and the noise. A response has
-# variance 1 here.
-VARIANCES = np.array([(3.0, 1.0), (0.1, 1.2), (0.01, 2.0)]).T
-# The warp's pivot and width, in standard deviations of the response. It is all but straight unless the data insists.
-PIVOT_DOUBT = 0.8
-WIDTH = 20.0
-NARROWEST = 0.15
-LEAST_NOISE = 1e-6
+MIN_NOISE_VARIANCE = 1e-6
+WARP_STEP = 1e-6  # of the finite differences in the warp's two hyperparameters
 
 
 class Hyperparameters(NamedTuple):
+    """What a value of theta stands for."""
+
     covariance: Covariance
-    noise: float  # a variance
+    noise_variance: float
     warp: Warp
 
 
-def covariance_at(structure: Structure, theta: Floats | None = None, level: float = 1.0) -> Covariance:
-    """`theta` is as in `NegativeLogPosterior`. Without it, the covariance that is expected before any data."""
-    families = len(structure.families)
-    blocks = len(structure.family_of)
-    theta = np.zeros(families + blocks + 2) if theta is None else theta
-    typical, doubt, variety = structure.priors
-    logs = typical + doubt * theta[structure.family_of] + variety * theta[families : families + blocks]
-    variances = VARIANCES[0, :2] * np.exp(VARIANCES[1, :2] * theta[families + blocks :][:2])
-    return Covariance(structure, np.exp(logs / 2)[structure.block_of], variances, level)
+def prior_covariance(structure: KernelStructure, tuning: Tuning) -> Covariance:
+    """The kernel at the prior's median, for when there is no data."""
+    theta = np.zeros(len(structure.groups) + len(structure.group_of) + 2)
+    return _covariance_at(structure, theta, tuning.free_mean_variance, tuning)
+
+
+def _covariance_at(structure: KernelStructure, theta: Floats, constant_variance: float, tuning: Tuning) -> Covariance:
+    n_groups = len(structure.groups)
+    n_weights = n_groups + len(structure.group_of)
+    log_medians, group_sds, within_sds = structure.block_priors
+    log_weights = log_medians + group_sds * theta[structure.group_of] + within_sds * theta[n_groups:n_weights]
+    medians, sds = np.array([(prior.median, prior.sd) for prior in (tuning.broad_variance, tuning.fine_variance)]).T
+    output_variances = medians * np.exp(sds * theta[n_weights : n_weights + 2])
+    return Covariance(structure, np.exp(log_weights / 2)[structure.block_of], output_variances, constant_variance)
 
 
 class NegativeLogPosterior:
-    """The negative log posterior of the hyperparameters, each of which is standard normal beforehand.
+    """Of the hyperparameters, given (measurements, features) `points` and their `values`.
 
-    They are one for each family, one for each block, three for `VARIANCES`, and the warp's pivot and width.
+    `prior_mean` is the latent value far from all data, in standard deviations from the mean of the values. At 0 the
+    constant kernel is wide, so that the data sets the mean.
     """
 
-    def __init__(self, structure: Structure, points: Floats, values: Floats, expected: float = 0.0) -> None:
-        """Far from all data the response is `expected`, in standard deviations from its mean; at 0 that is learnt."""
+    def __init__(
+        self,
+        structure: KernelStructure,
+        points: Floats,
+        values: Floats,
+        prior_mean: float = 0.0,
+        tuning: Tuning = TUNING,
+    ) -> None:
         self.structure = structure
         self.points = points
         self.values = values
-        self.expected = expected
-        self.size = len(structure.families) + len(structure.family_of) + 5
-        self._middle = float(values.mean())
-        self._spread = float(values.std()) if np.ptp(values) else abs(self._middle) / 10 or 1.0
+        self.prior_mean = prior_mean
+        self.tuning = tuning
+        self.size = len(structure.groups) + len(structure.group_of) + 5  # of theta
+        self._mean = float(values.mean())
+        self._sd = float(values.std()) if np.ptp(values) else abs(self._mean) / 10 or 1.0
 
-    def setting(self, theta: Floats) -> Hyperparameters:
-        noise = LEAST_NOISE + VARIANCES[0, 2] * np.exp(VARIANCES[1, 2] * theta[-3])
-        return Hyperparameters(
-            covariance_at(self.structure, theta, 0.01 if self.expected else 1.0), noise, self._warp(theta[-2:])
-        )
+    def hyperparameters(self, theta: Floats) -> Hyperparameters:
+        tuning = self.tuning
+        constant_variance = tuning.pinned_mean_variance if self.prior_mean else tuning.free_mean_variance
+        noise = tuning.noise_variance.median * np.exp(tuning.noise_variance.sd * theta[-3])
+        covariance = _covariance_at(self.structure, theta, constant_variance, tuning)
+        return Hyperparameters(covariance, MIN_NOISE_VARIANCE + noise, self._warp(theta[-2:]))
 
     def __call__(self, theta: Floats) -> tuple[float, Floats]:
-        """The value and its gradient."""
-        covariance, noise, warp = self.setting(theta)
-        points = self.points * covariance.scales
+        """The loss, up to a constant, and its gradient in theta."""
+        covariance, noise_variance, warp = self.hyperparameters(theta)
+        points = self.points * covariance.inverse_lengthscales
         latent = warp.latent(self.values)
-        matrix = covariance.between(points, points)
-        matrix.flat[:: len(matrix) + 1] += noise
-        root, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
+
+        K = covariance.between(points, points)
+        K.flat[:: len(K) + 1] += noise_variance
+        cholesky, failed = lapack.dpotrf(K.T, lower=True, overwrite_a=True)
         if failed:
             return np.inf, theta
-        half_log_determinant = np.log(root.diagonal()).sum()
-        unmixing = lapack.dtrtri(root, lower=True, overwrite_c=True)[0]
-        precision = unmixing.T @ unmixing
-        weights = precision @ latent
-        log_slope = warp.log_slope(self.values)
-        pull = (precision - np.outer(weights, weights)) / 2  # the slope of the value in each entry of the matrix
-        bending = [
-            (weights @ (other.latent(self.values) - latent) - other.log_slope(self.values) + log_slope) / 1e-6
-            for other in map(self._warp, theta[-2:] + 1e-6 * np.eye(2))
+        half_log_determinant = np.log(cholesky.diagonal()).sum()
+        inverse_cholesky = lapack.dtrtri(cholesky, lower=True, overwrite_c=True)[0]
+        precision = inverse_cholesky.T @ inverse_cholesky
+        alpha = precision @ latent
+        log_jacobian = warp.log_jacobian(self.values)
+        loss = alpha @ latent / 2 + half_log_determinant - log_jacobian + theta @ theta / 2
+
+        dloss_dK = (precision - np.outer(alpha, alpha)) / 2
+        warp_gradient = [
+            (alpha @ (moved.latent(self.values) - latent) - moved.log_jacobian(self.values) + log_jacobian) / WARP_STEP
+            for moved in map(self._warp, theta[-2:] + WARP_STEP * np.eye(2))
         ]
-        gradient = np.append(_slopes(covariance, noise, points, pull), bending)
-        return float(weights @ latent / 2 + half_log_determinant - log_slope + theta @ theta / 2), gradient + theta
+        gradient = np.append(self._kernel_gradient(covariance, noise_variance, points, dloss_dK), warp_gradient)
+        return float(loss), gradient + theta
 
     def _warp(self, theta: Floats) -> Warp:
-        pivot = self._middle + self._spread * PIVOT_DOUBT * theta[0]
-        warp = Warp.standardising(self.values, pivot, self._spread * (WIDTH * np.exp(theta[1]) + NARROWEST))
-        return replace(warp, centre=warp.centre + self.expected * warp.spread)
+        """The Gaussian process has a mean of 0, so the prior mean is applied by shifting the latent scale."""
+        tuning = self.tuning
+        pivot = self._mean + self._sd * tuning.warp_pivot_sd * theta[0]
+        width = self._sd * (tuning.warp_median_width * np.exp(theta[1]) + tuning.warp_min_width)
+        warp = Warp.standardising(self.values, pivot, width)
+        return replace(warp, centre=warp.centre + self.prior_mean * warp.spread)
+
+    def _kernel_gradient(
+        self, covariance: Covariance, noise_variance: float, points: Floats, dloss_dK: Floats
+    ) -> Floats:
+        """The chain rule from K to all of theta but the warp's, by way of log weights and log variances."""
+        structure = self.structure
+        *stationary, nuisances = (points[:, columns] for columns in structure.term_columns)
+        by_column = []
+        by_variance = []
+        for columns, variance in zip(stationary, covariance.output_variances, strict=True):
+            root = inverse_quadratic(columns, columns)
+            weighted = root * root * dloss_dK
+            by_variance.append(variance * weighted.sum())
+            weighted *= root
+            by_column.append(4 * variance * (_quadratic_forms(weighted, columns) - weighted.sum(axis=0) @ columns**2))
+        by_column.append(_quadratic_forms(dloss_dK, nuisances))
+        by_variance.append((noise_variance - MIN_NOISE_VARIANCE) * dloss_dK.trace())
+
+        by_block = np.bincount(structure.block_of, np.concatenate(by_column), len(structure.group_of))
+        _, group_sds, within_sds = structure.block_priors
+        by_group = np.bincount(structure.group_of, by_block * group_sds, len(structure.groups))
+        priors = (self.tuning.broad_variance, self.tuning.fine_variance, self.tuning.noise_variance)
+        variance_sds = np.array([prior.sd for prior in priors])
+        return np.concatenate([by_group, by_block * within_sds, variance_sds * by_variance])
 
 
-def _slopes(covariance: Covariance, noise: float, points: Floats, pull: Floats) -> Floats:
-    """The slope of sum(pull × covariance matrix) in each hyperparameter but the warp's."""
-    structure = covariance.structure
-    *kernels, nuisance = (points[:, part] for part in structure.parts)
-    by_column = []
-    by_variance = []
-    for columns, height in zip(kernels, covariance.heights, strict=True):
-        near = nearness(columns, columns)
-        weighted = near * near * pull
-        by_variance.append(height * weighted.sum())
-        weighted *= near
-        by_column.append(4 * height * (_quadratic(weighted, columns) - weighted.sum(axis=0) @ columns**2))
-    by_column.append(_quadratic(pull, nuisance))
-    by_variance.append((noise - LEAST_NOISE) * pull.trace())
-    by_block = np.bincount(structure.block_of, np.concatenate(by_column), len(structure.family_of))
-    _, doubt, variety = structure.priors
-    by_family = np.bincount(structure.family_of, by_block * doubt, len(structure.families))
-    return np.concatenate([by_family, by_block * variety, VARIANCES[1] * by_variance])
-
-
-def _quadratic(matrix: Floats, columns: Floats) -> Floats:
+def _quadratic_forms(matrix: Floats, columns: Floats) -> Floats:
+    """xᵀ · matrix · x for each column x."""
     return np.asarray(np.einsum("ij,ij->j", matrix @ columns, columns))

@@ -1,7 +1,10 @@
-"""A fitted Gaussian process: exact on a small campaign, and linear in the data on a large one."""
+"""Gaussian process regression: exact on a small campaign, and sparse on a large one.
+
+The exact posterior and its leave-one-out form are from Rasmussen and Williams (2006), algorithm 2.1 and section 5.4.2.
+The sparse one is FITC, of Snelson and Ghahramani (2006), whose cost is linear in the number of measurements.
+"""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -9,139 +12,143 @@ from scipy.linalg import lapack
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.cores import in_parallel, row_blocks
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.models.gp.covariance import Structure, squares
-from softcombi_gui.models.gp.lbfgs import descend
+from softcombi_gui.models.gp.covariance import KernelStructure, squared_norms
+from softcombi_gui.models.gp.lbfgs import minimise
 from softcombi_gui.models.gp.marginal_likelihood import Hyperparameters, NegativeLogPosterior
+from softcombi_gui.models.response_model import Posterior
 from softcombi_gui.models.warp import Warp
+from softcombi_gui.tuning import TUNING, Tuning
 
-MOST_FOR_SETTING = 256  # rows that the hyperparameters are chosen on
-MOST_EXACT = 600  # beyond it, this many rows carry a sparse approximation (FITC) that uses every row
-BLOCK = 256
-
-
-class Posterior(NamedTuple):
-    """What is believed of some points, on the latent scale. Each array has a row for each point."""
-
-    mean: Floats
-    variance: Floats
-    points: Floats
-    explained: Floats  # the products of two rows are the covariance that the data has removed
-
-    def rows(self, which: Ints | slice) -> "Posterior":
-        return Posterior(*(part[which] for part in self))
-
-    @staticmethod
-    def joined(views: "list[Posterior]") -> "Posterior":
-        return views[0] if len(views) == 1 else Posterior(*map(np.concatenate, zip(*views, strict=True)))
+BLOCK = 256  # rows in one piece of parallel work
 
 
 @dataclass(frozen=True, eq=False)
 class GaussianProcess:
-    setting: Hyperparameters
-    support: Floats  # scaled points
-    weights: Floats
-    unmixing: Floats
-    left_out: tuple[Floats, Floats]  # the latent mean and variance of each measurement, given all the others
+    """A `ResponseModel`. With k = k(inducing_points, x), the mean is k·alpha and the variance k(x, x) - |L⁻¹k|²."""
+
+    hyperparameters: Hyperparameters
+    inducing_points: Floats  # divided by the lengthscales; all the training points, where the posterior is exact
+    alpha: Floats
+    inverse_cholesky: Floats  # L⁻¹; for FITC, the matrix that plays its part
+    leave_one_out: tuple[Floats, Floats]
 
     @property
     def warp(self) -> Warp:
-        return self.setting.warp
+        return self.hyperparameters.warp
 
     @property
-    def noise(self) -> float:
-        return self.setting.noise
+    def noise_variance(self) -> float:
+        return self.hyperparameters.noise_variance
 
-    def view(self, points: Floats) -> Posterior:
-        return Posterior.joined(
-            in_parallel(lambda rows: self._view(points[rows]), row_blocks(len(points), BLOCK) or [slice(0)])
-        )
+    def posterior(self, points: Floats) -> Posterior:
+        blocks = row_blocks(len(points), BLOCK) or [slice(0)]
+        return Posterior.joined(in_parallel(lambda rows: self._posterior(points[rows]), blocks))
 
     def covariance(self, left: Posterior, right: Posterior) -> Floats:
-        return self.setting.covariance.between(left.points, right.points) - left.explained @ right.explained.T
+        return self.hyperparameters.covariance.between(left.points, right.points) - left.whitened @ right.whitened.T
 
-    def _view(self, points: Floats) -> Posterior:
-        covariance = self.setting.covariance
-        points = points * covariance.scales
-        cross = covariance.between(points, self.support)
-        explained = cross @ self.unmixing.T
-        variance = np.maximum(covariance.variance(points) - squares(explained), 1e-12)
-        return Posterior(cross @ self.weights, variance, points, explained)
+    def _posterior(self, points: Floats) -> Posterior:
+        covariance = self.hyperparameters.covariance
+        points = points * covariance.inverse_lengthscales
+        cross = covariance.between(points, self.inducing_points)
+        whitened = cross @ self.inverse_cholesky.T
+        variance = np.maximum(covariance.variance(points) - squared_norms(whitened), 1e-12)
+        return Posterior(cross @ self.alpha, variance, points, whitened)
 
 
 def fit_gaussian_process(
-    structure: Structure,
+    structure: KernelStructure,
     points: Floats,
     values: Floats,
     priority: Floats,
     rng: np.random.Generator,
-    expected: float = 0.0,
+    prior_mean: float = 0.0,
+    tuning: Tuning = TUNING,
 ) -> Job[GaussianProcess]:
-    """Above 256 rows the hyperparameters are fitted on a subset: a third by `priority`, the rest at random."""
-    rows = _some(priority, MOST_FOR_SETTING, rng)
-    evidence = NegativeLogPosterior(structure, points[rows], values[rows], expected)
-    setting = evidence.setting((yield from descend(evidence, evidence.size)))
-    points = points * setting.covariance.scales
-    latent = setting.warp.latent(values)
-    if len(points) > MOST_EXACT:
-        return (yield from _sparse(setting, points, latent, points[_some(priority, MOST_EXACT, rng)]))
-    unmixing = inverse_root(setting.covariance.between(points, points), setting.noise)
-    weights = unmixing.T @ (unmixing @ latent)
-    precision = squares(unmixing.T)
-    return GaussianProcess(setting, points, weights, unmixing, (latent - weights / precision, 1 / precision))
+    """Fit the hyperparameters, then condition on all the (measurements, features) `points` and their `values`.
+
+    On a large campaign the hyperparameters are fitted on a subset, and the inducing points are another. A third of
+    each is the rows of highest `priority`, and the rest is random. `NegativeLogPosterior` explains `prior_mean`.
+    """
+    rows = _subset(priority, tuning.max_hyperparameter_rows, rng)
+    loss = NegativeLogPosterior(structure, points[rows], values[rows], prior_mean, tuning)
+    theta = yield from minimise(loss, loss.size, tuning.lbfgs_steps, tuning.lbfgs_tolerance)
+    hyperparameters = loss.hyperparameters(theta)
+    points = points * hyperparameters.covariance.inverse_lengthscales
+    latent = hyperparameters.warp.latent(values)
+    if len(points) <= tuning.max_exact_rows:
+        return _exact(hyperparameters, points, latent)
+    inducing_points = points[_subset(priority, tuning.max_exact_rows, rng)]
+    return (yield from _fitc(hyperparameters, points, latent, inducing_points))
 
 
-def inverse_root(matrix: Floats, noise: float) -> Floats:
-    """The inverse of the Cholesky factor of matrix + noise·I, with more noise if rounding demands it."""
-    for extra in (0, *np.logspace(-8, 0, 9) * (matrix.diagonal().max() + noise)):
-        root, failed = lapack.dpotrf(matrix + (noise + extra) * np.eye(len(matrix)), lower=True)
-        if not failed:
-            break
-    return np.asarray(lapack.dtrtri(root, lower=True)[0])
-
-
-def _some(priority: Floats, most: int, rng: np.random.Generator) -> Ints:
-    """A third by priority and the rest at random."""
+def _subset(priority: Floats, most: int, rng: np.random.Generator) -> Ints:
     if len(priority) <= most:
         return np.arange(len(priority))
     order = np.argsort(-np.fmax(priority, -np.inf), kind="stable")
     return np.append(order[: most // 3], rng.choice(order[most // 3 :], most - most // 3, replace=False))
 
 
-def _sparse(setting: Hyperparameters, points: Floats, latent: Floats, support: Floats) -> Job[GaussianProcess]:
-    covariance = setting.covariance
-    whitening = inverse_root(covariance.between(support, support), 1e-6)
+def _inverse_cholesky(matrix: Floats, noise_variance: float) -> Floats:
+    """L⁻¹, where L·Lᵀ = matrix + noise_variance·I, with as much jitter as rounding demands."""
+    for jitter in (0, *np.logspace(-8, 0, 9) * (matrix.diagonal().max() + noise_variance)):
+        cholesky, failed = lapack.dpotrf(matrix + (noise_variance + jitter) * np.eye(len(matrix)), lower=True)
+        if not failed:
+            break
+    return np.asarray(lapack.dtrtri(cholesky, lower=True)[0])
 
-    def projected(rows: slice) -> tuple[Floats, Floats]:
-        """The rows in terms of the support, and their noise, which includes what the support cannot express."""
-        terms = covariance.between(points[rows], support) @ whitening.T
-        return terms, setting.noise + np.maximum(covariance.variance(points[rows]) - squares(terms), 0)
 
-    def sums(rows: slice) -> tuple[Floats, Floats]:
-        terms, noise = projected(rows)
-        terms /= np.sqrt(noise)[:, None]
-        return terms.T @ terms, terms.T @ (latent[rows] / np.sqrt(noise))
+def _exact(hyperparameters: Hyperparameters, points: Floats, latent: Floats) -> GaussianProcess:
+    K = hyperparameters.covariance.between(points, points)
+    inverse_cholesky = _inverse_cholesky(K, hyperparameters.noise_variance)
+    alpha = inverse_cholesky.T @ (inverse_cholesky @ latent)
+    precisions = squared_norms(inverse_cholesky.T)  # the diagonal of K⁻¹
+    leave_one_out = (latent - alpha / precisions, 1 / precisions)
+    return GaussianProcess(hyperparameters, points, alpha, inverse_cholesky, leave_one_out)
 
-    def left_out(rows: slice) -> Floats:
-        terms, noise = projected(rows)
-        rest = np.maximum(1 - squares(terms @ axes / np.sqrt(1 + strengths)) / noise, 1e-9)
-        return np.array([latent[rows] - (latent[rows] - terms @ mean) / rest, noise / rest])
+
+def _fitc(
+    hyperparameters: Hyperparameters, points: Floats, latent: Floats, inducing_points: Floats
+) -> Job[GaussianProcess]:
+    """Bayesian linear regression on the Nyström features of the inducing points, whose weights are standard normal."""
+    covariance = hyperparameters.covariance
+    whitening = _inverse_cholesky(covariance.between(inducing_points, inducing_points), 1e-6)
+
+    def nystrom(rows: slice) -> tuple[Floats, Floats]:
+        """The rows' features, and their noise, which includes the variance that the features cannot express."""
+        features = covariance.between(points[rows], inducing_points) @ whitening.T
+        unexplained = np.maximum(covariance.variance(points[rows]) - squared_norms(features), 0)
+        return features, hyperparameters.noise_variance + unexplained
+
+    def sufficient_statistics(rows: slice) -> tuple[Floats, Floats]:
+        features, noise = nystrom(rows)
+        features /= np.sqrt(noise)[:, None]
+        return features.T @ features, features.T @ (latent[rows] / np.sqrt(noise))
+
+    def leave_one_out(rows: slice) -> Floats:
+        features, noise = nystrom(rows)
+        leverage = squared_norms(features @ eigenvectors / np.sqrt(1 + eigenvalues)) / noise
+        remainder = np.maximum(1 - leverage, 1e-9)
+        return np.array([latent[rows] - (latent[rows] - features @ weights) / remainder, noise / remainder])
 
     blocks = row_blocks(len(points), 2 * BLOCK)
     rounds = [blocks[part] for part in row_blocks(len(blocks), 4)]
-    information = np.zeros((len(support),) * 2)
-    pull = np.zeros(len(support))
-    checks = []
+    gram = np.zeros((len(inducing_points),) * 2)
+    moment = np.zeros(len(inducing_points))
     for done, some in enumerate(rounds):
         yield Progress("Learning from every result", done, 2 * len(rounds))
-        for square, line in in_parallel(sums, some):
-            information = information + square
-            pull = pull + line
-    strengths, axes = np.linalg.eigh(information)
-    strengths = np.maximum(strengths, 0)
-    mean = axes @ (axes.T @ pull / (1 + strengths))
+        for block_gram, block_moment in in_parallel(sufficient_statistics, some):
+            gram = gram + block_gram
+            moment = moment + block_moment
+    eigenvalues, eigenvectors = np.linalg.eigh(gram)
+    eigenvalues = np.maximum(eigenvalues, 0)
+    weights = eigenvectors @ (eigenvectors.T @ moment / (1 + eigenvalues))
+
+    held_out = []
     for done, some in enumerate(rounds, len(rounds)):
         yield Progress("Learning from every result", done, 2 * len(rounds))
-        checks += in_parallel(left_out, some)
-    unmixing = (axes * np.sqrt(strengths / (1 + strengths))).T @ whitening
-    means, variances = np.hstack(checks)
-    return GaussianProcess(setting, support, whitening.T @ mean, unmixing, (means, variances))
+        held_out += in_parallel(leave_one_out, some)
+    means, variances = np.hstack(held_out)
+    variance_reduction = (eigenvectors * np.sqrt(eigenvalues / (1 + eigenvalues))).T @ whitening
+    alpha = whitening.T @ weights
+    return GaussianProcess(hyperparameters, inducing_points, alpha, variance_reduction, (means, variances))

@@ -1,4 +1,4 @@
-"""A perceptron's answers and gradients, compiled.
+"""A perceptron's forward pass and backpropagation, compiled.
 
 `sizes` counts the units of each layer, inputs first, and `weights` is laid out as in `Network`. Hidden units are
 logistic or tanh, and outputs are linear. A target that is NaN was not measured, and teaches nothing.
@@ -13,7 +13,7 @@ BLOCK = 256  # rows whose activations fit in the processor's cache
 
 
 @vector_kernel
-def squash(value: float, logistic: bool) -> float:
+def activate(value: float, logistic: bool) -> float:
     """The activation, to 15 decimals. Unlike the library's tanh, a loop over it uses vector instructions."""
     x = 0.5 * value if logistic else value
     x = -18.0 if x < -18.0 else 18.0 if x > 18.0 else x
@@ -28,7 +28,7 @@ def squash(value: float, logistic: bool) -> float:
 
 
 @vector_kernel
-def slope(activation: float, logistic: bool) -> float:
+def activation_derivative(activation: float, logistic: bool) -> float:
     return activation * (1.0 - activation) if logistic else 1.0 - activation * activation
 
 
@@ -38,19 +38,19 @@ def forward(weights: Floats, sizes: Ints, logistic: bool, inputs: Floats) -> lis
     layers = [inputs]
     at = 0
     for layer in range(1, len(sizes)):
-        feeding = sizes[layer - 1]
-        fed = sizes[layer]
-        sums = np.dot(layers[-1], weights[at : at + feeding * fed].reshape(feeding, fed))
-        biases = weights[at + feeding * fed :]
+        fan_in = sizes[layer - 1]
+        fan_out = sizes[layer]
+        sums = np.dot(layers[-1], weights[at : at + fan_in * fan_out].reshape(fan_in, fan_out))
+        biases = weights[at + fan_in * fan_out :]
         for row in range(len(sums)):
-            for unit in range(fed):
+            for unit in range(fan_out):
                 sums[row, unit] += biases[unit]
         if layer < len(sizes) - 1:
             flat = sums.reshape(-1)
             for cell in range(len(flat)):
-                flat[cell] = squash(flat[cell], logistic)
+                flat[cell] = activate(flat[cell], logistic)
         layers.append(sums)
-        at += (feeding + 1) * fed
+        at += (fan_in + 1) * fan_out
     return layers
 
 
@@ -68,22 +68,22 @@ def add_gradient(weights: Floats, sizes: Ints, logistic: bool, inputs: Floats, t
                 squares += errors[row, unit] ** 2
         at = len(weights)
         for layer in range(len(sizes) - 1, 0, -1):
-            feeding = sizes[layer - 1]
-            fed = sizes[layer]
+            fan_in = sizes[layer - 1]
+            fan_out = sizes[layer]
             below = layers[layer - 1]
-            at -= (feeding + 1) * fed
-            pulls = np.dot(below.T, errors).reshape(-1)
+            at -= (fan_in + 1) * fan_out
+            weight_gradients = np.dot(below.T, errors).reshape(-1)
             of_weights = total[at:]
-            of_biases = total[at + feeding * fed :]
-            for cell in range(len(pulls)):
-                of_weights[cell] += pulls[cell]
+            of_biases = total[at + fan_in * fan_out :]
+            for cell in range(len(weight_gradients)):
+                of_weights[cell] += weight_gradients[cell]
             for row in range(len(errors)):
-                for unit in range(fed):
+                for unit in range(fan_out):
                     of_biases[unit] += errors[row, unit]
             if layer > 1:
-                errors = np.dot(errors, weights[at : at + feeding * fed].reshape(feeding, fed).T)
+                errors = np.dot(errors, weights[at : at + fan_in * fan_out].reshape(fan_in, fan_out).T)
                 flat = errors.reshape(-1)
                 activations = below.reshape(-1)
                 for cell in range(len(flat)):
-                    flat[cell] *= slope(activations[cell], logistic)
+                    flat[cell] *= activation_derivative(activations[cell], logistic)
     return squares

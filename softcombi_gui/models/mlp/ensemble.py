@@ -1,4 +1,4 @@
-"""An ensemble of perceptrons that needs no settings."""
+"""An ensemble of perceptrons whose weight penalty is chosen by cross-validation."""
 
 from collections.abc import Sequence
 
@@ -20,10 +20,10 @@ class PerceptronEnsemble(CrossValidatedEnsemble):
         self.random_state = random_state
 
     def _candidates(self, inputs: Floats) -> Sequence[Regressor]:
-        return sound_perceptrons(len(inputs), self.layers)
+        return default_perceptrons(len(inputs), self.layers)
 
 
-def sound_perceptrons(rows: int, layers: Sequence[int] = (16, 8)) -> list[Perceptron]:
+def default_perceptrons(rows: int, layers: Sequence[int] = (16, 8)) -> list[Perceptron]:
     """Networks of which one suits most data of this size, from the smoothest to the most pliant."""
     if rows <= MANY_ROWS:
         return [Perceptron(layers, epochs=150, penalty=penalty) for penalty in (3.0, 0.7, 0.15, 0.02)]

@@ -1,4 +1,4 @@
-"""Starting from the network of a related reaction."""
+"""Transfer learning: fine-tuning the network of a related reaction, with an L2 penalty towards its weights."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,12 +13,12 @@ from softcombi_gui.models.estimators.cross_validated import CrossValidatedEnsemb
 from softcombi_gui.models.estimators.regressors import GaussianProcessRegressor
 from softcombi_gui.models.folds import at_most
 from softcombi_gui.models.mlp.backpropagation import forward
-from softcombi_gui.models.mlp.ensemble import MANY_ROWS, sound_perceptrons
+from softcombi_gui.models.mlp.ensemble import MANY_ROWS, default_perceptrons
+from softcombi_gui.models.mlp.network import Network
 from softcombi_gui.models.mlp.perceptron import Perceptron, layers_of
-from softcombi_gui.models.spec import Network
 
 # Penalties on the adaptation and on leaving the old weights: for noisy results first, and for many results last.
-TETHERS = ((1.0, 30.0), (0.1, 30.0), (0.02, 30.0), (0.005, 0.5), (0.03, 0.02))
+PENALTIES = ((1.0, 30.0), (0.1, 30.0), (0.02, 30.0), (0.005, 0.5), (0.03, 0.02))
 ADAPTING_STEPS = 25
 
 
@@ -30,15 +30,20 @@ class FineTunedNetwork(Regressor):
     """
 
     def __init__(
-        self, start: Network, output: int, stiffness: float = 0.1, penalty: float = 30.0, random_state: int | None = 0
+        self,
+        start: Network,
+        output: int,
+        adaptation_penalty: float = 0.1,
+        penalty: float = 30.0,
+        random_state: int | None = 0,
     ) -> None:
         self.start = start
         self.output = output
-        self.stiffness = stiffness
+        self.adaptation_penalty = adaptation_penalty
         self.penalty = penalty
         self.random_state = random_state
 
-    def learn(self, inputs: Floats, targets: Floats) -> Job[None]:
+    def fit_arrays(self, inputs: Floats, targets: Floats) -> Job[None]:
         start = self.start
         width = inputs.shape[1]
         (mean,), (deviation,) = output_scaling(targets)
@@ -53,12 +58,12 @@ class FineTunedNetwork(Regressor):
         adapted = _rebuilt(start, [first, *middle, last], *scaling, outputs=(start.outputs[self.output],))
         epochs = max(min(100, 100 * MANY_ROWS // len(inputs)), 30)
         self.perceptron_ = Perceptron(start=adapted, penalty=self.penalty, epochs=epochs)
-        for progress in self.perceptron_.learn(inputs, targets):
+        for progress in self.perceptron_.fit_arrays(inputs, targets):
             self.loss_curve_ = self.perceptron_.loss_curve_
             yield progress
 
-    def answer(self, inputs: Floats) -> Floats:
-        return self.perceptron_.answer(inputs)
+    def predict_arrays(self, inputs: Floats) -> Floats:
+        return self.perceptron_.predict_arrays(inputs)
 
     def _adaptation(self, inputs: Floats, target: Floats) -> Job[list[Floats]]:
         """The stretches, the shifts, and the mixture followed by a constant: by Gauss-Newton steps."""
@@ -71,30 +76,33 @@ class FineTunedNetwork(Regressor):
             stretch, shift, mixture = np.split(values, [width, 2 * width])
             moved = np.ascontiguousarray(inputs * (1 + stretch) + shift)
             _, *hidden, outputs = forward(old.weights_, old.sizes_, old.logistic_, moved)
-            slopes = layers[-1][:-1] @ mixture[:-1]
+            jacobian = layers[-1][:-1] @ mixture[:-1]
             for layer, units in zip(layers[-2::-1], hidden[::-1], strict=True):
-                slopes = (slopes * (units * (1 - units) if old.logistic_ else 1 - units**2)) @ layer[:-1].T
+                jacobian = (jacobian * (units * (1 - units) if old.logistic_ else 1 - units**2)) @ layer[:-1].T
             outputs = np.column_stack([outputs, np.ones(len(inputs))])
-            return outputs @ mixture - target, np.hstack([slopes * inputs, slopes, outputs])
+            return outputs @ mixture - target, np.hstack([jacobian * inputs, jacobian, outputs])
 
         # A shift is the likeliest change, and the level and scale of the output itself are nearly free.
-        costs = np.r_[np.full(width, 10.0), np.ones(width + len(self.start.outputs)), 1e-4]
-        costs[own] = 0.01
-        costs, usual = costs * self.stiffness, np.eye(1, len(costs), own)[0]
-        values = usual
-        least = np.inf
-        step = np.zeros(len(costs))
+        ridge = np.r_[np.full(width, 10.0), np.ones(width + len(self.start.outputs)), 1e-4]
+        ridge[own] = 0.01
+        ridge *= self.adaptation_penalty
+        identity = np.eye(1, len(ridge), own)[0]
+        values = identity
+        least_loss = np.inf
+        step = np.zeros(len(ridge))
         for _ in range(ADAPTING_STEPS):
-            misses, slopes = linearised(values - step)
-            if (loss := misses @ misses + costs @ (values - step - usual) ** 2) >= least:
+            residuals, jacobian = linearised(values - step)
+            if (loss := residuals @ residuals + ridge @ (values - step - identity) ** 2) >= least_loss:
                 step = step / 3
                 continue
             values = values - step
-            gain = least - loss
-            least = loss
+            gain = least_loss - loss
+            least_loss = loss
             if gain < 1e-5 * loss:
                 break
-            step = np.linalg.solve(slopes.T @ slopes + np.diag(costs), slopes.T @ misses + costs * (values - usual))
+            step = np.linalg.solve(
+                jacobian.T @ jacobian + np.diag(ridge), jacobian.T @ residuals + ridge * (values - identity)
+            )
             yield Progress(TRAINING)
         return np.split(values, [width, 2 * width])
 
@@ -120,14 +128,14 @@ class TransferEnsemble(CrossValidatedEnsemble):
 
     def _candidates(self, inputs: Floats) -> Sequence[Regressor]:
         fresh: list[Regressor] = [
-            *sound_perceptrons(len(inputs)),
+            *default_perceptrons(len(inputs)),
             *[GaussianProcessRegressor()] * (len(inputs) <= MANY_ROWS),
         ]
         if self.output not in self.start.outputs:
             return fresh
         start = _on_columns(self.start, [*self.inputs, *[""] * (inputs.shape[1] - len(self.inputs))], inputs)
-        tethers = TETHERS if len(inputs) <= MANY_ROWS else TETHERS[-1:]
-        return [*(FineTunedNetwork(start, start.outputs.index(self.output), *tether) for tether in tethers), *fresh]
+        penalties = PENALTIES if len(inputs) <= MANY_ROWS else PENALTIES[-1:]
+        return [*(FineTunedNetwork(start, start.outputs.index(self.output), *pair) for pair in penalties), *fresh]
 
     def _choose(self, candidates: Sequence[Regressor]) -> Ints:
         """All are of the best one's side."""
@@ -136,7 +144,7 @@ class TransferEnsemble(CrossValidatedEnsemble):
         return ranked[transferred == transferred[0]][: self.kept]
 
 
-def recast(network: Network, old: Floats, new: Floats, names: Sequence[str]) -> Job[Network]:
+def with_new_inputs(network: Network, old: Floats, new: Floats, names: Sequence[str]) -> Job[Network]:
     """The network for other inputs, given the same points as its `old` inputs and as the `new` ones.
 
     Where the old are linear in the new, its answers are the same. Otherwise it is trained to give them.
@@ -149,12 +157,12 @@ def recast(network: Network, old: Floats, new: Floats, names: Sequence[str]) -> 
         sums = (old - perceptron.centres_[:width]) / perceptron.spreads_[:width] @ first[:-1] + first[-1]
         weights = np.linalg.lstsq((new - centres) / spreads, sums - sums.mean(axis=0), rcond=1e-8)[0]
         start = _with_inputs(network, names, centres, spreads, np.vstack([weights, sums.mean(axis=0)]))
-        answers = perceptron.answer(old)
-        if np.allclose(Perceptron.of(start).answer(new), answers):
+        predictions = perceptron.predict_arrays(old)
+        if np.allclose(Perceptron.of(start).predict_arrays(new), predictions):
             return start
-    pupil = Perceptron(start=start, penalty=0.001, epochs=1000)
-    yield from run_concurrently([pupil.learn(new, answers)], lambda _: Progress(TRAINING))
-    return pupil.network(names, network.outputs)
+    student = Perceptron(start=start, penalty=0.001, epochs=1000)
+    yield from run_concurrently([student.fit_arrays(new, predictions)], lambda _: Progress(TRAINING))
+    return student.network(names, network.outputs)
 
 
 def _on_columns(network: Network, names: Sequence[str], inputs: Floats) -> Network:

@@ -9,7 +9,7 @@ import pandas as pd
 from softcombi_gui.arrays import Floats
 from softcombi_gui.models.dataset import Dataset
 
-LEAST_SKILL = 0.05
+LEAST_R_SQUARED = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,25 +18,25 @@ class Assessment:
 
     data: Dataset
     predicted: Floats
-    guessed: Floats  # the mean of the rows that the model was trained on
+    baseline: Floats  # the mean of the rows that the model was trained on
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each output. "R²" is the share of a guess's squared error that the model removes."""
         rows = []
         for column, name in enumerate(self.data.output_names):
-            misses = self.predicted[:, column] - self.data.targets[:, column]
-            tested = ~np.isnan(misses)
+            residuals = self.predicted[:, column] - self.data.targets[:, column]
+            tested = ~np.isnan(residuals)
             if not tested.any():
                 continue
-            squares = misses[tested] ** 2
-            guesses = (self.guessed[tested, column] - self.data.targets[tested, column]) ** 2
-            skill = 1 - squares.mean() / guesses.mean() if guesses.any() else 0.0
-            gains = pd.Series(guesses - squares).groupby(self.data.groups[tested]).sum()
+            squares = residuals[tested] ** 2
+            baseline_squares = (self.baseline[tested, column] - self.data.targets[tested, column]) ** 2
+            r_squared = 1 - squares.mean() / baseline_squares.mean() if baseline_squares.any() else 0.0
+            gains = pd.Series(baseline_squares - squares).groupby(self.data.groups[tested]).sum()
             # A gain that chance would give one time in ten is no evidence.
-            useful = skill > LEAST_SKILL and gains.mean() > 1.3 * gains.sem()
-            errors = squares.mean(), squares.mean() ** 0.5, np.abs(misses[tested]).mean()
-            rows.append((name, *errors, skill, int(tested.sum()), _verdict(skill) if useful else GUESSING))
+            useful = r_squared > LEAST_R_SQUARED and gains.mean() > 1.3 * gains.sem()
+            errors = squares.mean(), squares.mean() ** 0.5, np.abs(residuals[tested]).mean()
+            rows.append((name, *errors, r_squared, int(tested.sum()), _verdict(r_squared) if useful else GUESSING))
         return pd.DataFrame(rows, columns=["Response", "MSE", "RMSE", "MAE", "R²", "Tested", "Verdict"])
 
     @property
@@ -62,5 +62,5 @@ class Assessment:
 GUESSING = "no better than guessing"
 
 
-def _verdict(skill: float) -> str:
-    return "predicts closely" if skill >= 0.9 else "predicts well" if skill >= 0.6 else "shows the trend only"
+def _verdict(r_squared: float) -> str:
+    return "predicts closely" if r_squared >= 0.9 else "predicts well" if r_squared >= 0.6 else "shows the trend only"

@@ -1,21 +1,24 @@
 """The candidates of a model search."""
 
 from itertools import product
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.models.spec import MOST_UNITS, TRAINER_TITLES, Activation, ModelSpec, Trainer
+from softcombi_gui.models.mlp.network import MOST_UNITS, TRAINER_TITLES, Activation, Trainer
+from softcombi_gui.models.registry import MODELS, model_kind
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.settings import FrozenSettings
 
 Units = Annotated[int, Field(ge=1, le=MOST_UNITS)]
 MOST_CANDIDATES = 50_000
 
 
-class SearchSettings(BaseModel):
+class SearchSettings(FrozenSettings):
     """What a model search tries, and how it compares."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    subject: ClassVar[str] = "The model search"
 
     most_units: Units | None = Field(
         default=None,
@@ -76,7 +79,7 @@ def candidates(settings: SearchSettings, inputs: int, rows: int) -> list[ModelSp
             f"These settings give {count:,} candidates, and the most is {MOST_CANDIDATES:,}.",
             "Give fewer widths, rates or momenta.",
         )
-    found = _rivals() if settings.rivals else []
+    found = _other_kinds() if settings.rivals else []
     found += [
         ModelSpec(kind="perceptron", layers=layers, activation=activation, **training)
         for (layers, activation), training in product(shapes, trainings)
@@ -109,10 +112,5 @@ def _trainings(settings: SearchSettings, trainer: Trainer, rows: int) -> list[di
     return [common | rate | {"penalty": penalty} for penalty in settings.penalties]
 
 
-def _rivals() -> list[ModelSpec]:
-    found = [ModelSpec(kind="linear", penalty=penalty) for penalty in (0.001, 3)]
-    found += [ModelSpec(kind="gaussian"), ModelSpec(kind="trees")]
-    for width in (0.5, 1, 2):
-        found += [ModelSpec(kind="support-vector", width=width, penalty=penalty) for penalty in (0.02, 0.3)]
-        found += [ModelSpec(kind="radial-basis", width=width, penalty=penalty) for penalty in (0.0001, 0.03)]
-    return found
+def _other_kinds() -> list[ModelSpec]:
+    return [ModelSpec(kind=name, **settings) for name in MODELS for settings in model_kind(name).search_grid]

@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
+from softcombi_gui.models.mlp.network import TRAINER_TITLES
 from softcombi_gui.models.selection.assessment import Assessment
-from softcombi_gui.models.spec import KIND_TITLES, TRAINER_TITLES, ModelSpec
+from softcombi_gui.models.spec import ModelSpec
 
 
 class Standing(NamedTuple):
+    """One candidate's line in the leaderboard."""
+
     spec: ModelSpec
     error: float  # the test MSE as a share of the variance, averaged over the outputs and the splits
     splits: int  # 0 after a short trial only
@@ -36,7 +39,7 @@ class Leaderboard:
         for rank, (spec, error, splits, state) in enumerate(self.standings, 1):
             if top is None or rank <= top or spec.kind not in kinds:
                 network = (spec.activation, TRAINER_TITLES[spec.trainer]) if spec.kind == "perceptron" else ("", "")
-                model = KIND_TITLES[spec.kind], self.topology(spec), *network, spec.parameters
+                model = spec.title, self.topology(spec), *network, spec.configured().parameters
                 rows.append((rank, None if state == "diverged" else error, *model, splits, state))
             kinds.add(spec.kind)
         columns = ["Rank", "Error", "Model", "Topology", "Activation", "Trainer", "Parameters", "Splits", "State"]

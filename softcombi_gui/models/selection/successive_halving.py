@@ -1,17 +1,21 @@
-"""The model search: a race of candidates over 80/20 splits, and an estimate of the winner's true error."""
+"""The model search: successive halving over 80/20 splits, and nested cross-validation of its winner.
+
+Successive halving is from Jamieson and Talwalkar (2016).
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import Job, Progress, map_progress
-from softcombi_gui.models.building import learner_for
 from softcombi_gui.models.dataset import Dataset
 from softcombi_gui.models.estimators.base import output_scaling, run_concurrently
+from softcombi_gui.models.estimators.kinds import EstimatorKind
 from softcombi_gui.models.folds import Split, at_most, enough_splits, splits
 from softcombi_gui.models.mlp.perceptron import Diverged
 from softcombi_gui.models.selection.assessment import Assessment
@@ -33,18 +37,18 @@ MOST_ROWS = 2_000
 def search_models(data: Dataset, settings: SearchSettings, seed: int = 0) -> Job[SearchResult]:
     """The detail of its progress is the `Leaderboard`.
 
-    For the estimate, the whole race is run again without each fifth of the samples, and its winner predicts them.
+    For the estimate, the whole search is run again without each fifth of the samples, and its winner predicts them.
     """
     specs = candidates(settings, len(data.input_names), len(data))
 
-    def race(rows: Dataset) -> Job[Leaderboard]:
+    def halving(rows: Dataset) -> Job[Leaderboard]:
         tests = splits(rows.groups, settings.splits, np.random.default_rng([seed, len(rows)]))
         return SuccessiveHalving(rows, specs, tests, seed).run(settings.stop_early, every_kind=rows is data)
 
     def ranked(rows: Dataset) -> Job[list[ModelSpec]]:
-        return [standing.spec for standing in (yield from race(rows)).standings]
+        return [standing.spec for standing in (yield from halving(rows)).standings]
 
-    board = yield from race(data)
+    board = yield from halving(data)
     estimate = yield from map_progress(assess(data, ranked, seed), lambda progress: replace(progress, detail=board))
     return SearchResult(board, estimate)
 
@@ -52,21 +56,21 @@ def search_models(data: Dataset, settings: SearchSettings, seed: int = 0) -> Job
 def assess(data: Dataset, model: ModelSpec | Callable[[Dataset], Job[list[ModelSpec]]], seed: int) -> Job[Assessment]:
     """Cross-validate a model, or a way of ranking models: then the best that does not diverge is tested."""
     outer = enough_splits(data.groups, np.random.default_rng(seed))
-    predicted, guessed = np.full((2, *data.targets.shape), np.nan)
+    predicted, baseline = np.full((2, *data.targets.shape), np.nan)
     for done, split in enumerate(outer):
 
-        def told(progress: Progress, done: int = done) -> Progress:
+        def overall(progress: Progress, done: int = done) -> Progress:
             share = progress.done * 100 // progress.total if progress.total else 100
             return Progress(ESTIMATING, 100 * done + share, 100 * len(outer))
 
         rest = data.part(split.train)
-        for spec in [model] if isinstance(model, ModelSpec) else (yield from map_progress(model(rest), told)):
-            job = run_concurrently([_answers(spec, data, split, seed)], lambda _: told(Progress("")))
-            if (answers := (yield from job)[0]) is not None:
-                predicted[split.test] = answers
-                guessed[split.test] = output_scaling(rest.targets)[0]
+        for spec in [model] if isinstance(model, ModelSpec) else (yield from map_progress(model(rest), overall)):
+            job = run_concurrently([_held_out_predictions(spec, data, split, seed)], lambda _: overall(Progress("")))
+            if (predictions := (yield from job)[0]) is not None:
+                predicted[split.test] = predictions
+                baseline[split.test] = output_scaling(rest.targets)[0]
                 break
-    return Assessment(data, predicted, guessed)
+    return Assessment(data, predicted, baseline)
 
 
 class SuccessiveHalving:
@@ -127,21 +131,21 @@ class SuccessiveHalving:
     def _trial(self, index: int, split: Split) -> Job[None]:
         spec = self.specs[index]
         error = yield from self._error(spec.model_copy(update={"epochs": -(-spec.epochs // TRIAL_SHARE)}), split, 0)
-        self._post(index, error, 0)
+        self._record(index, error, 0)
 
     def _test(self, index: int, number: int, split: Split) -> Job[None]:
         self.errors[index][number] = yield from self._error(self.specs[index], split, number)
         error = float(np.mean(list(self.errors[index].values())))
-        self._post(index, error, number + 1)
+        self._record(index, error, number + 1)
 
-    def _post(self, index: int, error: float, splits: int) -> None:
+    def _record(self, index: int, error: float, splits: int) -> None:
         self.standings[index] = Standing(self.specs[index], error, splits, "running" if error < np.inf else "diverged")
 
     def _error(self, spec: ModelSpec, split: Split, number: int) -> Job[float]:
-        answers = yield from _answers(spec, self.data, split, self.seed + number)
-        if answers is None:
+        predictions = yield from _held_out_predictions(spec, self.data, split, self.seed + number)
+        if predictions is None:
             return np.inf
-        squares = (answers - self.data.targets[split.test]) ** 2 / self.variances
+        squares = (predictions - self.data.targets[split.test]) ** 2 / self.variances
         counts = (~np.isnan(squares)).sum(axis=0)
         return float(np.mean(np.nansum(squares, axis=0)[counts > 0] / counts[counts > 0]))
 
@@ -149,17 +153,17 @@ class SuccessiveHalving:
         tested = (index for index in self.running if index in self.standings)
         return sorted(tested, key=lambda index: self.standings[index].error)
 
-    def _stop(self, hopeless: Sequence[int]) -> None:
-        for index in hopeless:
+    def _stop(self, losers: Sequence[int]) -> None:
+        for index in losers:
             self.standings[index] = self.standings[index]._replace(state="stopped early")
             self.running.remove(index)
 
 
-def _answers(spec: ModelSpec, data: Dataset, split: Split, seed: int) -> Job[Floats | None]:
+def _held_out_predictions(spec: ModelSpec, data: Dataset, split: Split, seed: int) -> Job[Floats | None]:
     """The test rows as predicted from the training rows alone, scaling included; None if training diverges."""
-    learner = learner_for(spec, seed)
+    regressor = cast(EstimatorKind, spec.configured()).regressor(seed)
     try:
-        yield from learner.learn(data.inputs[split.train], data.targets[split.train])
+        yield from regressor.fit_arrays(data.inputs[split.train], data.targets[split.train])
     except Diverged:
         return None
-    return learner.answer(data.inputs[split.test])
+    return regressor.predict_arrays(data.inputs[split.test])

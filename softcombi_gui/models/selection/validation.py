@@ -16,7 +16,7 @@ from softcombi_gui.models.surrogate import fit_surrogate
 def cross_validate(history: History, spec: ModelSpec, seed: int = 0) -> Job[Assessment]:
     """Fit it from nothing on each split. One seed gives every model the same splits."""
     data = campaign_data(history)
-    predicted, guessed = np.full((2, *data.targets.shape), np.nan)
+    predicted, baseline = np.full((2, *data.targets.shape), np.nan)
     folds = enough_splits(data.groups, np.random.default_rng(seed))
     for done, (train, test) in enumerate(folds):
 
@@ -24,10 +24,10 @@ def cross_validate(history: History, spec: ModelSpec, seed: int = 0) -> Job[Asse
             return Progress("Training and testing the model", done, len(folds), progress.detail)
 
         surrogate = yield from map_progress(fit_surrogate(history.rows(data.rows[train]), spec, seed), told)
-        guessed[test] = output_scaling(data.targets[train])[0]
+        baseline[test] = output_scaling(data.targets[train])[0]
         for block in row_blocks(len(test), 256):
             made = surrogate.predict(history.recipes[data.rows[test[block]]])
             for column, name in enumerate(data.output_names):
                 predicted[test[block], column] = made[name].value if name in made else np.nan
             yield told(Progress(""))
-    return Assessment(data, predicted, guessed)
+    return Assessment(data, predicted, baseline)

@@ -1,1 +1,1 @@
-"""The classic strategy: the model-assisted genetic algorithm of Valero (2010)."""
+"""The classic strategy: the model-assisted genetic algorithm of Valero (2010). Start at `strategy.py`."""

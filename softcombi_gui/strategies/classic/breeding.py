@@ -1,4 +1,8 @@
-"""The strategy of Valero (2010): a genetic algorithm whose children are sifted by a model before the lab sees them."""
+"""The surrogate-assisted genetic algorithm of Valero (2010).
+
+A virtual population breeds on predicted fitness for some internal generations. Selection then reduces it to the
+"control generation", which the lab runs.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,46 +11,42 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.cores import single_threaded_blas
-from softcombi_gui.design.space import Space, compile_design
+from softcombi_gui.design.space import Space
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.estimators.base import squared_distances
 from softcombi_gui.models.features import Features
-from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.search.genetic import BreedingSettings, breed
 from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, is_legal, mutate, repair, sample, untried
 from softcombi_gui.search.selection import Rule, select
 from softcombi_gui.search.steps import SearchStep
-from softcombi_gui.strategies.classic.fitness import Judge, judge_for
-from softcombi_gui.strategies.classic.strategy import ClassicSettings
+from softcombi_gui.strategies.classic.fitness import FitnessEvaluator, fit_evaluator
+from softcombi_gui.strategies.classic.settings import ClassicSettings
 from softcombi_gui.strategies.request import Proposal
+from softcombi_gui.strategies.strategy import StrategyContext
 
 
-def propose_classic(
-    history: History,
-    size: int,
-    settings: ClassicSettings,
-    spec: ModelSpec,
-    rng: np.random.Generator,
-    memory: Mapping[str, Any],
-) -> Job[Proposal]:
-    """`size` distinct untried recipes, or all that are left. `memory` holds the virtual population and the network."""
-    space = compile_design(history.design)
-    recorded = settings.model_dump(mode="json")
+def breed_generation(context: StrategyContext, settings: ClassicSettings) -> Job[Proposal]:
+    """Distinct untried recipes, or all that are left. The memory holds the virtual population and the network."""
+    space = context.space
+    history = context.history
+    size = context.size
+    rng = context.rng
+    memory = context.memory
     if not len(history.ranking):
         recipes = yield from _most_diverse(space, history, size, settings.first_generations, rng)
-        return Proposal(recipes, settings=recorded)
+        return Proposal(recipes)
 
-    judge = yield from judge_for(history, settings, spec, rng, memory.get("model", {}))
-    count = settings.population(size) if judge.model else max(size, 2)
+    evaluator = yield from fit_evaluator(history, settings, context.model, rng, memory.get("model", {}))
+    count = settings.population(size) if evaluator.model else max(size, 2)
     cycle = max(history.last_generation, 1)
-    breeder = _Breeder(space, history, judge, settings, cycle, rng)
+    breeder = _Breeder(space, history, evaluator, settings, cycle, rng)
     population, fitness = yield from breeder.parents(count, memory)
-    breedings = settings.breedings(cycle) if judge.model else 1
+    breedings = settings.breedings(cycle) if evaluator.model else 1
     for done in range(1, breedings + 1):
         population, fitness = yield from breeder.next(population, fitness)
-        if judge.model:
+        if evaluator.model:
             described = describe(space.factors, population, fitness)
             step = SearchStep("GA", done, done * count, *described, quantity="Predicted fitness")
             yield Progress("Breeding", done, breedings, step)
@@ -55,26 +55,27 @@ def propose_classic(
     stored = [[None if value != value else value for value in recipe] for recipe in population.tolist()]
     return Proposal(
         recipes,
-        judge.model.predict(recipes) if judge.model and len(recipes) else {},
-        (*judge.remarks, *_convergence(history, settings)),
-        recorded,
-        {"population": stored, "rows": len(history), "model": judge.memory},
+        evaluator.model.predict(recipes) if evaluator.model and len(recipes) else {},
+        (*evaluator.remarks, *_convergence(history, settings)),
+        memory={"population": stored, "rows": len(history), "model": evaluator.memory},
     )
 
 
 class _Breeder:
+    """The steps of one cycle, between two lab generations."""
+
     def __init__(
         self,
         space: Space,
         history: History,
-        judge: Judge,
+        evaluator: FitnessEvaluator,
         settings: ClassicSettings,
         cycle: int,
         rng: np.random.Generator,
     ) -> None:
         self.space = space
         self.history = history
-        self.judge = judge
+        self.evaluator = evaluator
         self.settings = settings
         self.rng = rng
         shared = settings.model_dump(include=set(BreedingSettings.model_fields) - {"selection"})
@@ -92,21 +93,21 @@ class _Breeder:
         # Earlier data may be off the steps or outside the bounds.
         if (illegal := ~is_legal(space, joining)).any():
             joining[illegal] = repair(space, joining[illegal], sample(space, int(illegal.sum()), self.rng), self.rng)
-            self.judge.credit(joining[illegal], rows[illegal])
+            self.evaluator.alias(joining[illegal], rows[illegal])
         population = np.vstack([last, fresh(joining, set(recipe_keys(last)))])
         population = np.vstack([population, sample(space, max(count - len(population), 0), self.rng)])
-        fitness = yield from self.judge.rating(population)
+        fitness = yield from self.evaluator.evaluating(population)
         best = np.argsort(-fitness, kind="stable")[:count]
         return population[best], fitness[best]
 
     def next(self, parents: Recipes, fitness: Floats) -> Job[tuple[Recipes, Floats]]:
         """One generation: mutation or crossover, and survival."""
-        children = breed(self.space, parents, fitness, self.judge.anchors(fitness), self.breeding, self.rng)
-        if self.settings.survival == "children" or not self.judge.model:
-            return children, (yield from self.judge.rating(children))
+        children = breed(self.space, parents, fitness, self.evaluator.anchor_score(fitness), self.breeding, self.rng)
+        if self.settings.survival == "children" or not self.evaluator.model:
+            return children, (yield from self.evaluator.evaluating(children))
         children = fresh(children, set(recipe_keys(parents)))
         pool = np.vstack([parents, children])
-        rated = np.concatenate([fitness, (yield from self.judge.rating(children))])
+        rated = np.concatenate([fitness, (yield from self.evaluator.evaluating(children))])
         rows = self._select(self.settings.survival, pool, rated, len(parents))
         return pool[rows], rated[rows]
 
@@ -124,7 +125,7 @@ class _Breeder:
             return population, np.vstack(
                 [new, untried(self.space, size - len(new), self.rng, tried | set(recipe_keys(new)))]
             )
-        rows = self._select(self.settings.selection, new, (yield from self.judge.rating(new)), size)
+        rows = self._select(self.settings.selection, new, (yield from self.evaluator.evaluating(new)), size)
         return population, new[rows]
 
     def _select(self, rule: Rule, recipes: Recipes, fitness: Floats, count: int) -> Ints:

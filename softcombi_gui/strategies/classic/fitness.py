@@ -17,33 +17,35 @@ from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import can_learn, fit_surrogate
 from softcombi_gui.search.steps import Score, scored
 from softcombi_gui.strategies.classic.network import kept_network
-from softcombi_gui.strategies.classic.strategy import ClassicSettings
+from softcombi_gui.strategies.classic.settings import ClassicSettings
 
 NO_MODEL = "There are too few results for a model, so this generation was bred without one."
-WEIGHED = (
+EQUAL_WEIGHTS = (
     "The classic strategy follows one fitness, in which the objectives count equally. Guided seeks the whole front."
 )
 
 
-class Model(Protocol):
+class Predictor(Protocol):
+    """A `Surrogate`, or the thesis's one network."""
+
     def predict(self, recipes: Recipes) -> Mapping[str, Prediction]: ...
 
 
 @dataclass(eq=False)
-class Judge:
-    """Larger is better. What misses a limit comes below all that do not, and a failed recipe below that."""
+class FitnessEvaluator:
+    """Gives individuals their fitness. Missing a limit comes below all that meet it, and failing lower still."""
 
     history: History
-    model: Model | None = None
+    model: Predictor | None = None
     memory: Mapping[str, Any] = field(default_factory=dict)  # of the model, for the next generation
     too_few: bool = False
 
     @property
     def remarks(self) -> list[str]:
-        return [NO_MODEL] * self.too_few + [WEIGHED] * self.history.design.seeks_front
+        return [NO_MODEL] * self.too_few + [EQUAL_WEIGHTS] * self.history.design.seeks_front
 
-    def rating(self, recipes: Recipes) -> Job[Floats]:
-        """With no model, what was never measured counts as middling."""
+    def evaluating(self, recipes: Recipes) -> Job[Floats]:
+        """The fitness of each recipe. With no model, one that was never measured gets the median."""
         fitness = np.array([self._measured.get(key, np.nan) for key in recipe_keys(recipes)])
         unknown = np.flatnonzero(np.isnan(fitness))
         for block in row_blocks(len(unknown), 512):
@@ -52,12 +54,12 @@ class Judge:
             yield Progress("Breeding")
         return fitness
 
-    def anchors(self, fitness: Floats) -> Score:
+    def anchor_score(self, fitness: Floats) -> Score:
         """What rates the crossover's anchors. With no model they count as fit as the population's best."""
         return self._predicted if self.model else lambda anchors: np.full(len(anchors), fitness.max())
 
-    def credit(self, recipes: Recipes, rows: Ints) -> None:
-        """Let these recipes stand for experiments that were not quite legal."""
+    def alias(self, recipes: Recipes, rows: Ints) -> None:
+        """Give these repaired recipes the results of the history's `rows`, which were not quite legal."""
         for key, result in zip(recipe_keys(recipes), self._results[rows].tolist(), strict=True):
             self._measured.setdefault(key, result)
 
@@ -93,20 +95,20 @@ class Judge:
         return {key: sum(values) / len(values) for key, values in results.items()}
 
 
-def judge_for(
+def fit_evaluator(
     history: History, settings: ClassicSettings, spec: ModelSpec, rng: np.random.Generator, memory: Mapping[str, Any]
-) -> Job[Judge]:
+) -> Job[FitnessEvaluator]:
     """Train or retrain the model, for a history with some results."""
     if not settings.use_model:
-        return Judge(history, memory=memory)
+        return FitnessEvaluator(history, memory=memory)
     # A transferred network is retrained on all the results, where it is tested against starting from nothing.
     if settings.retraining == "afresh" or spec.start:
         if not can_learn(history):
-            return Judge(history, too_few=True)
-        return Judge(history, (yield from fit_surrogate(history, spec, int(rng.integers(2**31)))))
+            return FitnessEvaluator(history, too_few=True)
+        return FitnessEvaluator(history, (yield from fit_surrogate(history, spec, int(rng.integers(2**31)))))
     try:
-        return Judge(
+        return FitnessEvaluator(
             history, *(yield from kept_network(history, spec, settings.retraining == "keep-better", rng, memory))
         )
     except TooFewResults:
-        return Judge(history, too_few=True)
+        return FitnessEvaluator(history, too_few=True)

@@ -14,14 +14,15 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import Z_90, History, Prediction
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.building import trained_network
 from softcombi_gui.models.dataset import Dataset, campaign_data
 from softcombi_gui.models.features import Features
 from softcombi_gui.models.folds import FOLDS, Split, at_most, splits
+from softcombi_gui.models.mlp.network import Network
 from softcombi_gui.models.mlp.perceptron import Diverged, Perceptron
 from softcombi_gui.models.selection.grid import SearchSettings, candidates
 from softcombi_gui.models.selection.successive_halving import SuccessiveHalving
-from softcombi_gui.models.spec import ModelSpec, Network
+from softcombi_gui.models.selection.training import trained_network
+from softcombi_gui.models.spec import ModelSpec
 
 SEARCH = SearchSettings(trainers=("backpropagation", "momentum"), rivals=False)
 SEARCH_ROWS = 200
@@ -29,6 +30,8 @@ SEARCH_ROWS = 200
 
 @dataclass(frozen=True, eq=False)
 class KeptNetwork:
+    """The network that one generation hands to the next, with the errors that give its intervals."""
+
     design: Design
     spec: ModelSpec
     network: Network
@@ -38,8 +41,8 @@ class KeptNetwork:
         design = self.design
         inputs = Features(compile_design(self.design))(recipes)
         with single_threaded_blas():
-            learnt = dict(zip(self.network.outputs, Perceptron.of(self.network).answer(inputs).T, strict=True))
-        responses = {name: learnt.get(name, np.full(len(recipes), np.nan)) for name in design.response_names}
+            fitted = dict(zip(self.network.outputs, Perceptron.of(self.network).predict_arrays(inputs).T, strict=True))
+        responses = {name: fitted.get(name, np.full(len(recipes), np.nan)) for name in design.response_names}
         aims = zip(design.objective_names, design.objectives, strict=True)
         return responses | {name: objective_values(design, aim, recipes, responses) for name, aim in aims}
 
@@ -92,16 +95,18 @@ def _retrained(
     kept: KeptNetwork, history: History, newest: Dataset, keep_better: bool, rng: np.random.Generator
 ) -> Job[KeptNetwork]:
     train, test = splits(newest.groups, 1, rng)[0]
-    rivals = [kept.network]
+    networks = [kept.network]
     with suppress(Diverged):
-        rivals.append((yield from trained_network(kept.spec, newest.part(train), int(rng.integers(2**31)), rivals[0])))
+        networks.append(
+            (yield from trained_network(kept.spec, newest.part(train), int(rng.integers(2**31)), networks[0]))
+        )
 
     def error(network: Network) -> float:
         with single_threaded_blas():
-            misses = Perceptron.of(network).answer(newest.inputs[test]) - newest.targets[test]
+            misses = Perceptron.of(network).predict_arrays(newest.inputs[test]) - newest.targets[test]
         return float(np.nanmean((misses / network.spreads[len(network.inputs) :]) ** 2))
 
-    network = min(rivals, key=error) if keep_better else rivals[-1]
+    network = min(networks, key=error) if keep_better else networks[-1]
     # How far off the last network was for a whole new generation is the best guide to the next one.
     return KeptNetwork(kept.design, kept.spec, network, {**kept.errors, **_errors(kept, history, newest)})
 

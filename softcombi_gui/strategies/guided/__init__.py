@@ -1,1 +1,1 @@
-"""The guided strategy: batch Bayesian optimisation."""
+"""The guided strategy: batch Bayesian optimisation. Start at `strategy.py`."""

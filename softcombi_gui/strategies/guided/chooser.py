@@ -1,205 +1,163 @@
-"""The guided strategy: the GA and the annealer look for the recipes that the model expects most of."""
+"""Sequential greedy batch selection: each recipe maximises the acquisition function, given the recipes before it.
+
+The maximiser is a pool of candidates (`candidate_pool.py`). It is seeded with random recipes and with mutations of the
+best results, and a few times in each batch a genetic algorithm and then simulated annealing improve it.
+"""
 
 import math
-from collections import Counter
-from dataclasses import replace
-from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
-from softcombi_gui.design.objectives import gain
-from softcombi_gui.design.space import Space
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, Progress, map_progress
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.annealing import AnnealingSettings, anneal
 from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import all_recipes, fresh, mutate, repair, sample, untried
-from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.guided.acquisition import Acquisition
 from softcombi_gui.strategies.guided.candidate_pool import CandidatePool
+from softcombi_gui.strategies.guided.reporting import SearchReporter
+from softcombi_gui.strategies.guided.settings import GuidedSettings
+from softcombi_gui.strategies.strategy import StrategyContext
 
-MOST_SCORED_WHOLE = 2500  # a space this small needs next to no search
-# first candidates: at random, and around the best results
-DRAWN = 700
-NEAR = 700
-LEADERS = 12
-STALL = 0.02  # a gain below this share of the measured range is next to nothing
-EXPLORATION = (0.0, 0.0, 0.25, 0.5)  # by how many generations in a row have gained no more
-NOTICEABLE = 3.0  # standard deviations of a measurement
-SEARCHES = 3  # in one generation, since each choice changes what is worth trying
-
-
-class GuidedSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    searcher: Literal["both", "ga", "sa"] = Field(
-        default="both",
-        title="Searcher",
-        description="What looks through the model for promising recipes",
-        json_schema_extra={"labels": {"both": "Both", "ga": "Genetic algorithm", "sa": "Simulated annealing"}},
-    )
-    exploration: float | None = Field(
-        default=None,
-        ge=0,
-        le=1,
-        title="Exploration",
-        description="From 0 to 1: more makes the second half of the generation try recipes unlike the best so far. "
-        "Automatic raises it when progress stalls",
-        json_schema_extra={"unset": "Automatic"},
-    )
-    population: int = Field(
-        default=96, ge=8, le=2000, title="Population", description="Recipes that a search improves at once"
-    )
-    steps: int = Field(
-        default=6,
-        ge=1,
-        le=500,
-        title="Steps",
-        description="Generations of the GA, and moves of the annealer, in each search",
-    )
-    cooling: Literal["exponential", "proportional", "logarithmic"] = Field(
-        default="exponential", title="Cooling", description="How the annealer's temperature falls"
-    )
+STALLED = "Progress has stalled, so the later recipes try something unlike the best. Many will be poor."
 
 
 class GreedyChooser:
-    """Chooses each recipe for what it adds to those before it."""
+    """The guided strategy's `Chooser`."""
 
-    def __init__(
-        self, space: Space, surrogate: Surrogate, size: int, settings: GuidedSettings, rng: np.random.Generator
-    ) -> None:
-        self.space = space
-        self.surrogate = surrogate
-        self.size = size
+    def __init__(self, context: StrategyContext, surrogate: Surrogate, settings: GuidedSettings) -> None:
+        self.space = context.space
+        self.history = context.history
+        self.size = context.size
+        self.rng = context.rng
+        self.tuning = tuning = context.tuning
         self.settings = settings
-        self.rng = rng
-        self._shortlist = CandidatePool(space, Acquisition(surrogate, rng))
-        self._margin = (
-            EXPLORATION[min(_stalls(surrogate.history), 3)] if settings.exploration is None else settings.exploration
-        )
-        self.remarks: tuple[str, ...] = ()
-        if self._margin and settings.exploration is None:
-            self.remarks = (
-                "Progress has stalled, so the later recipes try something unlike the best. Many will be poor.",
-            )
-        self._noise = self._shortlist.acquisition.noise()
-        self._noted = 0
-        self._next_search = 0
-        self._steps: Counter[str] = Counter()
+        self._acquisition = Acquisition(surrogate, self.rng)
+        self._pool = CandidatePool(self.space, self._acquisition)
+        self._reporter = SearchReporter(self._pool, self.size)
+        stalls = min(stalled_generations(self.history, tuning.stall_threshold), len(tuning.stall_margins) - 1)
+        self._exploration = tuning.stall_margins[stalls] if settings.exploration is None else settings.exploration
+        self.remarks = (STALLED,) if self._exploration and settings.exploration is None else ()
+        self._noise_sd = self._acquisition.noise_sd()
+        self._picked = 0
+        self._next_search = 0  # the number of picks after which the pool is searched again
 
-    def choose(self, tie: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
-        shortlist = self._shortlist
-        settings = self.settings
-        yield Progress("Choosing the generation", self._noted, self.size)
-        if self._noted >= self._next_search:
-            steps = settings.steps
-            gap = math.ceil(self.size / SEARCHES)
-            if self._next_search:
-                best = np.argsort(-shortlist.worth, kind="stable")[: DRAWN + NEAR]
-                shortlist.look_again(best[np.isfinite(shortlist.worth[best])])
-            elif (everything := all_recipes(self.space)) is not None and len(everything) <= MOST_SCORED_WHOLE:
-                yield from self._offer(everything, None, tried)
-                steps = math.ceil(steps / 3)
-                gap = self.size
-            else:
-                yield from self._offer(self._first_candidates(), None, tried)
-            self._next_search = self._noted + gap
-            yield from self._search(None, tried, settings.population, steps)
-        if tie:
-            wishes = shortlist.recipes[np.argsort(-shortlist.worth, kind="stable")[:50]]
-            yield from self._offer(tie.candidates(self.space, self.rng, 100, wishes), tie, tried)
-            yield from self._search(tie, tried, settings.population // 3, math.ceil(settings.steps / 3))
-        recipe = shortlist.take(self._allowed(tie), tried)
-        if recipe is None and not tie:
-            yield from self._offer(untried(self.space, max(self.size - self._noted, 1), self.rng, tried), None, tried)
-            return shortlist.take(self._allowed(None), tried)
+    def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
+        yield self._progress()
+        if self._picked >= self._next_search:
+            yield from self._refresh_pool(tried)
+        if fixed:
+            yield from self._search_with_fixed_columns(fixed, tried)
+        recipe = self._pool.take(self._allowed(fixed), tried)
+        if recipe is None and not fixed:
+            remaining = untried(self.space, max(self.size - self._picked, 1), self.rng, tried)
+            yield from self._offer(remaining, None, tried)
+            return self._pool.take(self._allowed(None), tried)
         return recipe
 
-    def note(self, recipe: Floats) -> None:
-        self._noted += 1
+    def update(self, recipe: Floats) -> None:
+        self._picked += 1
         # The first recipes refine the best. Later ones must promise a gain that would show through the noise, or a
         # generation fills up with near copies; and those of the second half must explore as far as is asked.
-        done = self._noted / self.size
-        self._shortlist.acquisition.margin = max(NOTICEABLE * self._noise * done, self._margin * (2 * done - 1))
-        self._shortlist.acquisition.add(recipe[None])
+        done = self._picked / self.size
+        noticeable = self.tuning.margin_in_noise_sds * self._noise_sd * done
+        self._acquisition.margin = max(noticeable, self._exploration * (2 * done - 1))
+        self._acquisition.add(recipe[None])
 
-    def _allowed(self, tie: FixedColumns | None) -> Flags:
-        return np.isfinite(self._shortlist.worth) & (tie.holds(self._shortlist.recipes) if tie else True)
+    def _refresh_pool(self, tried: set[bytes]) -> Job[None]:
+        """Seed the pool or, later, bring its best scores up to date; then search from it."""
+        tuning = self.tuning
+        steps = self.settings.steps
+        interval = math.ceil(self.size / tuning.n_searches)
+        if self._next_search:
+            best = np.argsort(-self._pool.scores, kind="stable")[: tuning.n_random_starts + tuning.n_local_starts]
+            self._pool.rescore(best[np.isfinite(self._pool.scores[best])])
+        elif (everything := all_recipes(self.space)) is not None and len(everything) <= tuning.max_exhaustive:
+            yield from self._offer(everything, None, tried)
+            # No search can add to the pool; one short one is run for the live view.
+            steps = math.ceil(steps / tuning.short_search_divisor)
+            interval = self.size
+        else:
+            yield from self._offer(self._starting_points(), None, tried)
+        self._next_search = self._picked + interval
+        yield from self._search(None, tried, self.settings.population, steps)
 
-    def _first_candidates(self) -> Recipes:
+    def _search_with_fixed_columns(self, fixed: FixedColumns, tried: set[bytes]) -> Job[None]:
+        tuning = self.tuning
+        count = tuning.n_fixed_column_starts
+        best = self._pool.recipes[np.argsort(-self._pool.scores, kind="stable")[: count // 2]]
+        yield from self._offer(fixed.candidates(self.space, self.rng, count, best), fixed, tried)
+        population = self.settings.population // tuning.short_search_divisor
+        yield from self._search(fixed, tried, population, math.ceil(self.settings.steps / tuning.short_search_divisor))
+
+    def _starting_points(self) -> Recipes:
         space = self.space
         rng = self.rng
-        history = self.surrogate.history
-        drawn = sample(space, DRAWN, rng)
-        leaders = history.recipes[self._shortlist.acquisition.leaders(LEADERS)]
-        if not len(leaders):
+        tuning = self.tuning
+        drawn = sample(space, tuning.n_random_starts, rng)
+        centres = self.history.recipes[self._acquisition.best_rows(tuning.n_local_centres)]
+        if not len(centres):
             return drawn
-        leaders = repair(space, leaders, drawn[: len(leaders)], rng)
-        near = leaders[(rng.random(NEAR // 2) ** 2 * len(leaders)).astype(int)]
-        steps = mutate(space, near, rng, reach=0.5, decades=1.5), mutate(space, near, rng, 3, reach=0.3, decades=1)
-        return fresh(np.vstack([drawn, *steps]), set())
+        centres = repair(space, centres, drawn[: len(centres)], rng)
+        # Squaring favours the best of them.
+        ranks = (rng.random(tuning.n_local_starts // len(tuning.local_mutations)) ** 2 * len(centres)).astype(int)
+        mutants = [
+            mutate(space, centres[ranks], rng, genes, reach=reach, decades=decades)
+            for genes, reach, decades in tuning.local_mutations
+        ]
+        return fresh(np.vstack([drawn, *mutants]), set())
 
-    def _offer(self, recipes: Recipes, tie: FixedColumns | None, tried: set[bytes]) -> Job[None]:
-        self._shortlist.score(recipes)
-        yield Progress("Choosing the generation", self._noted, self.size)
-        self._shortlist.gather(tried, tie.holds if tie else None)
+    def _offer(self, recipes: Recipes, fixed: FixedColumns | None, tried: set[bytes]) -> Job[None]:
+        self._pool.score(recipes)
+        yield self._progress()
+        self._pool.merge(tried, fixed.holds if fixed else None)
 
-    def _search(self, tie: FixedColumns | None, tried: set[bytes], population: int, steps: int) -> Job[None]:
-        shortlist = self._shortlist
-        settings = self.settings
-        rng = self.rng
-        space = self.space.freezing(tie.columns) if tie else self.space
-        rows = np.flatnonzero(self._allowed(tie))
+    def _search(self, fixed: FixedColumns | None, tried: set[bytes], population: int, steps: int) -> Job[None]:
+        pool = self._pool
+        tuning = self.tuning
+        space = self.space.freezing(fixed.columns) if fixed else self.space
+        rows = np.flatnonzero(self._allowed(fixed))
         if not len(rows):
             return
-        # Drawn in proportion to their worth, so that the search starts on several peaks.
-        start = shortlist.recipes[rows[np.argsort(-shortlist.worth[rows] - rng.gumbel(size=len(rows)))[:population]]]
-        if settings.searcher != "sa":
-            breeding = GeneticSettings(generations=steps, mutation_probability=0.6, decades=1.5)
-            start = (yield from map_progress(evolve(space, shortlist.score, start, rng, breeding), self._told)).recipes
-        if settings.searcher != "ga":
-            schedule = AnnealingSettings(
-                iterations=steps, cooling=settings.cooling, temperature=0.3, rate=0.7, decades=1.5
+        # The Gumbel top-k trick draws in proportion to EI, so that the search starts on several peaks.
+        start = pool.recipes[rows[np.argsort(-pool.scores[rows] - self.rng.gumbel(size=len(rows)))[:population]]]
+        if self.settings.searcher != "sa":
+            breeding = GeneticSettings(
+                generations=steps, mutation_probability=tuning.mutation_probability, decades=tuning.mutation_decades
             )
-            yield from map_progress(anneal(space, shortlist.score, start, rng, schedule), self._told)
-        shortlist.gather(tried, tie.holds if tie else None)
+            evolving = evolve(space, pool.score, start, self.rng, breeding)
+            start = (yield from map_progress(evolving, self._search_progress)).recipes
+        if self.settings.searcher != "ga":
+            schedule = AnnealingSettings(
+                iterations=steps,
+                cooling=self.settings.cooling,
+                temperature=tuning.annealing_temperature,
+                rate=tuning.annealing_rate,
+                decades=tuning.mutation_decades,
+            )
+            yield from map_progress(anneal(space, pool.score, start, self.rng, schedule), self._search_progress)
+        pool.merge(tried, fixed.holds if fixed else None)
 
-    def _told(self, progress: Progress) -> Progress:
-        """A search's step with its recipes' predicted objective, which means more to a chemist than their worth."""
-        step = progress.detail
-        design = self.space.design
-        rated = self._shortlist.latest[0]
-        assert isinstance(step, SearchStep)
-        name = design.objective_names[0]
-        means = {response: view.mean for response, view in rated.views.items()}
-        values = self.surrogate.outcome(rated.recipes, means, name)
-        values = values[np.isfinite(values)]
-        if not len(values):
-            return Progress(progress.stage, self._noted, self.size)
-        self._steps[step.searcher] += 1
-        best = values[gain(design.objectives[0], values).argmax()]
-        told = replace(
-            step,
-            step=self._steps[step.searcher],
-            best=best,
-            mean=values.mean(),
-            spread=values.std(),
-            quantity=f"Predicted {name}",
-        )
-        return Progress(progress.stage, self._noted, self.size, told)
+    def _allowed(self, fixed: FixedColumns | None) -> Flags:
+        return np.isfinite(self._pool.scores) & (fixed.holds(self._pool.recipes) if fixed else True)
+
+    def _progress(self) -> Progress:
+        return Progress("Choosing the generation", self._picked, self.size)
+
+    def _search_progress(self, progress: Progress) -> Progress:
+        return self._reporter.step(progress, self._picked)
 
 
-def _stalls(history: History) -> int:
-    """How many of the last generations have hardly bettered what was known before them."""
+def stalled_generations(history: History, threshold: float) -> int:
+    """How many generations have followed the first that came within `threshold`, a share of the range, of the best."""
     if history.design.seeks_front or not len(history.ranking):
         return 0
-    fitness = history.fitness[history.ranking]
-    good = history.ranking[
-        (fitness >= fitness[0] - STALL * np.ptp(fitness))
-        & (history.meets_limits[history.ranking] == history.meets_limits[history.ranking[0]])
-    ]
-    return int(np.count_nonzero(np.unique(history.generations[history.ranking]) > history.generations[good].min()))
+    ranking = history.ranking
+    fitness = history.fitness[ranking]
+    near_best = fitness >= fitness[0] - threshold * np.ptp(fitness)
+    as_feasible = history.meets_limits[ranking] == history.meets_limits[ranking[0]]
+    first = history.generations[ranking[near_best & as_feasible]].min()
+    return int(np.count_nonzero(np.unique(history.generations[ranking]) > first))

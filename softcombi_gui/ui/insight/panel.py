@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from softcombi_gui.campaign.reporting import reporting
 from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.insight.charts import shortened
 from softcombi_gui.ui.insight import topics
@@ -69,7 +68,11 @@ class InsightPanel(QWidget):
         campaign = self.session.campaign
         if campaign and (path := dialogs.save_path(self, "Save the report", f"{campaign.name} report", REPORTS)):
             self.notices.clear()
-            work = partial(printing if path.suffix.lower() == ".pdf" else reporting, campaign, path)
+            work = (
+                partial(printing, campaign, path)
+                if path.suffix.lower() == ".pdf"
+                else partial(campaign.reporting, path)
+            )
             self.session.run(work, lambda _: self._saved(path), on_error=self._not_saved, owner=self)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 
-from softcombi_gui.campaign.reporting import compiling
 from softcombi_gui.insight.charts import Chart
 from softcombi_gui.insight.report.pages import laid_out, paper_html
 from softcombi_gui.insight.report.svg import chart_svg
@@ -27,7 +26,7 @@ SHARPNESS = 3
 
 
 def printing(campaign: "Campaign", path: Path) -> Job[None]:
-    report = yield from compiling(campaign)
+    report = yield from campaign.compiling_report()
     document = QTextDocument()
     places = {}
     for number, (chart, width) in enumerate(each for view in report.views for each in laid_out(view.charts)):

@@ -21,20 +21,12 @@ from softcombi_gui.ui.model.fit import FitPlots
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.runtime.session import Session, Work
 
-ABOUT = {
-    "automatic": "Weighs several Gaussian processes by how well they explain your results. It needs no settings.",
-    "perceptron": "The thesis's neural network, with layers and a trainer of your choice.",
-    "ensemble": "Several neural networks, whose smoothness is chosen by cross-validation.",
-    "gaussian": "A smooth surface that knows where it is unsure. Good with few results.",
-    "support-vector": "A smooth surface that a few wild results do not pull far.",
-    "radial-basis": "A sum of bumps, centred on your experiments.",
-    "trees": "Follows steps and cliffs, and needs more results than the others.",
-    "linear": "Straight lines only: the baseline that any other model should beat.",
-}
 MOST_POINTS = 150  # of one loss curve
 
 
 class Builder(Tab):
+    """The tab that trains and tests one model of the user's choosing."""
+
     def __init__(self, session: Session, form: Form[ModelSpec]) -> None:
         super().__init__(session)
         self.form = form
@@ -77,7 +69,9 @@ class Builder(Tab):
         outline = self._outline()
         for name in self.form.editors:
             self.form.show_row(name, name == "kind" or name in outline.adjustable)
-        self.about.setText(f"{outline.title}, retrained on your results." if outline.start else ABOUT[outline.kind])
+        self.about.setText(
+            f"{outline.title}, retrained on your results." if outline.start else outline.configured().about
+        )
         count = int(history.usable.sum()) if history else 0
         self.propose.setVisible(count < FEWEST)
         self.form.setEnabled(self.task is None)

@@ -21,7 +21,7 @@ from softcombi_gui.ui.kit.widgets import Empty, button, card, column, holding, p
 from softcombi_gui.ui.optimise.controller import PLAYED_AT_ONCE, OptimiseController
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.results import PROPOSAL, ResultPlots, ResultsPane
-from softcombi_gui.ui.optimise.settings import USUAL_SIZE, Settings
+from softcombi_gui.ui.optimise.settings import USUAL_SIZE, RequestForm
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
@@ -33,7 +33,7 @@ class OptimisePanel(QWidget):
 
     reviewing_changed = Signal(bool)
 
-    def __init__(self, session: Session, settings: Settings, *plots: Any) -> None:
+    def __init__(self, session: Session, settings: RequestForm, *plots: Any) -> None:
         super().__init__()
         self._session = session
         self._example: str | None = None
@@ -86,7 +86,7 @@ class OptimisePanel(QWidget):
 
     @staticmethod
     def parts(_: Session) -> Iterator[QWidget]:
-        return (kind() for kind in (Settings, RecordPlot, FitnessPlot, DiversityPlot, AnnealerPlot))
+        return (kind() for kind in (RequestForm, RecordPlot, FitnessPlot, DiversityPlot, AnnealerPlot))
 
     def propose(self) -> None:
         self.controller.propose()

@@ -7,16 +7,13 @@ from pydantic import BaseModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from softcombi_gui.experiments.history import History
-from softcombi_gui.strategies.generation import SETTINGS
-from softcombi_gui.strategies.request import MOST_RECIPES, Request, StrategyName
+from softcombi_gui.strategies.registry import STRATEGIES
+from softcombi_gui.strategies.request import MOST_RECIPES, Request
+from softcombi_gui.strategies.strategy import strategy_named
 from softcombi_gui.ui.kit.forms import Form
 from softcombi_gui.ui.kit.widgets import STRETCH, Disclosure, column, holding, label, tooltip
 
 USUAL_SIZE = 12
-STRATEGIES: dict[StrategyName, str] = {
-    "guided": "A model learns from every result, and picks the recipes most worth running.",
-    "classic": "A genetic algorithm breeds the last generation, and a neural network screens the offspring.",
-}
 IN_FRONT = ("searcher", "preset")  # the strategies' settings that are not under Advanced
 
 
@@ -49,7 +46,9 @@ class StrategyForms:
         self.rest.set_values({name: value for name, value in self._implied.items() if value != before[name]})
 
 
-class Settings(QWidget):
+class RequestForm(QWidget):
+    """The form for a `Request`, with the settings of the strategy that is chosen."""
+
     def __init__(self) -> None:
         super().__init__()
         self.count = QSpinBox(minimum=1, maximum=MOST_RECIPES, value=USUAL_SIZE)
@@ -63,7 +62,8 @@ class Settings(QWidget):
         self.forms: dict[str, StrategyForms] = {}
         self._about = label(role="small", wrap=True)
         self._label_width = self.fontMetrics().horizontalAdvance("New samples") + 4
-        self._front, lab = (QFormLayout(horizontalSpacing=6, verticalSpacing=7) for _ in range(2))
+        self._front = QFormLayout(horizontalSpacing=6, verticalSpacing=7)
+        lab = QFormLayout(horizontalSpacing=6, verticalSpacing=7)
         self._add(self._front, "Experiments", self.count, "size")
         self._add(self._front, "Strategy", self.strategy, "strategy")
         self._add(self._front, "New samples", self.samples, "samples")
@@ -79,7 +79,7 @@ class Settings(QWidget):
         self._show_strategy()
 
     @property
-    def chosen(self) -> StrategyName:
+    def chosen(self) -> str:
         return list(STRATEGIES)[self.strategy.currentIndex()]
 
     def request(self) -> Request:
@@ -116,7 +116,7 @@ class Settings(QWidget):
             self.reference.setPlaceholderText(f"An id, such as {history.ids[history.ranking[0]]}")
 
     def _add(self, form: QFormLayout, title: str, editor: QWidget, field: str) -> None:
-        tip = Request.model_fields[field].description or "How the recipes are chosen"
+        tip = Request.model_fields[field].description or ""
         editor.setToolTip(tooltip(tip))
         editor.setAccessibleName(title)
         if title:
@@ -128,7 +128,7 @@ class Settings(QWidget):
     def _show_strategy(self) -> None:
         name = self.chosen
         if name not in self.forms:
-            self.forms[name] = StrategyForms(SETTINGS[name])
+            self.forms[name] = StrategyForms(strategy_named(name).settings)
             self._own_front.addWidget(self.forms[name].front)
             self._own.addWidget(self.forms[name].rest)
             for part in (self.forms[name].front, self.forms[name].rest):
@@ -136,4 +136,4 @@ class Settings(QWidget):
         for each, form in self.forms.items():
             form.front.setVisible(each == name)
             form.rest.setVisible(each == name)
-        self._about.setText(STRATEGIES[name])
+        self._about.setText(strategy_named(name).about)

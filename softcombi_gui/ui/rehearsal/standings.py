@@ -12,6 +12,7 @@ from softcombi_gui.ui.kit.widgets import column, label
 
 if TYPE_CHECKING:
     from softcombi_gui.rehearsal.standings import Standings
+from softcombi_gui.strategies.registry import DEFAULT_STRATEGY
 
 MOST_BANDS = 3  # more would hide each other
 MOST_ROWS = 5  # in view at once
@@ -50,7 +51,11 @@ class RehearsalResultView(QWidget):
             if len(standings.runs) <= MOST_BANDS:
                 self.plot.band(x, curve["Unluckiest"].bfill(), curve["Luckiest"].bfill(), colour)
             self.plot.line(
-                x, curve["Median"], str(plan).removesuffix(" at a time"), colour, dashed=plan.strategy != "guided"
+                x,
+                curve["Median"],
+                str(plan).removesuffix(" at a time"),
+                colour,
+                dashed=plan.strategy != DEFAULT_STRATEGY,
             )
             self.plot.points(x, curve["Median"], colour=colour, size=6)
         self.plot.set_data(standings.curves)

@@ -9,11 +9,12 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.jobs import drain
 from softcombi_gui.models.dataset import Dataset
 from softcombi_gui.models.folds import enough_splits, splits
+from softcombi_gui.models.registry import MODELS
 from softcombi_gui.models.selection import successive_halving
 from softcombi_gui.models.selection.grid import SearchSettings, candidates
 from softcombi_gui.models.selection.leaderboard import Leaderboard
 from softcombi_gui.models.selection.successive_halving import SuccessiveHalving, assess, search_models
-from softcombi_gui.models.spec import KIND_TITLES, ModelSpec
+from softcombi_gui.models.spec import ModelSpec
 
 QUICK = SearchSettings(trainers=("momentum", "l-bfgs"), widths=(2, 5), activations=("tanh",), epochs=60, rivals=False)
 
@@ -46,7 +47,7 @@ def test_the_default_grid_reaches_twice_the_inputs_with_every_trainer_and_rival(
     assert max(width for spec in networks for width in spec.layers) == 10
     assert {len(spec.layers) for spec in networks} == {1, 2}
     assert len({(spec.trainer, spec.activation) for spec in networks}) == 8
-    assert {spec.kind for spec in specs} == set(KIND_TITLES) - {"automatic", "ensemble"}
+    assert {spec.kind for spec in specs} == set(MODELS) - {"automatic", "ensemble"}
     assert max(max(spec.layers) for spec in candidates(SearchSettings(most_units=30), 5, 100)) == 30
 
 

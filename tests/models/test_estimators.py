@@ -1,5 +1,3 @@
-from typing import get_args
-
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -10,9 +8,13 @@ from softcombi_gui.jobs import drain
 from softcombi_gui.models.estimators.cross_validated import LossCurves
 from softcombi_gui.models.estimators.regressors import Adaline, ExtraTrees, RadialBasisNetwork, SupportVectorRegressor
 from softcombi_gui.models.mlp.ensemble import PerceptronEnsemble
-from softcombi_gui.models.spec import Kind, ModelSpec, estimator_for
+from softcombi_gui.models.registry import MODELS, model_kind
 
-KINDS = [kind for kind in get_args(Kind) if kind != "automatic"]
+KINDS = [kind for kind in MODELS if kind != "automatic"]
+
+
+def estimator_of(kind):
+    return model_kind(kind)().estimator(0, (), "")
 
 
 def hill(rows, seed=0, noise=0.1):
@@ -23,7 +25,7 @@ def hill(rows, seed=0, noise=0.1):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_predicts_with_honest_intervals(kind):
-    estimator = clone(estimator_for(ModelSpec(kind=kind))).fit(*hill(80))
+    estimator = clone(estimator_of(kind)).fit(*hill(80))
     inputs, truth = hill(600, seed=1)
     mean, deviation = estimator.predict(inputs, return_std=True)
     assert estimator.score(inputs, truth) > (0.6 if kind == "linear" else 0.85)
@@ -35,17 +37,17 @@ def test_every_kind_predicts_with_honest_intervals(kind):
 @pytest.mark.parametrize("rows", [[0, 0, 0], [0, 1, 1], [0, 1, 2]])
 def test_three_results_that_are_all_alike_give_a_flat_model(kind, rows):
     inputs, _ = hill(3)
-    mean, deviation = estimator_for(ModelSpec(kind=kind)).fit(inputs[rows], [7.0] * 3).predict(inputs, return_std=True)
+    mean, deviation = estimator_of(kind).fit(inputs[rows], [7.0] * 3).predict(inputs, return_std=True)
     assert mean == pytest.approx([7] * 3, abs=0.1)
     assert np.isfinite(deviation).all()
 
 
 def test_the_ensemble_is_the_same_on_any_number_of_cores(monkeypatch):
-    answers = []
+    predictions = []
     for cores in "13":
         monkeypatch.setenv("NUMBA_NUM_THREADS", cores)
-        answers.append(PerceptronEnsemble().fit(*hill(40)).predict(hill(9, 1)[0], return_std=True))
-    assert np.array_equal(*answers)
+        predictions.append(PerceptronEnsemble().fit(*hill(40)).predict(hill(9, 1)[0], return_std=True))
+    assert np.array_equal(*predictions)
 
 
 def test_the_ensemble_does_not_learn_noise():
@@ -60,7 +62,7 @@ def test_the_ensemble_learns_from_many_rows_in_batches():
 
 def test_training_reports_its_loss_as_it_falls():
     reports = []
-    drain(estimator_for(ModelSpec(kind="perceptron")).fitting(*hill(50)), reports.append)
+    drain(estimator_of("perceptron").fitting(*hill(50)), reports.append)
     assert isinstance(reports[-1].detail, LossCurves)
     assert all(curve[-1] < curve[0] / 5 for curve in reports[-1].detail.curves)
     assert reports[-1].done == reports[-1].total

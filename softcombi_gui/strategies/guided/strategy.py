@@ -1,0 +1,34 @@
+"""The guided strategy: batch Bayesian optimisation.
+
+With too few results for a model, the generation fills the space (`space_filling.py`). Otherwise a surrogate is fitted
+(`models/surrogate.py`), and recipes are picked one at a time (`chooser.py`), each for the highest expected improvement
+given the picks before it (`acquisition.py`).
+"""
+
+from softcombi_gui.jobs import Job
+from softcombi_gui.strategies.guided.settings import GuidedSettings
+from softcombi_gui.strategies.request import Proposal
+from softcombi_gui.strategies.strategy import StrategyContext
+
+
+class GuidedStrategy:
+    """The default `Strategy`."""
+
+    about = "A model learns from every result, and picks the recipes most worth running."
+    settings = GuidedSettings
+
+    def propose(self, context: StrategyContext, settings: GuidedSettings) -> Job[Proposal]:
+        from softcombi_gui.models.surrogate import can_learn, fit_surrogate
+        from softcombi_gui.search.rows import new_seed
+        from softcombi_gui.strategies.guided.chooser import GreedyChooser
+        from softcombi_gui.strategies.space_filling import SpaceFillingChooser
+
+        if not can_learn(context.history):
+            return Proposal((yield from context.batch.fill(SpaceFillingChooser(context))))
+        seed = new_seed(context.rng) % 2**31
+        surrogate = yield from fit_surrogate(
+            context.history, context.model, seed, pessimistic=True, tuning=context.tuning
+        )
+        chooser = GreedyChooser(context, surrogate, settings)
+        recipes = yield from context.batch.fill(chooser)
+        return Proposal(recipes, surrogate.predict(recipes), chooser.remarks)

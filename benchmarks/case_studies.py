@@ -11,8 +11,8 @@ import pandas as pd
 
 from softcombi_gui.jobs import drain
 from softcombi_gui.studies import distribution as flows
-from softcombi_gui.studies.catalogue import STUDIES, Distribution
-from softcombi_gui.studies.flow import InfeasibleError, settling
+from softcombi_gui.studies.catalogue import STUDIES, DistributionSettings
+from softcombi_gui.studies.gradient_network import InfeasibleError, settling
 
 
 def found(name, seeds, settings):
@@ -22,7 +22,7 @@ def found(name, seeds, settings):
 def preferences(seeds, settings):
     runs = found("preferences", seeds, settings)
     print(pd.concat(run.figures for run in runs).groupby("Learnt from", sort=False).mean().round(3))
-    planted, learnt = (np.array([run.picture.series[which].y for run in runs]) for which in (0, 1))
+    planted, learnt = (np.array([run.chart.data[name] for run in runs]) for name in ("Planted", "Own ratings"))
     same = sum(set(one[-5:]) == set(other[-5:]) for one, other in zip(planted.argsort(), learnt.argsort(), strict=True))
     off = np.abs(planted - learnt)
     print(
@@ -49,15 +49,17 @@ def distribution(seeds, settings):
     for seed in seeds:
         rng = np.random.default_rng(seed)
         sources, sinks = rng.integers(1, 21, 2).tolist() if seed % 2 else (20, 20)
-        network = flows.made_up(Distribution(sources=sources, sinks=sinks, room=rng.uniform(0.6, 4)), rng)
-        exact = flows.by_linear_programming(network)
+        problem = flows.random_problem(
+            DistributionSettings(sources=sources, sinks=sinks, room=rng.uniform(0.6, 4)), rng
+        )
+        exact = flows.solve_linear_program(problem)
         try:
-            flow = drain(settling(network))
+            flow = drain(settling(problem))
         except InfeasibleError:
             flow = None
         verdicts.append((flow is None, exact is None))
         if flow is not None and exact is not None:
-            gaps.append(abs((flow * network.cost).sum() / (exact * network.cost).sum() - 1))
+            gaps.append(abs((flow * problem.cost).sum() / (exact * problem.cost).sum() - 1))
     print(f"{len(gaps)} feasible, at most {100 * max(gaps):.1g}% from linprog's cost")
     print(f"{sum(theirs for _, theirs in verdicts)} infeasible; {sum(a != b for a, b in verdicts)} verdicts differ")
 

@@ -10,7 +10,7 @@ import pandas as pd
 from softcombi_gui import __version__
 from softcombi_gui.campaign.insight import insight_of
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.insight.charts import TitledTable, View
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.formats.files import replace_file

@@ -1,6 +1,5 @@
 """The quantities that an analysis can be about, each with its idea of better."""
 
-import math
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.objectives import gain, objective_values
-from softcombi_gui.design.tree import Objective
+from softcombi_gui.design.tree import Design, Objective
 from softcombi_gui.experiments.history import History
+from softcombi_gui.insight.formatting import significant_text
 from softcombi_gui.wording import with_unit
 
 OVERALL = "Overall score"
@@ -51,16 +51,19 @@ class Aim:
         return np.where(history.usable & np.isfinite(values), self.from_model(values), np.nan)
 
     def text(self, value: float, digits: int = 3) -> str:
-        return f"{rounded(value, digits)} {self.unit}".strip()
+        return f"{significant_text(value, digits)} {self.unit}".strip()
+
+
+def objective_criteria(design: Design) -> list[Aim]:
+    """One for each of the design's objectives."""
+    objectives = zip(design.objective_names, design.objectives, strict=True)
+    return [Aim(name, design.unit_of(name), objective) for name, objective in objectives]
 
 
 def aims_of(history: History) -> dict[str, Aim]:
     """By name, the main one first."""
     design = history.design
-    aims = [
-        Aim(name, design.unit_of(name), objective)
-        for name, objective in zip(design.objective_names, design.objectives, strict=True)
-    ]
+    aims = objective_criteria(design)
     if len(aims) > 1:
         # 0 is the worst measured on every objective at once, and 100 the best.
         worst = np.nan_to_num(np.fmin.reduce(history.gains, initial=np.inf), posinf=0)
@@ -85,12 +88,3 @@ def _implied_objective(history: History, name: str) -> Objective:
     )
     votes = np.nansum(np.sign((gains - history.gains) @ history.weights))
     return Objective(goal="minimize" if votes < 0 else "maximize", formula="")
-
-
-def rounded(value: float, digits: int = 3) -> str:
-    """A result to so many significant digits, but with all those before the point."""
-    if not math.isfinite(value):
-        return ""
-    if not value or not 1e-4 <= abs(value) < 1e7:
-        return f"{value + 0.0:.{digits}g}"
-    return f"{value:.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"

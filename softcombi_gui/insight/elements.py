@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.design.notation import number_text
-from softcombi_gui.insight.aims import rounded
 from softcombi_gui.insight.changing import levels, random_recipes
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import FEWEST, Findings
+from softcombi_gui.insight.formatting import amount_text
 from softcombi_gui.insight.ingredients import along, holding, ingredients_of
 
 QUARTILES = {"low": 0.25, "median": 0.5, "high": 0.75}
@@ -113,11 +112,6 @@ def untried(evidence: Evidence) -> pd.DataFrame:
                 for text in _gaps(evidence, column, run[held[:, index], column], legal[allowed[:, index], column])
             ]
     return pd.DataFrame(rows, columns=["kind", "what", "experiments"])
-
-
-def amount_text(amount: float) -> str:
-    """An amount in a sentence, where three digits say enough."""
-    return number_text(float(rounded(amount)))
 
 
 def _gaps(evidence: Evidence, column: int, run: Floats, legal: Floats) -> list[str]:

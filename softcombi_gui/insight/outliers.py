@@ -7,8 +7,8 @@ from scipy.special import stdtrit
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import Z_90, History, Prediction
-from softcombi_gui.insight.aims import rounded
 from softcombi_gui.insight.evidence import alike
+from softcombi_gui.insight.formatting import significant_text
 from softcombi_gui.insight.ingredients import distances, positions
 from softcombi_gui.models.surrogate import Surrogate
 
@@ -72,7 +72,8 @@ def _doubtful(history: History, rows: Ints, values: Floats, expected: Prediction
 
 
 def _hint(name: str, value: float, expected: float, low: float, high: float) -> str:
-    text = f"{name} is {rounded(value)}, but the others suggest {rounded(low)} to {rounded(high)}."
+    interval = f"{significant_text(low)} to {significant_text(high)}"
+    text = f"{name} is {significant_text(value)}, but the others suggest {interval}."
     if any(abs(value * shift - expected) < 0.3 * abs(expected) for shift in (0.001, 0.01, 0.1, 10, 100, 1000)):
         return f"{text} Check the decimal point and the unit."
     return f"{text} A slip or a discovery? Repeat it to find out."

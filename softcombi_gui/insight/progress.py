@@ -3,35 +3,45 @@
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.experiments.history import History
+from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.evidence import Evidence
 
 
-def progress(evidence: Evidence) -> pd.DataFrame:
-    """A row for each result, by generation. The index is the experiment's place in the campaign."""
-    history = evidence.history
-    aim = evidence.aim
-    rows = evidence.rows[np.argsort(history.generations[evidence.rows], kind="stable")]
-    values = evidence.values[rows]
-    useful = history.meets_limits[rows]
-    gains = np.where(useful, aim.gain(values), -np.inf)
-    leading = useful & (gains == np.maximum.accumulate(gains))
-    table = pd.DataFrame(
-        {"id": history.ids[rows], "generation": history.generations[rows], "measured": values}, index=rows
-    )
-    table["best so far"] = table["measured"].where(leading).ffill()
-    made = history.predictions.get(aim.name)
+def results_by_generation(history: History, aim: Aim) -> pd.DataFrame:
+    """A row for each result, by generation, with the running best and what had been predicted for it.
+
+    The index is the experiment's row in the history. Only a result that meets the limits can be the best so far.
+    It is quick enough for the window's thread.
+    """
+    values = aim.measured(history)
+    rows = np.flatnonzero(~np.isnan(values))
+    rows = rows[np.argsort(history.generations[rows], kind="stable")]
+    feasible = history.meets_limits[rows]
+    gains = np.where(feasible, aim.gain(values[rows]), -np.inf)
+    is_best_so_far = feasible & (gains == np.maximum.accumulate(gains))
+    columns = {"id": history.ids[rows], "generation": history.generations[rows], "measured": values[rows]}
+    table = pd.DataFrame(columns, index=rows)
+    table["best so far"] = table["measured"].where(is_best_so_far).ffill()
+    prediction = history.predictions.get(aim.name)
     for part, name in enumerate(("predicted", "low", "high")):
-        table[name] = made[part][rows] if made else np.nan
+        table[name] = prediction[part][rows] if prediction else np.nan
     if history.design.limits:
-        table["meets limits"] = useful
-    table["recipe"] = evidence.texts[rows]
+        table["meets limits"] = feasible
+    return table
+
+
+def progress(evidence: Evidence) -> pd.DataFrame:
+    """`results_by_generation`, with each recipe written out."""
+    table = results_by_generation(evidence.history, evidence.aim)
+    table["recipe"] = evidence.texts[table.index]
     return table
 
 
 def generations(evidence: Evidence) -> pd.DataFrame:
     """A row for each generation. `within interval` is the percentage of its predictions that held; 90 is right."""
     history = evidence.history
-    results = progress(evidence)
+    results = results_by_generation(history, evidence.aim)
     numbers = np.unique(history.generations)
     table = pd.DataFrame({"generation": numbers}, index=numbers)
     for state in ("measured", "failed", "pending"):

@@ -12,16 +12,20 @@ from softcombi_gui.jobs import Job
 from softcombi_gui.settings import validated
 
 if TYPE_CHECKING:
-    from softcombi_gui.studies.findings import Findings
+    from softcombi_gui.studies.result import StudyResult
 
 
-class Settings(BaseModel):
+class StudySettings(BaseModel):
+    """The settings that every case study has."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     seed: int = Field(0, ge=0, title="Seed", description="Another seed makes up other data")
 
 
-class Preferences(Settings):
+class PreferencesSettings(StudySettings):
+    """Whose taste in films to learn, and from which ratings."""
+
     data: str | None = Field(
         None,
         title="MovieLens folder",
@@ -33,23 +37,30 @@ class Preferences(Settings):
     neighbours: int = Field(10, ge=1, title="Similar users", description="How many stand in for a new user")
 
 
-class Localisation(Settings):
+class LocalisationSettings(StudySettings):
+    """The robot's scanner, and how often to try finding it."""
+
     cost: Literal["L2", "L1"] = Field("L2", title="Cost", description="Squared or absolute error of the beams")
     noise: float = Field(1, ge=0, le=20, title="Noise (%)", description="Of each range, as a share of its length")
     trials: int = Field(5, ge=1, le=1000, title="Trials", description="Each has a new map and a new pose")
 
 
-class Automaton(Settings):
+class AutomatonSettings(StudySettings):
+    """The size of the fuzzy automaton, and the budget for tuning it."""
+
     rules: Literal[2, 4, 8] = Field(2, title="Rules", description="For each type of cell")
     evaluations: int = Field(60_000, ge=1_000, le=10**7, title="Evaluations", description="For each system")
 
     @field_validator("rules", mode="before")
     @classmethod
-    def _typed(cls, value: Any) -> Any:
+    def _parse_rules(cls, value: Any) -> Any:
+        """The command line gives text, which pydantic does not convert for a Literal."""
         return int(value) if isinstance(value, str) and value.isdecimal() else value
 
 
-class Distribution(Settings):
+class DistributionSettings(StudySettings):
+    """The size of the transportation problem, and how tight its capacities are."""
+
     sources: int = Field(5, ge=1, le=30, title="Sources")
     sinks: int = Field(6, ge=1, le=30, title="Sinks")
     room: float = Field(3, gt=0, le=100, title="Capacity", description="A link's usual capacity over its even share")
@@ -57,24 +68,39 @@ class Distribution(Settings):
 
 @dataclass(frozen=True)
 class Study:
+    """An entry of the catalogue. `name` is also that of the module that runs it."""
+
     name: str
     title: str
     summary: str
-    settings: type[Settings]
+    settings: type[StudySettings]
 
-    def running(self, values: Mapping[str, Any]) -> "Job[Findings]":
+    def running(self, values: Mapping[str, Any]) -> "Job[StudyResult]":
+        """Check the settings, and return the job that runs the study with them."""
         settings = validated(self.settings, values, f"The {self.name} study")
-        job: Job[Findings] = import_module(f"softcombi_gui.studies.{self.name}").run(settings)
+        job: Job[StudyResult] = import_module(f"softcombi_gui.studies.{self.name}").run(settings)
         return job
 
 
 STUDIES = {
     study.name: study
     for study in (
-        Study("preferences", "Film preferences", "The GA learns a user's taste in films.", Preferences),
-        Study("localisation", "Robot localisation", "Annealing finds a robot from one laser scan.", Localisation),
-        Study("automaton", "Fuzzy automaton", "Differential evolution tunes cells to imitate chemistry.", Automaton),
-        Study("distribution", "Distribution", "A gradient network and the GA seek the cheapest flow.", Distribution),
+        Study("preferences", "Film preferences", "The GA learns a user's taste in films.", PreferencesSettings),
+        Study(
+            "localisation", "Robot localisation", "Annealing finds a robot from one laser scan.", LocalisationSettings
+        ),
+        Study(
+            "automaton",
+            "Fuzzy automaton",
+            "Differential evolution tunes cells to imitate chemistry.",
+            AutomatonSettings,
+        ),
+        Study(
+            "distribution",
+            "Distribution",
+            "A gradient network and the GA seek the cheapest flow.",
+            DistributionSettings,
+        ),
     )
 }
 

@@ -15,5 +15,6 @@ def group(tag: Literal["compound", "condition"], name: str, members: Iterable[El
 
 
 def design(goal: Literal["maximize", "minimize"], response: str, *groups: Group) -> Design:
-    aim = Objective(goal=goal, formula=f"[{response}]")
-    return Design(groups=groups, responses=(Response(name=response),), objectives=(aim,))
+    """A design with one response, which is also its objective."""
+    objective = Objective(goal=goal, formula=f"[{response}]")
+    return Design(groups=groups, responses=(Response(name=response),), objectives=(objective,))

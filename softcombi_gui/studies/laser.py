@@ -1,4 +1,4 @@
-"""Occupancy maps, and what a laser scanner sees in them. Lengths are in cells, and headings in degrees."""
+"""Occupancy grids, and laser scans of them by ray casting. Lengths are in cells, and headings in degrees."""
 
 import math
 from itertools import pairwise
@@ -11,10 +11,10 @@ from softcombi_gui.cores import in_parallel, row_blocks
 
 WIDTH = 100
 HEIGHT = 60
-BEAMS = np.radians(np.linspace(-135, 135, 46))
+BEAM_ANGLES = np.radians(np.linspace(-135, 135, 46))
 
 
-def floor_plan(rng: np.random.Generator) -> Flags:
+def random_floor_plan(rng: np.random.Generator) -> Flags:
     """(WIDTH, HEIGHT), true where occupied: unequal rooms on both sides of a corridor, with furniture."""
     walls = np.ones((WIDTH, HEIGHT), bool)
     walls[1:-1, 1:-1] = False
@@ -28,23 +28,26 @@ def floor_plan(rng: np.random.Generator) -> Flags:
             walls[right, depth] = True
             door = rng.integers(left + 2, right - 7)
             walls[door : door + 6, wall] = False
-    for x, y, wide, deep in rng.integers([2, 2, 2, 2], [WIDTH - 6, HEIGHT - 6, 7, 7], (20, 4)):
-        if not south - deep - 2 <= y <= north + 2:
+    furniture = rng.integers([2, 2, 2, 2], [WIDTH - 6, HEIGHT - 6, 7, 7], (20, 4))
+    for x, y, wide, deep in furniture:
+        blocks_corridor = south - deep - 2 <= y <= north + 2
+        if not blocks_corridor:
             walls[x : x + wide, y : y + deep] = True
     return walls
 
 
-def ranges(walls: Flags, poses: Floats) -> Floats:
-    """(poses, BEAMS): how far each beam goes from each (x, y, heading). The map's border must be occupied."""
-    found = np.empty((len(poses), len(BEAMS)))
+def scan_ranges(walls: Flags, poses: Floats) -> Floats:
+    """(poses, beams): how far each beam goes from each (x, y, heading). The map's border must be occupied."""
+    ranges = np.empty((len(poses), len(BEAM_ANGLES)))
     poses = np.ascontiguousarray(poses)
-    beams = np.column_stack([np.cos(BEAMS), np.sin(BEAMS)])
-    in_parallel(lambda rows: _cast(walls, poses[rows], beams, found[rows]), row_blocks(len(poses), 128))
-    return found
+    beams = np.column_stack([np.cos(BEAM_ANGLES), np.sin(BEAM_ANGLES)])
+    in_parallel(lambda rows: _cast_beams(walls, poses[rows], beams, ranges[rows]), row_blocks(len(poses), 128))
+    return ranges
 
 
 @lean_kernel
-def _cast(walls: Flags, poses: Floats, beams: Floats, found: Floats) -> None:
+def _cast_beams(walls: Flags, poses: Floats, beams: Floats, ranges: Floats) -> None:
+    """Fill `ranges`. `beams` is (beams, 2): each one's unit vector, relative to the heading."""
     for row in range(len(poses)):
         x = poses[row, 0]
         y = poses[row, 1]
@@ -54,12 +57,15 @@ def _cast(walls: Flags, poses: Floats, beams: Floats, found: Floats) -> None:
         for beam in range(len(beams)):
             along = beams[beam, 0]
             across = beams[beam, 1]
-            found[row, beam] = _travel(walls, x, y, cos * along - sin * across, sin * along + cos * across)
+            ranges[row, beam] = _cast_ray(walls, x, y, cos * along - sin * across, sin * along + cos * across)
 
 
 @lean_kernel
-def _travel(walls: Flags, x: float, y: float, dx: float, dy: float) -> float:
-    """Step from one cell's edge to the next until a cell is occupied."""
+def _cast_ray(walls: Flags, x: float, y: float, dx: float, dy: float) -> float:
+    """The distance from (x, y), in the direction of the unit vector (dx, dy), to the first occupied cell.
+
+    It steps from one cell's edge to the next, by the grid traversal of Amanatides and Woo (1987).
+    """
     column = int(x)
     row = int(y)
     travelled = 0.0
@@ -70,10 +76,10 @@ def _travel(walls: Flags, x: float, y: float, dx: float, dy: float) -> float:
     while not walls[column, row]:
         if next_column < next_row:
             travelled = next_column
-            next_column = next_column + per_column
-            column = column + (1 if dx >= 0 else -1)
+            next_column += per_column
+            column += 1 if dx >= 0 else -1
         else:
             travelled = next_row
-            next_row = next_row + per_row
-            row = row + (1 if dy >= 0 else -1)
+            next_row += per_row
+            row += 1 if dy >= 0 else -1
     return travelled

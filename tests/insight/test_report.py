@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 
 from softcombi_gui import Campaign
+from softcombi_gui.charts.svg import chart_svg
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import View
 from softcombi_gui.insight.report.contents import compile_report
 from softcombi_gui.insight.report.pages import screen_html
-from softcombi_gui.insight.report.svg import chart_svg
+from softcombi_gui.insight.views.view import View
 from softcombi_gui.jobs import drain
 from tests.insight.planted import KINDS, MARKUP, OXIDES, history_of, sloping
 

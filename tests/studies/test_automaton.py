@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 
 from softcombi_gui.jobs import drain
-from softcombi_gui.studies import fuzzy
-from softcombi_gui.studies.automaton import Record, statistics, tuning
-from softcombi_gui.studies.catalogue import STUDIES, Automaton
+from softcombi_gui.studies import takagi_sugeno
+from softcombi_gui.studies.automaton import Trajectory, statistics, tuning
+from softcombi_gui.studies.catalogue import STUDIES, AutomatonSettings
 
 
 @pytest.mark.parametrize("count", [2, 4, 8])
 def test_a_step_is_takagi_sugeno_inference_on_a_torus(count):
     rng = np.random.default_rng(0)
-    rules, (past, present) = rng.normal(0, 0.4, (2, count, fuzzy.RULE)), rng.normal(size=(2, 10, 10))
-    found = fuzzy.run(rules[None], np.reshape([past, present], (2, 100, 1)), 1).reshape(10, 10)
+    rules, (past, present) = rng.normal(0, 0.4, (2, count, takagi_sugeno.RULE_LENGTH)), rng.normal(size=(2, 10, 10))
+    found = takagi_sugeno.simulate(rules[None], np.reshape([past, present], (2, 100, 1)), 1).reshape(10, 10)
     for i, j in np.ndindex(10, 10):
         around = present[(i + 1) % 10, j], present[i - 1, j], present[i, (j + 1) % 10], present[i, j - 1]
         inputs, own = np.array([*around, present[i, j], past[i, j]]), rules[i // 5]
@@ -29,7 +29,7 @@ def test_statistics_are_taken_over_time_and_averaged_over_cells():
 def test_tuning_never_sees_the_held_out_steps():
     states = np.random.default_rng(0).uniform(1, 2, (100, 100))
     hidden = np.vstack([states[:90], np.full((10, 100), np.nan)])
-    one, other = (drain(tuning(Record(each), Automaton(evaluations=1000), "")) for each in (states, hidden))
+    one, other = (drain(tuning(Trajectory(each), AutomatonSettings(evaluations=1000), "")) for each in (states, hidden))
     assert np.array_equal(one, other)
 
 

@@ -3,14 +3,14 @@ import pytest
 
 from softcombi_gui.jobs import drain
 from softcombi_gui.studies.catalogue import STUDIES
-from softcombi_gui.studies.laser import BEAMS, floor_plan, ranges
+from softcombi_gui.studies.laser import BEAM_ANGLES, random_floor_plan, scan_ranges
 
 
 def test_beams_stop_where_small_steps_first_meet_a_wall():
-    walls, steps = floor_plan(np.random.default_rng(0)), np.arange(0, 120, 0.002)
+    walls, steps = random_floor_plan(np.random.default_rng(0)), np.arange(0, 120, 0.002)
     poses = np.array([[50.3, 28.6, 0], [10.5, 10.2, 135], [80.1, 50.9, 275.5]])
-    for (x, y, heading), found in zip(poses, ranges(walls, poses), strict=True):
-        angles = np.radians(heading) + BEAMS[:, None]
+    for (x, y, heading), found in zip(poses, scan_ranges(walls, poses), strict=True):
+        angles = np.radians(heading) + BEAM_ANGLES[:, None]
         cells = (
             (x + steps * np.cos(angles)).clip(0, 99).astype(int),
             (y + steps * np.sin(angles)).clip(0, 59).astype(int),

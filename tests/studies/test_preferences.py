@@ -5,8 +5,8 @@ from scipy.stats import pearsonr
 from softcombi_gui import SoftCombiError
 from softcombi_gui.cli.app import run_command
 from softcombi_gui.jobs import drain
-from softcombi_gui.studies.preferences import accuracy, learning, similar_users, split
-from softcombi_gui.studies.ratings import Ratings, made_up, predicted, read_movielens
+from softcombi_gui.studies.preferences import accuracy, chronological_split, learning_weights, similar_users
+from softcombi_gui.studies.ratings import Ratings, predict_ratings, read_movielens, synthetic_ratings
 
 
 def film(number, title, date, *genres):
@@ -50,10 +50,10 @@ def test_a_damaged_file_is_refused_with_its_line(tmp_path, files, words):
 
 
 def test_estimates_and_their_accuracy_by_hand():
-    estimates = predicted(np.array([60.0, 40]), np.array([[1, 0], [0.2, 0], [0.5, 1], [1, 1]]))
+    estimates = predict_ratings(np.array([60.0, 40]), np.array([[1, 0], [0.2, 0], [0.5, 1], [1, 1]]))
     assert estimates.tolist() == [0.5, 0, 0.75, 1]
     assert accuracy(estimates, np.array([0.25, 0.25, 0.75, 0.5])) == (0.25, 0.09375, 75)
-    assert len(split(np.arange(518))[1]) == 52  # as for the thesis's user 276
+    assert len(chronological_split(np.arange(518))[1]) == 52  # as for the thesis's user 276
 
 
 def test_similar_users_are_ranked_by_pearson():
@@ -63,17 +63,17 @@ def test_similar_users_are_ranked_by_pearson():
     assert found.tolist() == sorted(range(1, 12), key=lambda user: -pearsonr(values[0], values[user])[0])[:3]
 
 
-@pytest.mark.parametrize("modelled", [False, True])
-def test_planted_weights_are_recovered(modelled):
-    ratings, planted = made_up(np.random.default_rng(3), users=1)
-    weights = drain(learning(ratings, np.arange(len(ratings.users)), modelled, seed=0))
+@pytest.mark.parametrize("smoothed", [False, True])
+def test_planted_weights_are_recovered(smoothed):
+    ratings, planted = synthetic_ratings(np.random.default_rng(3), users=1)
+    weights = drain(learning_weights(ratings, np.arange(len(ratings.users)), smoothed, seed=0))
     assert weights.sum() == pytest.approx(100)
     assert np.abs(weights - planted[0]).max() < 5
     assert set(np.argsort(weights)[-5:]) == set(np.argsort(planted[0])[-5:])
 
 
 def test_the_command_reads_a_folder(tmp_path, capsys):
-    ratings, _ = made_up(np.random.default_rng(0), users=8, films=120)
+    ratings, _ = synthetic_ratings(np.random.default_rng(0), users=8, films=120)
     films = [
         film(n + 1, "É", f"01-Jan-{1930 + round(60 * row[0])}", *np.flatnonzero(row[1:]))
         for n, row in enumerate(ratings.attributes)

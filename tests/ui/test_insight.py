@@ -7,9 +7,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
 from softcombi_gui import Campaign
+from softcombi_gui.charts.colours import COLOURS
+from softcombi_gui.charts.marks import Points
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.insight import analysis
-from softcombi_gui.insight.charts import COLOURS, Points
 from softcombi_gui.search.moves import is_legal
 from softcombi_gui.ui.insight.panel import TOPICS, InsightPanel
 from softcombi_gui.ui.kit import theme
@@ -86,7 +87,7 @@ def test_points_select_their_rows_and_rows_their_points(qtbot, session, look, ox
     points = next(mark for mark in plot.chart.marks if isinstance(mark, Points) and len(mark.x))
 
     def on_screen(x, y):
-        return plot.view.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+        return plot.view.mapFromScene(plot.view_box.mapViewToScene(QPointF(x, y)))
 
     canvas, top = plot.view.viewport(), np.argsort(-points.y)
     qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=on_screen(points.x[top[0]], points.y[top[0]]))
@@ -106,7 +107,7 @@ def test_points_select_their_rows_and_rows_their_points(qtbot, session, look, ox
 
     results.selectRow(4)
     assert session.selection == {page.view.tables[1].frame["id"].iloc[4]}
-    assert len(plot.highlights[0].data) == 1
+    assert len(plot.highlight_item.data) == 1
 
 
 def test_a_slider_keeps_the_recipe_legal_and_sends_it_on(session, look, oxides):

@@ -36,7 +36,7 @@ def test_a_study_draws_its_search_its_figures_and_its_picture(page, settle, tab,
     settle()
     assert words in page.notices["findings"]
     assert list(page.search.steps) == [searcher]
-    assert page.figures.table.rowCount() and page.picture.isVisible() and page.picture.legend.items
+    assert page.figures.table.rowCount() and page.plot.isVisible() and page.plot.legend.items
     assert not page.grab().isNull()
 
 
@@ -46,7 +46,7 @@ def test_an_infeasible_network_is_drawn_as_bars(page, settle):
     page.run_button.click()
     settle()
     assert page.notices["findings"].startswith("Infeasible")
-    assert [words.text for _, words in page.picture.legend.items] == ["Demand", "Its links can bring"]
+    assert [words.text for _, words in page.plot.legend.items] == ["Demand", "Its links can bring"]
 
 
 def test_turning_to_another_study_stops_the_one_that_runs(page, settle):

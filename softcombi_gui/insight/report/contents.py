@@ -10,7 +10,6 @@ from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import TitledTable, View
 from softcombi_gui.insight.outlook import Outlook
 from softcombi_gui.insight.views.best import best_view
 from softcombi_gui.insight.views.checks import outliers_view, reasons_view
@@ -19,6 +18,7 @@ from softcombi_gui.insight.views.elements import elements_view
 from softcombi_gui.insight.views.maps import maps_view, usual_factors
 from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.features import may_be_absent
 

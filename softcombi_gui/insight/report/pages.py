@@ -8,9 +8,9 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from softcombi_gui.bundled import bundled
-from softcombi_gui.insight.charts import Chart
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.svg import chart_svg
 from softcombi_gui.insight.report.contents import Report
-from softcombi_gui.insight.report.svg import chart_svg
 
 
 def screen_html(report: Report) -> str:

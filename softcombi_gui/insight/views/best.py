@@ -3,12 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.charts.axes import Axis, category_positions
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.marks import Mark, Points, error_bars
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.best import described
-from softcombi_gui.insight.charts import Axis, Chart, Mark, Points, TitledTable, View
 from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.formatting import probability_text
 from softcombi_gui.insight.ingredients import distances, positions
-from softcombi_gui.insight.views.common import NO_RESULTS, downwards, noise_warning, odds, whiskers
+from softcombi_gui.insight.views.common import NO_RESULTS, noise_warning
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job
 from softcombi_gui.wording import counted
 
@@ -55,7 +59,7 @@ def _favourite(analysis: Analysis, forecast: Forecast, favourite: pd.DataFrame, 
         f"The model expects most of {row['recipe']} ({row['id'] or 'not yet tried'}): {value}, likely {low} to {high}"
     )
     if analysis.evidence.design.limits:
-        text += f". Its chance of meeting the limits is {odds(forecast.chance_of_limits(recipes)[0])}"
+        text += f". Its chance of meeting the limits is {probability_text(forecast.chance_of_limits(recipes)[0])}"
     return f"{text}."
 
 
@@ -72,7 +76,7 @@ def _unlike(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
 
 def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
     evidence = analysis.evidence
-    y = downwards(len(top))
+    y = category_positions(len(top))
     runs = [evidence.rows_of(place) for place in top.index]
     rows = np.concatenate(runs)
     marks: list[Mark] = []
@@ -80,11 +84,11 @@ def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
     if "estimate" in top:
         low, high, estimate = (top[name].to_numpy() for name in ("low", "high", "estimate"))
         marks += [
-            whiskers(y, low, high, "predicted"),
+            error_bars(y, low, high, "predicted"),
             Points(estimate, y, "predicted", "Estimate, with 90% interval", evidence.firsts[top.index], 9),
         ]
         ends += [low, high]
     marks.append(Points(evidence.values[rows], np.repeat(y, [len(r) for r in runs]), "measured", "Measured", rows, 6))
-    names = Axis.listing([f"{row.recipe}  ({row.id})" for row in top.itertuples()], 72)
+    names = Axis.categorical([f"{row.recipe}  ({row.id})" for row in top.itertuples()], 72)
     caption = "An estimate weighs a recipe's results with its neighbours'. Near-copies of a better one are left out."
     return Chart("The leaders", caption, Axis.around(analysis.aim.label, *ends), names, marks, top, wide=True)

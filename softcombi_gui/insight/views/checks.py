@@ -3,10 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.charts.axes import Axis
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.marks import Line, Mark, Points
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, TitledTable, View, short_list
+from softcombi_gui.insight.formatting import short_list
 from softcombi_gui.insight.outliers import FEWEST_RESULTS
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job
 from softcombi_gui.wording import counted
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats
+from softcombi_gui.charts.axes import Ticks, nice_ticks
+from softcombi_gui.charts.labels import shortened
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.changing import levels
-from softcombi_gui.insight.charts import Line, Role, Ticks, round_ticks, shortened
 from softcombi_gui.insight.ingredients import along
 from softcombi_gui.wording import with_unit
 
@@ -21,21 +21,6 @@ def noise_warning(analysis: Analysis) -> list[str]:
     if analysis.findings.is_pattern:
         return []
     return [f"No pattern in {analysis.aim.name} stands out from noise yet, so take these plots as guesses."]
-
-
-def odds(chance: float) -> str:
-    """A model is never certain."""
-    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
-
-
-def downwards(count: int) -> Floats:
-    """The places of the names on a listing axis."""
-    return -np.arange(count, dtype=float)
-
-
-def whiskers(y: Floats, low: Floats, high: Floats, role: Role, label: str = "", width: float = 2) -> Line:
-    """A lying stroke for each interval."""
-    return Line.through(np.column_stack([low, high]), np.asarray(y)[:, None], role, label, width)
 
 
 def factor_label(space: Space, column: int) -> str:
@@ -57,6 +42,6 @@ def factor_ticks(space: Space, column: int, longest: int = 20) -> Ticks:
             decades = 10.0 ** np.arange(np.ceil(np.log10(values[0])), np.floor(np.log10(values[-1])) + 1)
             values = decades if len(decades) > 1 else values
         elif len(levels(space, column, 7)) > 5:
-            values = np.array([value for value, _ in round_ticks(values[0], values[-1], 4)])
+            values = np.array([value for value, _ in nice_ticks(values[0], values[-1], 4)])
         names = [number_text(round(value, 12)) for value in values]
     return list(zip(along(space, column, values).tolist(), names, strict=True))

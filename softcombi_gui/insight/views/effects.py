@@ -6,32 +6,16 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.charts.axes import Axis, category_positions, nice_ticks
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.marks import Band, Bars, Line, Mark, Points, error_bars
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import (
-    Axis,
-    Band,
-    Bars,
-    Chart,
-    Line,
-    Mark,
-    Points,
-    TitledTable,
-    View,
-    round_ticks,
-    short_list,
-)
 from softcombi_gui.insight.effects import effect
+from softcombi_gui.insight.formatting import short_list
 from softcombi_gui.insight.ingredients import along
 from softcombi_gui.insight.levers import Dial, Slot, levers_of
-from softcombi_gui.insight.views.common import (
-    MOST_BARS,
-    NO_MODEL,
-    downwards,
-    factor_label,
-    factor_ticks,
-    noise_warning,
-    whiskers,
-)
+from softcombi_gui.insight.views.common import MOST_BARS, NO_MODEL, factor_label, factor_ticks, noise_warning
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.wording import with_unit
 
@@ -86,13 +70,13 @@ def _summary(table: pd.DataFrame) -> str:
 
 
 def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    y = downwards(len(table))
+    y = category_positions(len(table))
     size = table["importance"].to_numpy()
     clear = (table["finding"] == "matters").to_numpy()
     marks: list[Mark] = [
         Bars(y[clear], 0 * y[clear], size[clear], "predicted", "Clear effect"),
         Bars(y[~clear], 0 * y[~clear], size[~clear], "faint", "Not proven"),
-        whiskers(y, table["low"].to_numpy(), table["high"].to_numpy(), "ink", width=1),
+        error_bars(y, table["low"].to_numpy(), table["high"].to_numpy(), "ink", width=1),
     ]
     x = Axis(
         with_unit(f"Change in {analysis.aim.name}", analysis.aim.unit),
@@ -100,7 +84,7 @@ def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
         1.04 * table["high"].to_numpy().max(initial=0) or 1,
     )
     caption = "The change from a factor's worst setting to its best, within its usual range, with its 90% interval."
-    return Chart("Importance", caption, x, Axis.listing(list(table["factor"]), 20), marks, table)
+    return Chart("Importance", caption, x, Axis.categorical(list(table["factor"]), 20), marks, table)
 
 
 def _curve(analysis: Analysis, dial: Dial, curve: pd.DataFrame, scale: Axis, reference: Floats) -> Chart:
@@ -132,12 +116,12 @@ def _curve(analysis: Analysis, dial: Dial, curve: pd.DataFrame, scale: Axis, ref
 def _options(analysis: Analysis, name: str, curve: pd.DataFrame, scale: Axis) -> Chart:
     ranked = curve.iloc[np.argsort(-analysis.aim.gain(curve["predicted"].to_numpy()), kind="stable")]
     shown = ranked.head(MOST_OPTIONS)
-    y = downwards(len(shown))
+    y = category_positions(len(shown))
     marks: list[Mark] = [
         Points(shown["average"].to_numpy(), y, "faint", AVERAGE, size=6, hollow=True),
-        whiskers(y, shown["low"].to_numpy(), shown["high"].to_numpy(), "predicted"),
+        error_bars(y, shown["low"].to_numpy(), shown["high"].to_numpy(), "predicted"),
         Points(shown["predicted"].to_numpy(), y, "predicted", BEST),
     ]
     title = name if len(shown) == len(curve) else f"{name}: best {len(shown)} of {len(curve)}"
-    x = replace(scale, ticks=round_ticks(scale.low, scale.high, 3))
-    return Chart(title, CAPTION, x, Axis.listing(list(shown["value"].fillna("none")), 18), marks, ranked)
+    x = replace(scale, ticks=nice_ticks(scale.low, scale.high, 3))
+    return Chart(title, CAPTION, x, Axis.categorical(list(shown["value"].fillna("none")), 18), marks, ranked)

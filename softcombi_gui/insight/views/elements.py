@@ -3,23 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.charts.axes import Axis, category_positions
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.colours import Role
+from softcombi_gui.charts.labels import shortened
+from softcombi_gui.charts.marks import Bars, Line, Mark, Points, error_bars
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import (
-    Axis,
-    Bars,
-    Chart,
-    Line,
-    Mark,
-    Points,
-    Role,
-    TitledTable,
-    View,
-    short_list,
-    shortened,
-)
-from softcombi_gui.insight.elements import amount_text, elements, pairs, untried
+from softcombi_gui.insight.elements import elements, pairs, untried
+from softcombi_gui.insight.formatting import amount_text, short_list
 from softcombi_gui.insight.ingredients import along
-from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, downwards, noise_warning, whiskers
+from softcombi_gui.insight.views.common import MOST_BARS, NO_RESULTS, noise_warning
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.wording import counted, with_unit
 
 TITLE = "Elements"
@@ -91,11 +85,11 @@ def _usual_amount(row: pd.Series) -> str:
 def _marked(names: pd.Series, findings: pd.Series, longest: int) -> Axis:
     """A finding shows as an arrow beside the name."""
     arrows = [{"helps": " ▲", "hurts": " ▼"}.get(text.partition(";")[0], "") for text in findings]
-    return Axis.listing([shortened(name, longest) + arrow for name, arrow in zip(names, arrows, strict=True)], 99)
+    return Axis.categorical([shortened(name, longest) + arrow for name, arrow in zip(names, arrows, strict=True)], 99)
 
 
 def _frequencies(table: pd.DataFrame, best: int) -> Chart:
-    y = downwards(len(table))
+    y = category_positions(len(table))
     zero = np.zeros(len(table))
     marks = [
         Bars(y + 0.19, zero, table["% of best"].to_numpy(), "measured", f"Best {best}", 0.38),
@@ -109,7 +103,7 @@ def _frequencies(table: pd.DataFrame, best: int) -> Chart:
 
 def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
     evidence = analysis.evidence
-    y = downwards(len(table))
+    y = category_positions(len(table))
     space = evidence.space
     columns = [evidence.design.columns[name] for name in table["element"]]
     marks: list[Mark] = []
@@ -117,7 +111,10 @@ def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
     for group, role, offset in groups:
         amounts = table[[f"{part} in {group}" for part in ("low", "median", "high")]].to_numpy()
         low, median, high = np.array([along(space, c, row) for c, row in zip(columns, amounts, strict=True)]).T
-        marks += [whiskers(y + offset, low, high, role, width=3), Points(median, y + offset, role, group.capitalize())]
+        marks += [
+            error_bars(y + offset, low, high, role, width=3),
+            Points(median, y + offset, role, group.capitalize()),
+        ]
     names = [
         f"{shortened(row.element, 16)}  {amount_text(median)} {row.unit}".strip()
         for row, median in zip(table.itertuples(), table["median in best"], strict=True)
@@ -126,11 +123,11 @@ def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
         "The median and the middle half of the amounts, where present. Each label gives the median among the best."
     )
     x = Axis("Within the allowed range", -0.12, 1.12, [(0, "least"), (0.5, "middle"), (1, "most")])
-    return Chart("In what amounts", caption, x, Axis.listing(names, 32), marks, table)
+    return Chart("In what amounts", caption, x, Axis.categorical(names, 32), marks, table)
 
 
 def _synergies(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    y = downwards(len(table))
+    y = category_positions(len(table))
     synergy = table["synergy"].to_numpy()
     kinds: list[tuple[str, Role, str]] = [
         ("go well together", "good", "Good"),
@@ -141,11 +138,11 @@ def _synergies(analysis: Analysis, table: pd.DataFrame) -> Chart:
     for finding, role, label in kinds:
         these = (table["finding"] == finding).to_numpy()
         marks.append(Bars(y[these], 0 * y[these], synergy[these], role, label))
-    names = Axis.listing(
+    names = Axis.categorical(
         [f"{shortened(row.first, 14)} + {shortened(row.second, 14)}" for row in table.itertuples()], 32
     )
     marks += [
-        whiskers(y, table["low"].to_numpy(), table["high"].to_numpy(), "ink", width=1),
+        error_bars(y, table["low"].to_numpy(), table["high"].to_numpy(), "ink", width=1),
         Line(np.zeros(2), np.array([names.low, names.high]), "faint", width=1),
     ]
     caption = "The gain from having both, beyond what each adds alone. The largest of many pairs are large by luck too."

@@ -6,16 +6,20 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Flags, Floats
+from softcombi_gui.charts.axes import Axis, nice_ticks
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.labels import shortened
+from softcombi_gui.charts.marks import Line, Mark, Points, Text
 from softcombi_gui.design.notation import number_text, recipe_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.insight import maps
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, Text, View, round_ticks, shortened
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.ingredients import along, distances, positions
 from softcombi_gui.insight.maps import Plane
 from softcombi_gui.insight.views.common import NO_MODEL, factor_label, factor_ticks, noise_warning
 from softcombi_gui.insight.views.raster import PIXELS, Scale, between_points, line_weights
+from softcombi_gui.insight.views.view import View
 from softcombi_gui.jobs import Job, Progress
 
 TITLE = "Maps"
@@ -129,7 +133,7 @@ def _triangle(evidence: Evidence, plane: Plane) -> Chart:
     caption += f" Each edge counts the component at the corner to which its numbers rise. {CAPTION}"
     title = f"Predicted {evidence.aim.label}: {' – '.join(names)}"
     axes = Axis("", -0.14, 1.26, []), Axis("", -0.11, HEIGHT + 0.1, [])
-    return Chart(title, caption, *axes, marks, plane.frame(evidence), square=True)
+    return Chart(title, caption, *axes, marks, plane.frame(evidence), equal_aspect=True)
 
 
 def _rulers(names: list[str], least: Floats, free: float) -> list[Mark]:
@@ -137,8 +141,8 @@ def _rulers(names: list[str], least: Floats, free: float) -> list[Mark]:
     beside = [((0.025, 0.01), 0), ((-0.025, 0.01), 1), ((0, -0.04), 0.5)]
     for turn, (name, (shift, across)) in enumerate(zip(names, beside, strict=True)):
         own, ahead, behind = np.roll(CORNERS, -turn, axis=0)
-        marks.append(Text(own[0], own[1] + (0.055 if own[1] else -0.06), name, strong=True))
-        for value, text in round_ticks(least[turn] + 0.1 * free, least[turn] + 0.9 * free, 4):
+        marks.append(Text(own[0], own[1] + (0.055 if own[1] else -0.06), name, bold=True))
+        for value, text in nice_ticks(least[turn] + 0.1 * free, least[turn] + 0.9 * free, 4):
             share = (value - least[turn]) / free
             x, y = (share * own + (1 - share) * np.array([behind, ahead])).T
             marks += [Line(x, y, "faint", width=1, opacity=0.45), Text(x[0] + shift[0], y[0] + shift[1], text, across)]

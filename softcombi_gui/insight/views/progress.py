@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.charts.axes import Axis
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.marks import Line, Mark, Points
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, TitledTable, View, round_ticks
 from softcombi_gui.insight.progress import generations, progress
+from softcombi_gui.insight.views.by_generation import by_generation_chart
 from softcombi_gui.insight.views.common import NO_RESULTS
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.wording import counted
 
 TITLE = "Progress"
@@ -22,7 +26,7 @@ def progress_view(analysis: Analysis) -> View:
         return View(TITLE, [NO_RESULTS])
     results = progress(evidence)
     foreseen = results[results["predicted"].notna()]
-    charts = [_by_generation(results, aim), *([_parity(foreseen, aim)] if len(foreseen) else [])]
+    charts = [by_generation_chart(results, aim), *([_parity(foreseen, aim)] if len(foreseen) else [])]
     tables = [
         TitledTable(
             "Generations",
@@ -57,30 +61,6 @@ def _foresight(foreseen: pd.DataFrame) -> list[str]:
     return [f"{text}, so the model has been too sure of itself." if too_sure else f"{text}."]
 
 
-def _by_generation(results: pd.DataFrame, aim: Aim) -> Chart:
-    each = results.groupby("generation")["id"]
-    numbers = results["generation"].to_numpy()
-    values = results["measured"].to_numpy()
-    x = numbers + 0.7 * ((each.cumcount() + 0.5) / each.transform("size") - 0.5).to_numpy()
-    useful = results["meets limits"].to_numpy() if "meets limits" in results else np.ones(len(x), bool)
-    rows = results.index.to_numpy()
-    size = 7 if len(x) < 500 else 4
-    best = results["best so far"].to_numpy()
-    steps = np.flatnonzero(~np.isnan(best) & (best != np.r_[np.nan, best[:-1]]))
-    marks: list[Mark] = [
-        Points(x[~useful], values[~useful], "faint", "Misses a limit", rows[~useful], size, hollow=True),
-        Points(x[useful], values[useful], "measured", "Measured", rows[useful], size),
-        Line(np.repeat(np.r_[x[steps], numbers[-1] + 0.45], 2)[1:-1], np.repeat(best[steps], 2), "good", "Best so far"),
-    ]
-    target = [] if aim.objective.goal != "target" else [float(aim.objective.value or 0)]
-    ends = np.array([numbers[0] - 0.5, numbers[-1] + 0.5])
-    marks += [Line(ends, np.full(2, value), "ink", "Target", 1, dashed=True) for value in target]
-    ticks = [(at, text if at else "Earlier") for at, text in round_ticks(ends[0], ends[1], 10) if at % 1 == 0]
-    caption = f"Every result, in run order within its generation; {aim.direction}."
-    axes = Axis("Generation", ends[0], ends[1], ticks), Axis.around(aim.label, values, target)
-    return Chart("Results by generation", caption, *axes, marks, results, wide=True)
-
-
 def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
     x, y, low, high = (foreseen[name].to_numpy() for name in ("predicted", "measured", "low", "high"))
     span = Axis.around("", x, y)
@@ -89,7 +69,7 @@ def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
     held = (low <= y) & (y <= high)
     rows = foreseen.index.to_numpy()
     marks: list[Mark] = [
-        Line.through(np.column_stack([low, high])[shown], y[shown, None], "predicted", "90% interval", 1, 0.3),
+        Line.from_rows(np.column_stack([low, high])[shown], y[shown, None], "predicted", "90% interval", 1, 0.3),
         Line(ends, ends, "faint", width=1, dashed=True),
         Points(x[held], y[held], "measured", "Within", rows[held], 6),
         Points(x[~held], y[~held], "measured", "Outside", rows[~held], 6, hollow=True),

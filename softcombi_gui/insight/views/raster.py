@@ -7,8 +7,11 @@ from scipy.interpolate import LinearNDInterpolator
 from scipy.spatial import KDTree
 
 from softcombi_gui.arrays import Floats, Ints
-from softcombi_gui.insight.aims import Aim, rounded
-from softcombi_gui.insight.charts import Mark, Picture, Points, Text, round_ticks, shades
+from softcombi_gui.charts.axes import nice_ticks
+from softcombi_gui.charts.colours import viridis
+from softcombi_gui.charts.marks import Image, Mark, Points, Text
+from softcombi_gui.insight.aims import Aim
+from softcombi_gui.insight.formatting import significant_text
 
 PIXELS = 360
 BANDS = 12
@@ -31,17 +34,17 @@ class Scale:
     @property
     def palette(self) -> np.ndarray:
         gains = self.aim.gain(np.linspace(self.low, self.high, BANDS))
-        return shades((gains - gains.min()) / (np.ptp(gains) or 1))
+        return viridis((gains - gains.min()) / (np.ptp(gains) or 1))
 
     def picture(
         self, values: Floats, support: Floats, left: float, bottom: float, width: float, height: float
-    ) -> Picture:
+    ) -> Image:
         """Blank where a value is NaN, and faded where it has little support."""
         strength = np.round((FAINTEST + (1 - FAINTEST) * np.nan_to_num(support)) * 40)[..., None] / 40
         # Fading to one grey, not to the background: on a dark page, faint would look like poor.
         colours = strength * self.palette[self.bands(values)] + (1 - strength) * FOG
         pixels = np.dstack([colours, 255 * ~np.isnan(values)]).astype(np.uint8)
-        return Picture(pixels, left, bottom, width, height)
+        return Image(pixels, left, bottom, width, height)
 
     def points(self, x: Floats, y: Floats, values: Floats, rows: Ints) -> list[Mark]:
         """Measurements in the same colours. Where several fall on one spot, the best is on top."""
@@ -55,7 +58,7 @@ class Scale:
 
     def key(self, left: float, bottom: float, height: float) -> list[Mark]:
         values = np.linspace(self.low, self.high, BANDS * 10)[:, None]
-        ticks = round_ticks(self.low, self.high, 4) if self.high > self.low else [(self.low, rounded(self.low))]
+        ticks = nice_ticks(self.low, self.high, 4) if self.high > self.low else [(self.low, significant_text(self.low))]
         return [
             self.picture(values, np.ones_like(values), left, bottom, 0.035, height),
             *(

@@ -7,26 +7,19 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.charts.axes import Axis
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.labels import shortened
+from softcombi_gui.charts.marks import Line, Mark, Points, SelectableLines, Text
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.objectives import on_front
 from softcombi_gui.design.tree import Choice
-from softcombi_gui.insight.aims import Aim, rounded
+from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.charts import (
-    Axis,
-    Chart,
-    Line,
-    Mark,
-    Points,
-    Strands,
-    Text,
-    TitledTable,
-    View,
-    short_list,
-    shortened,
-)
+from softcombi_gui.insight.formatting import short_list, significant_text
 from softcombi_gui.insight.tradeoffs import rival_aims, trade_offs
 from softcombi_gui.insight.views.common import NO_RESULTS
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.wording import counted
 
 TITLE = "Trade-offs"
@@ -118,16 +111,16 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
             axes[factor.name] = values, values, *_ends(values, values, number_text)
     for aim in aims:
         values = aim.measured(evidence.history)[rows]
-        axes[aim.name] = values, values, *_ends(values, values, rounded)
+        axes[aim.name] = values, values, *_ends(values, values, significant_text)
     y = np.column_stack([_stretched(places) for _, places, _, _ in axes.values()])
     x = np.arange(len(axes), dtype=float)
     best = np.isin(rows, evidence.rows_of(evidence.best[: MOST_STRANDS // 3]))
     others = y[~best][:: max(1, -(-(~best).sum() // MOST_STRANDS))]
     marks: list[Mark] = [
-        Line.through(x, others, "faint", "Others", 1, 0.3),
-        Line.through(x, y[best][:MOST_STRANDS], "measured", "Best", 1, 0.8),
-        Line.through(x[:, None], [0, 1], "ink", width=1, opacity=0.6),
-        Strands(y, rows),
+        Line.from_rows(x, others, "faint", "Others", 1, 0.3),
+        Line.from_rows(x, y[best][:MOST_STRANDS], "measured", "Best", 1, 0.8),
+        Line.from_rows(x[:, None], [0, 1], "ink", width=1, opacity=0.6),
+        SelectableLines(y, rows),
         *(
             Text(at, y, text)
             for at, axis in zip(x, axes.values(), strict=True)

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.insight.charts import Axis, Band, Chart, Line, Mark, Points
+from softcombi_gui.charts.axes import Axis
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.marks import Band, Line, Mark, Points
 from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.whatif import Trial

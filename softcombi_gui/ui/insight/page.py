@@ -13,7 +13,7 @@ from softcombi_gui.arrays import Ints
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.jobs import Job
-from softcombi_gui.ui.insight.chart import ChartPlot
+from softcombi_gui.ui.insight.selectable_plot import SelectablePlot
 from softcombi_gui.ui.kit.notices import Notices
 from softcombi_gui.ui.kit.widgets import GAP, Empty, column
 from softcombi_gui.ui.runtime.session import Session
@@ -35,7 +35,7 @@ class TopicPage(QWidget):
         self.notices = Notices()
         self.aim: str | None = None
         self.history: History | None = None  # that which is shown
-        self.plots: list[ChartPlot] = []
+        self.plots: list[SelectablePlot] = []
         self.waiting = Empty("timer-sand", "Working it out…")
         self.body = QStackedWidget()
         self.body.addWidget(self.waiting)
@@ -78,8 +78,8 @@ class TopicPage(QWidget):
     def busy(self) -> bool:
         return self.body.cursor().shape() == Qt.CursorShape.BusyCursor
 
-    def add_plot(self) -> ChartPlot:
-        self.plots.append(ChartPlot())
+    def add_plot(self) -> SelectablePlot:
+        self.plots.append(SelectablePlot())
         self.plots[-1].picked.connect(self._pick)
         return self.plots[-1]
 

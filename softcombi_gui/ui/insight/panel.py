@@ -8,8 +8,8 @@ from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from softcombi_gui.campaign.reporting import reporting
+from softcombi_gui.charts.labels import shortened
 from softcombi_gui.insight.aims import aims_of
-from softcombi_gui.insight.charts import shortened
 from softcombi_gui.ui.insight import topics
 from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.insight.pdf import printing

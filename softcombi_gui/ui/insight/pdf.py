@@ -9,9 +9,9 @@ from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, 
 from PySide6.QtSvg import QSvgRenderer
 
 from softcombi_gui.campaign.reporting import compiling
-from softcombi_gui.insight.charts import Chart
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.svg import chart_svg
 from softcombi_gui.insight.report.pages import laid_out, paper_html
-from softcombi_gui.insight.report.svg import chart_svg
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.sheets.formats.files import replace_file
 

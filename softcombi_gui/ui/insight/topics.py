@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
+from softcombi_gui.charts.chart import Chart
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Chart, View
 from softcombi_gui.insight.levers import levers_of
 from softcombi_gui.insight.maps import mixtures
 from softcombi_gui.insight.outlook import CANDIDATES, Outlook
@@ -20,6 +20,7 @@ from softcombi_gui.insight.views.elements import elements_view
 from softcombi_gui.insight.views.maps import maps_view, usual_factors
 from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
+from softcombi_gui.insight.views.view import View
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.page import Maker
 from softcombi_gui.ui.insight.pickers import Pickers

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QSplitter, QTabWidget
 
-from softcombi_gui.insight.charts import Chart, TitledTable, View
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.kit.tables import FrameView
 from softcombi_gui.ui.kit.widgets import GAP, Part, column, holding, label, row, tool_button, tooltip
@@ -104,7 +105,7 @@ class ViewPage(TopicPage):
         top, left, height, share = self.cell(place, chart)
         self.grid.addWidget(plot, top, left, height, 1)
         self.grid.setColumnStretch(left, share)
-        plot.set_chart(chart, self.history)
+        plot.show_experiments(chart, self.history)
         plot.show()
 
     def _set_table(self, place: int, table: TitledTable) -> None:

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.insight.aims import rounded
+from softcombi_gui.charts.chart import Chart
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.changing import legalised
-from softcombi_gui.insight.charts import Chart
 from softcombi_gui.insight.forecast import Forecast
-from softcombi_gui.insight.views.common import NO_MODEL, odds
+from softcombi_gui.insight.formatting import probability_text, significant_text
+from softcombi_gui.insight.views.common import NO_MODEL
 from softcombi_gui.insight.views.whatif import standing_chart
 from softcombi_gui.insight.whatif import Trial, slid, trial
 from softcombi_gui.jobs import Job
@@ -128,18 +128,18 @@ class WhatIfPage(TopicPage):
         if self._next is None:
             self.sliders.show_recipe(shown.recipe)
         lines = [
-            f"{name}: {rounded(value[0])} {history.design.unit_of(name)}".strip()
-            + f"  ({rounded(low[0])} to {rounded(high[0])})"
+            f"{name}: {significant_text(value[0])} {history.design.unit_of(name)}".strip()
+            + f"  ({significant_text(low[0])} to {significant_text(high[0])})"
             for name, (value, low, high) in shown.predictions.items()
         ]
         if lines and history.design.limits:
-            lines.append(f"Chance of meeting the limits: {odds(shown.chance_of_limits)}")
+            lines.append(f"Chance of meeting the limits: {probability_text(shown.chance_of_limits)}")
         self.recipe.setText(shown.text)
         self.reason.setText(f"The recipe of {shown.known_as}" if shown.known_as else shown.reason)
         self.prediction.setText("\n".join(["Predicted, with 90% intervals:", *lines]) if lines else NO_MODEL)
         self.send.setText("Repeat it in the next generation" if shown.known_as else "Send to the next generation")
         if chart:
-            self.plots[0].set_chart(chart, history)
+            self.plots[0].show_experiments(chart, history)
         self.plots[0].setVisible(chart is not None)
         self.body.setCurrentWidget(self.content)
         self.show_selection()

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.charts.marks import band_outline
 from softcombi_gui.jobs import Progress
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.ui.kit import theme
-from softcombi_gui.ui.kit.plots import Plot, outline
+from softcombi_gui.ui.kit.plots import Plot
 
 FRAME_MS = 40
 MOST_POINTS = 300
@@ -73,7 +74,7 @@ class FitnessPlot(StepPlot):
         high = mean + spread
         # The band stops at the best, which no member passes, whichever way is better.
         band = (low, np.minimum(high, best)) if (best >= mean).all() else (np.maximum(low, best), high)
-        curves["spread"].setData(*outline(x, *band))
+        curves["spread"].setData(*band_outline(x, *band))
         curves["best"].setData(x, best)
         curves["mean"].setData(x, mean)
 

@@ -1,7 +1,7 @@
 """A plot in the window's colours, which can be saved as a picture and copied as numbers."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
@@ -9,10 +9,10 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
 
 from softcombi_gui.ui.kit import dialogs, theme
+from softcombi_gui.ui.kit.chart_items import band_item, line_item, points_item
 from softcombi_gui.ui.kit.pictures import save_plot, thicken
 from softcombi_gui.ui.kit.tables import copy_rows
 from softcombi_gui.ui.kit.widgets import column, label, row, tool_button, tooltip
@@ -21,10 +21,11 @@ pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
 
 class Plot(QFrame):
-    """A card with a title and a menu. `item` is pyqtgraph's PlotItem, for whatever the methods here cannot draw.
+    """A card with a title, a menu and pyqtgraph's PlotItem, `item`.
 
-    A series with a `name` is listed in the legend. All are remembered for "Copy data", unless `set_data` says what
-    to copy. Colours from `theme.SERIES` and `theme.GREY` suit both themes.
+    To show a finished chart, use `ChartPlot`. `line`, `points` and `band` here add one series each, and return its
+    item, which a live plot goes on updating. A series with a `name` is listed in the legend. "Copy data" gives all
+    the series, unless `set_data` says what to copy. Colours from `theme.SERIES` and `theme.GREY` suit both themes.
     """
 
     def __init__(self, title: str = "", x: str = "", y: str = "", tip: str = "") -> None:
@@ -46,11 +47,7 @@ class Plot(QFrame):
         self._series: list[tuple[str, Any]] = []
         self._data: Mapping[str, Any] | None = None
         self._labels = "", ""
-        self.menu = QMenu(self)
-        self.menu.addAction("Save as PNG…", lambda: self._ask_to_save("PNG picture (*.png)", ".png"))
-        self.menu.addAction("Save as SVG…", lambda: self._ask_to_save("SVG drawing (*.svg)", ".svg"))
-        self.menu.addAction("Copy data", self.copy_data)
-        self.menu.addAction("Reset zoom", self.item.enableAutoRange)
+        self.menu = self._build_menu()
         more = tool_button("dots-horizontal", "Save this plot, or copy its data")
         more.setMenu(self.menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -63,9 +60,9 @@ class Plot(QFrame):
             self.item.getAxis(side).enableAutoSIPrefix(False)
             self.item.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=4)
             self.item.getAxis(side).setTickDensity(0.8)
-        self._dress()
+        self._apply_theme()
         self.set_labels(x, y)
-        theme.changed.connect(self._dress)
+        theme.changed.connect(self._apply_theme)
 
     def set_title(self, title: str, tip: str = "") -> None:
         self.title.setText(title)
@@ -76,10 +73,6 @@ class Plot(QFrame):
         for side, text in (("bottom", x), ("left", y)):
             self.item.setLabel(side, html.escape(text), color=theme.colours().muted)
             self.item.showLabel(side, bool(text))
-
-    def set_categories(self, side: str, names: Sequence[str] | None) -> None:
-        """Name the positions 0, 1, … of the "bottom" or "left" axis; None brings its numbers back."""
-        self.item.getAxis(side).setTicks(None if names is None else [list(enumerate(names))])
 
     def count_along(self, side: str = "bottom") -> None:
         """Mark only whole numbers on an axis, as for generations."""
@@ -100,76 +93,64 @@ class Plot(QFrame):
     def line(
         self, x: ArrayLike, y: ArrayLike, name: str = "", colour: str = theme.MEASURED, dashed: bool = False
     ) -> pg.PlotCurveItem:
-        pen = pg.mkPen(colour, width=2, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-        curve = pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=pen, connect="finite")
-        return self.add(curve, name)
+        return self.add(line_item(x, y, colour, dashed=dashed), name)
 
     def points(
-        self, x: ArrayLike, y: ArrayLike, name: str = "", colour: str = theme.MEASURED, size: int = 8, **style: Any
+        self, x: ArrayLike, y: ArrayLike, name: str = "", colour: str = theme.MEASURED, size: int = 8
     ) -> pg.ScatterPlotItem:
-        style = {"pen": None, "brush": faded(colour, 0.8), "size": size} | style
-        return self.add(pg.ScatterPlotItem(np.asarray(x, float), np.asarray(y, float), **style), name)
-
-    def bars(
-        self, at: ArrayLike, lengths: ArrayLike, name: str = "", colour: str = theme.MEASURED, **shape: Any
-    ) -> pg.BarGraphItem:
-        shape = {"x": np.asarray(at, float), "height": np.asarray(lengths, float), "width": 0.7} | shape
-        return self.add(pg.BarGraphItem(pen=pg.mkPen(None), brush=colour, **shape), name)
-
-    def intervals(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = theme.PREDICTED) -> Any:
-        """A vertical stroke from each low to each high."""
-        ends = np.column_stack([low, high]).astype(float).ravel()
-        pen = pg.mkPen(faded(colour, 0.6), width=1.2)
-        return self.add(pg.PlotCurveItem(np.repeat(np.asarray(x, float), 2), ends, pen=pen, connect="pairs"))
+        return self.add(points_item(x, y, colour, size), name)
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = theme.PREDICTED) -> pg.PlotCurveItem:
-        """A shaded range. To move it, `setData(*outline(x, low, high))`."""
-        fill = {"pen": None, "fillLevel": "enclosed", "brush": faded(colour, 0.14)}
-        return self.add(pg.PlotCurveItem(*outline(x, low, high), **fill))
+        """A shaded range. To move it, `setData(*band_outline(x, low, high))`."""
+        return self.add(band_item(x, low, high, colour, opacity=0.14))
 
-    def add(self, series: Any, name: str = "") -> Any:
+    def add(self, series: Any, name: str = "", ignore_bounds: bool = False) -> Any:
+        """Add any pyqtgraph item, and return it. With `ignore_bounds` the axes do not stretch to hold it."""
         thicken(series, self.devicePixelRatioF())
-        self.item.addItem(series)
+        self.item.addItem(series, ignoreBounds=ignore_bounds)
         self._series.append((name, series))
         if name:
             self.legend.addItem(series, html.escape(name))
         return series
 
     def copy_data(self) -> None:
-        columns = [(str(name), list(values)) for name, values in self._data.items()] if self._data is not None else []
-        for name, series in self._series if self._data is None else ():
-            for axis, values in zip(self._labels, series.getData() if hasattr(series, "getData") else (), strict=False):
-                columns.append((": ".join(filter(None, (name, axis))), list(() if values is None else values)))
-        copy_rows(zip_longest(*([name, *values] for name, values in columns)))
+        columns = self._series_columns() if self._data is None else self._data.items()
+        copy_rows(zip_longest(*([str(header), *values] for header, values in columns)))
+
+    def _series_columns(self) -> Iterator[tuple[str, Any]]:
+        """A header and values for the x and for the y of each series."""
+        for name, series in self._series:
+            if hasattr(series, "getData"):
+                for axis_label, values in zip(self._labels, series.getData(), strict=True):
+                    header = ": ".join(filter(None, (name, axis_label)))
+                    yield header, () if values is None else values
+
+    def _build_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("Save as PNG…", lambda: self._ask_to_save("PNG picture (*.png)", ".png"))
+        menu.addAction("Save as SVG…", lambda: self._ask_to_save("SVG drawing (*.svg)", ".svg"))
+        menu.addAction("Copy data", self.copy_data)
+        menu.addAction("Reset zoom", self.item.enableAutoRange)
+        return menu
 
     def _ask_to_save(self, kind: str, ending: str) -> None:
         if path := dialogs.save_path(self, "Save the plot", (self.title.text() or "Plot") + ending, kind):
             save_plot(self.view, self.title, path)
 
-    def _dress(self) -> None:
+    def _apply_theme(self) -> None:
         colours = theme.colours()
         self.view.setBackground(colours.surface)
         for side in ("left", "bottom", "right", "top"):
             self.item.getAxis(side).setPen(colours.border)
             self.item.getAxis(side).setTextPen(colours.muted)
         self.legend.setLabelTextColor(colours.muted)
-        for _, words in self.legend.items:
-            words.setText(words.text)
+        for _, entry in self.legend.items:
+            entry.setText(entry.text)  # only this makes it take the new colour
         self.set_labels(*self._labels)
 
 
 def _whole_spacing(low: float, high: float, pixels: float) -> int:
+    """The smallest step of 1, 2 or 5 times a power of ten, and at least 1, that keeps ticks 45 pixels apart."""
     least = abs(high - low) * 45 / max(pixels, 1)
     decade: int = 10 ** int(np.log10(max(least, 1)))
     return next(step * decade for step in (1, 2, 5, 10) if step * decade >= least)
-
-
-def faded(colour: str, opacity: float) -> QColor:
-    made = QColor(colour)
-    made.setAlphaF(opacity)
-    return made
-
-
-def outline(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    along = np.asarray(x, float)
-    return np.r_[along, along[::-1]], np.r_[np.asarray(low, float), np.asarray(high, float)[::-1]]

@@ -10,6 +10,7 @@ from softcombi_gui.jobs import Progress
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.studies.catalogue import STUDIES, Study
 from softcombi_gui.ui.kit import dialogs
+from softcombi_gui.ui.kit.chart_plot import ChartPlot
 from softcombi_gui.ui.kit.forms import Form
 from softcombi_gui.ui.kit.live import ACROSS, FitnessPlot, LiveSearch
 from softcombi_gui.ui.kit.notices import Notices
@@ -17,15 +18,16 @@ from softcombi_gui.ui.kit.tables import FrameView
 from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, page, row
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.runtime.tasks import Task
-from softcombi_gui.ui.studies.picture import PicturePlot
 
 if TYPE_CHECKING:
-    from softcombi_gui.studies.findings import Findings
+    from softcombi_gui.studies.result import StudyResult
 
 _PURPOSE = "The engine that designs catalysts, at work on four other problems. No campaign is touched."
 
 
 class StudiesPage(QWidget):
+    """A tab for each study: its settings, its search as it runs, then its figures and its chart."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -42,19 +44,22 @@ class StudiesPage(QWidget):
         self.run_button = button("Run", self.run, "play", "primary")
         self.stop_button = button("Stop", self.stop, "stop")
         self.fitness = FitnessPlot()
-        self.picture = PicturePlot()
+        self.plot = ChartPlot(legend_columns=2)
         self.figures = FrameView()
         self.search = LiveSearch(self, self.fitness)
         self.empty = Empty("shape-outline", "Not run yet", "Press Run. It takes a few seconds, on made-up data.")
         self.data_button = button("Use MovieLens 100k…", self.choose_data, "folder-open-outline", "link")
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._reset)
+        self._reset()
+
+    def _lay_out(self) -> None:
         settings = card(self.summary, self.forms, self.data_button, STRETCH, margin=12)
         settings.setFixedWidth(300)
         upper = holding(row(settings, (self.fitness, 1), (self.empty, 1)))
-        body = row((column((upper, 4), (self.figures, 3)), 4), (self.picture, 3))
+        body = row((column((upper, 4), (self.figures, 3)), 4), (self.plot, 3))
         actions = self.stop_button, self.run_button
         self.setLayout(page("Case studies", _PURPOSE, self.tabs, self.notices, (body, 1), actions=actions))
-        self.tabs.currentChanged.connect(self._turn)
-        self._turn()
 
     @property
     def study(self) -> Study:
@@ -69,23 +74,24 @@ class StudiesPage(QWidget):
             self.form.editors["data"].setText(str(path.parent))
 
     def run(self) -> None:
-        self._turn()
+        self._reset()
         try:
             work = partial(self.study.running, self.form.value().model_dump())
         except SoftCombiError as error:
             self.notices.failure(error)
             return
-        self._task = self._session.run(work, self._conclude, self._watch, self.notices.failure)
-        self._task.ended.connect(self._show_state)
+        self._task = self._session.run(work, self._show_result, self._on_progress, self.notices.failure)
+        self._task.ended.connect(self._update_buttons)
         self.empty.hide()
         self.fitness.show()
-        self._show_state()
+        self._update_buttons()
 
     def stop(self) -> None:
         if self._task and self._task.active:
             self._task.cancel()
 
-    def _turn(self) -> None:
+    def _reset(self) -> None:
+        """Stop any run, and show the present tab's study as not yet run."""
         self.stop()
         self.forms.setCurrentIndex(self.tabs.currentIndex())
         self.summary.setText(self.study.summary)
@@ -95,26 +101,27 @@ class StudiesPage(QWidget):
         self.fitness.set_labels(ACROSS, "")
         self.data_button.setVisible("data" in self.form.editors)
         self.notices.clear()
-        for result in (self.fitness, self.figures, self.picture):
-            result.hide()
+        for output in (self.fitness, self.figures, self.plot):
+            output.hide()
         self.empty.show()
-        self._show_state()
+        self._update_buttons()
 
-    def _show_state(self) -> None:
+    def _update_buttons(self) -> None:
         busy = bool(self._task and self._task.active)
         self.stop_button.setVisible(busy)
         self.run_button.setVisible(not busy)
 
-    def _watch(self, progress: Progress) -> None:
+    def _on_progress(self, progress: Progress) -> None:
+        """A study may run several searches in turn. Each starts the live plot afresh."""
         if isinstance(progress.detail, SearchStep) and progress.stage != self._stage:
             self._stage = progress.stage
             self.search.clear()
             self.fitness.set_title(progress.stage)
         self.search.watch(progress)
 
-    def _conclude(self, findings: "Findings") -> None:
-        self.notices.info("findings", " ".join([findings.headline, *findings.remarks]))
-        self.figures.set_frame(findings.figures)
-        self.picture.draw(findings.picture)
+    def _show_result(self, result: "StudyResult") -> None:
+        self.notices.info("findings", " ".join([result.headline, *result.remarks]))
+        self.figures.set_frame(result.figures)
+        self.plot.set_chart(result.chart)
         self.figures.show()
-        self.picture.show()
+        self.plot.show()

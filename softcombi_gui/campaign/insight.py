@@ -16,6 +16,6 @@ def insight_of(campaign: "Campaign") -> Insight:
     history = campaign.history()
     spec = campaign.model
     known = _latest.get(campaign)
-    if known is None or known.history is not history or known.learning.spec != spec:
+    if known is None or known.history is not history or known.model.spec != spec:
         known = _latest[campaign] = Insight(history, spec, campaign.seed % 2**31)
     return known

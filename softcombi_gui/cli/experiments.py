@@ -59,7 +59,7 @@ def restore(campaign: CampaignPath, ids: Ids, name: CampaignName = None) -> None
 
 def outliers(campaign: CampaignPath, name: CampaignName = None) -> None:
     """List the results that the others make hard to believe."""
-    doubts = run(open_campaign(campaign, name).insight().doubting())
+    doubts = run(open_campaign(campaign, name).insight().finding_outliers())
     for experiment, hint in zip(doubts["id"], doubts["hint"], strict=True):
         say(f"{experiment}: {hint}")
     say("No result stands out." if doubts.empty else "Correct, replicate or exclude them as you see fit.")

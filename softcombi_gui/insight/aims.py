@@ -1,4 +1,4 @@
-"""The quantities that an analysis can be about, each with its idea of better."""
+"""The quantities that an analysis can be about, each with the direction in which it is better."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -26,7 +26,7 @@ class Aim:
 
     @property
     def outcome(self) -> str | None:
-        """What the surrogate calls it."""
+        """Its name among the surrogate's outcomes; None for the overall score."""
         return self.name if self.zero is None else None
 
     @property
@@ -40,9 +40,11 @@ class Aim:
         return "higher is better" if self.objective.goal == "maximize" else "lower is better"
 
     def gain(self, values: Floats) -> Floats:
+        """The values turned so that higher is better."""
         return gain(self.objective, values)
 
     def from_model(self, values: Floats) -> Floats:
+        """The surrogate's values in this aim's units. Only the overall score is rescaled."""
         return values if self.zero is None else 100 * (values - self.zero)
 
     def measured(self, history: History) -> Floats:
@@ -54,7 +56,7 @@ class Aim:
         return f"{significant_text(value, digits)} {self.unit}".strip()
 
 
-def objective_criteria(design: Design) -> list[Aim]:
+def objective_aims(design: Design) -> list[Aim]:
     """One for each of the design's objectives."""
     objectives = zip(design.objective_names, design.objectives, strict=True)
     return [Aim(name, design.unit_of(name), objective) for name, objective in objectives]
@@ -63,7 +65,7 @@ def objective_criteria(design: Design) -> list[Aim]:
 def aims_of(history: History) -> dict[str, Aim]:
     """By name, the main one first."""
     design = history.design
-    aims = objective_criteria(design)
+    aims = objective_aims(design)
     if len(aims) > 1:
         # 0 is the worst measured on every objective at once, and 100 the best.
         worst = np.nan_to_num(np.fmin.reduce(history.gains, initial=np.inf), posinf=0)

@@ -12,11 +12,11 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.typed import column_of, id_list
 from softcombi_gui.insight import effects, elements, maps, progress
+from softcombi_gui.insight.adjustable import adjustables_of
 from softcombi_gui.insight.aims import aims_of
-from softcombi_gui.insight.analysis import Analysis, Learning
+from softcombi_gui.insight.analysis import Analysis, SharedModel
 from softcombi_gui.insight.best import described
 from softcombi_gui.insight.forecast import Forecast
-from softcombi_gui.insight.levers import levers_of
 from softcombi_gui.insight.outliers import outlier_hints
 from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
 from softcombi_gui.insight.reasons import recorded_reasons
@@ -36,17 +36,17 @@ class Insight:
     def __init__(self, history: History, spec: ModelSpec | None = None, seed: int = 0) -> None:
         self.history = history
         self.space = compile_design(history.design)
-        self.learning = Learning(history, spec or ModelSpec(), seed)
+        self.model = SharedModel(history, spec or ModelSpec(), seed)
         self.aims = aims_of(history)
         self._analyses: dict[str, Analysis] = {}
 
     def progress(self, of: str | None = None) -> pd.DataFrame:
         """Every result by generation, with the best so far and what had been predicted."""
-        return progress.progress(self.analysis(of).evidence).reset_index(drop=True)
+        return progress.progress(self.analysis(of).observations).reset_index(drop=True)
 
     def generations(self, of: str | None = None) -> pd.DataFrame:
         """Each generation's counts, best and median, and the percentage of its results within their intervals."""
-        return progress.generations(self.analysis(of).evidence)
+        return progress.generations(self.analysis(of).observations)
 
     def best(self, count: int = 20, of: str | None = None) -> pd.DataFrame:
         """The best catalysts, ranked by the cautious end of the interval for their true value."""
@@ -55,21 +55,21 @@ class Insight:
     def best_recipe(self, of: str | None = None) -> pd.DataFrame:
         """One row: the legal recipe of which the model expects most. It has an id if it has been proposed."""
         forecast = self._forecast(of)
-        return described(forecast, drain(self.analysis(of).favourite(forecast))[None])
+        return described(forecast, drain(self.analysis(of).predicted_best(forecast))[None])
 
     def elements(self, of: str | None = None) -> pd.DataFrame:
         """How often each element and option occurs among the best and among all, and in what amounts."""
         analysis = self.analysis(of)
-        return elements.elements(analysis.evidence, analysis.findings).reset_index(drop=True)
+        return elements.elements(analysis.observations, analysis.findings).reset_index(drop=True)
 
     def pairs(self, of: str | None = None) -> pd.DataFrame:
         """The pairs that do most better, or worse, than their parts explain."""
         analysis = self.analysis(of)
-        return elements.pairs(analysis.evidence, analysis.findings)
+        return elements.pairs(analysis.observations, analysis.findings)
 
     def untried(self) -> pd.DataFrame:
         """The elements, options, ranges and promising pairs that have hardly been tried."""
-        return elements.untried(self.analysis().evidence)
+        return elements.untried(self.analysis().observations)
 
     def importance(self, of: str | None = None) -> pd.DataFrame:
         """How much each factor changes the result, from its worst setting to its best."""
@@ -77,10 +77,10 @@ class Insight:
 
     def effect(self, factor: str, of: str | None = None) -> pd.DataFrame:
         """The prediction as one factor of the best recipe changes, and the others give way as the design demands."""
-        levers = levers_of(self.space)
-        if factor not in levers:
-            raise SoftCombiError(f"The design has no factor '{factor}'.", suggest(str(factor), levers))
-        return effects.effect(self._forecast(of), self._reference(of), levers[factor])
+        adjustables = adjustables_of(self.space)
+        if factor not in adjustables:
+            raise SoftCombiError(f"The design has no factor '{factor}'.", suggest(str(factor), adjustables))
+        return effects.effect(self._forecast(of), self._reference(of), adjustables[factor])
 
     def ternary(self, first: str, second: str, third: str, of: str | None = None) -> pd.DataFrame:
         """Predictions for the legal mixtures of three components, with the rest as in the best recipe."""
@@ -88,12 +88,12 @@ class Insight:
         if not any(set(columns) <= set(mixture) for mixture in maps.mixtures(self.space)):
             cause = f"'{first}', '{second}' and '{third}' are not all elements of one compound."
             raise SoftCombiError(cause, "Choose three that are, or use `contour` for two conditions.")
-        return maps.ternary(self._forecast(of), self._reference(of), columns).frame(self.analysis(of).evidence)
+        return maps.ternary(self._forecast(of), self._reference(of), columns).frame(self.analysis(of).observations)
 
     def contour(self, first: str, second: str, of: str | None = None) -> pd.DataFrame:
         """Predictions for the legal settings of two factors, with the rest as in the best recipe."""
         plane = maps.contour(self._forecast(of), self._reference(of), self._columns([first, second]))
-        return plane.frame(self.analysis(of).evidence)
+        return plane.frame(self.analysis(of).observations)
 
     def what_if(self, changes: Mapping[str, Any], start: str | None = None) -> pd.DataFrame:
         """One row: the best recipe, or that of the experiment `start`, so changed and kept legal, as predicted."""
@@ -104,14 +104,14 @@ class Insight:
 
     def pareto(self) -> pd.DataFrame:
         """The experiments by all the objectives, or by all the responses under one objective; the front first."""
-        return trade_offs(self.analysis().evidence).reset_index(drop=True)
+        return trade_offs(self.analysis().observations).reset_index(drop=True)
 
     def reasons(self, generation: int | None = None) -> pd.DataFrame:
         """Why each recipe of a generation, by default the latest, was worth running."""
         generation = self.history.last_generation if generation is None else generation
         rows = np.flatnonzero((self.history.generations == generation) & (generation > 0))
         why = recorded_reasons(self.history, generation) if len(rows) else []
-        texts = self.analysis().evidence.texts
+        texts = self.analysis().observations.texts
         return pd.DataFrame({"id": self.history.ids[rows], "recipe": texts[rows], "why": why})
 
     def outlook(self, size: int | None = None) -> pd.DataFrame:
@@ -122,7 +122,7 @@ class Insight:
 
     def outliers(self) -> pd.DataFrame:
         """The results that the others make hard to believe, each with a hint."""
-        return drain(self.doubting()).copy()
+        return drain(self.finding_outliers()).copy()
 
     # What the window and the report are built on.
 
@@ -131,7 +131,7 @@ class Insight:
         if name not in self.aims:
             raise SoftCombiError(f"The design has no objective or response '{name}'.", suggest(name, self.aims))
         if name not in self._analyses:
-            self._analyses[name] = Analysis(self.learning, self.aims[name])
+            self._analyses[name] = Analysis(self.model, self.aims[name])
         return self._analyses[name]
 
     def outlooks(self, size: int | None = None) -> Job[dict[str, Outlook]]:
@@ -142,11 +142,11 @@ class Insight:
             found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
         return dict(sorted(found.items(), key=lambda item: ["go on", "explore", "stop"].index(item[1].verdict)))
 
-    def doubting(self) -> Job[pd.DataFrame]:
+    def finding_outliers(self) -> Job[pd.DataFrame]:
         def job() -> Job[pd.DataFrame]:
-            return outlier_hints(self.history, (yield from self.learning.surrogate())).reset_index(drop=True)
+            return outlier_hints(self.history, (yield from self.model.surrogate())).reset_index(drop=True)
 
-        return self.learning.once("outliers", job)
+        return self.model.once("outliers", job)
 
     def _forecast(self, of: str | None) -> Forecast:
         if forecast := drain(self.analysis(of).forecast()):

@@ -1,14 +1,18 @@
-"""What the model expects as one factor changes and the recipe stays legal."""
+"""Factor importance and effect curves, from the model's individual conditional expectation (ICE) curves.
+
+An ICE curve is the prediction for one background recipe as one factor changes; their average is the partial
+dependence (Friedman, 2001). Here every point is repaired to a legal recipe, so in a mixture the others give way.
+"""
 
 import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.insight.changing import legalised
+from softcombi_gui.insight.adjustable import AdjustableFactor, AdjustableGroup, adjustables_of
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import ingredients_of
-from softcombi_gui.insight.levers import Dial, Slot, levers_of
+from softcombi_gui.insight.perturbation import legalised
 from softcombi_gui.jobs import Job, Progress
 
 BACKGROUNDS = 40
@@ -26,67 +30,69 @@ def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
     `importance` is the change from the worst setting to the best, within the usual range of the experiments,
     averaged over recipes like those that were made.
     """
-    evidence = forecast.evidence
+    observations = forecast.observations
     rng = forecast.rng()
-    space = evidence.space
+    space = observations.space
     backgrounds = _backgrounds(forecast)
     ingredients = ingredients_of(space)
-    levers = levers_of(space)
+    adjustables = adjustables_of(space)
     paired = [index for pair in findings.pairs if pair.sign for index in pair[:2]]
     chosen = {ingredients[index].column for index in [*findings.presence, *paired]}
     proven = {*findings.factors, *chosen, *(ingredients[index].column for index in findings.amount)}
-    backgrounds = backgrounds[: max(MOST_PATHS // len(levers), 5)]
+    backgrounds = backgrounds[: max(MOST_PATHS // len(adjustables), 5)]
     rows = []
-    for done, lever in enumerate(levers.values()):
-        yield Progress("Weighing the factors", done, len(levers))
-        swing, low, high = _swing(forecast, backgrounds, lever, rng)
-        if np.isnan(swing):
+    for done, adjustable in enumerate(adjustables.values()):
+        yield Progress("Weighing the factors", done, len(adjustables))
+        size, low, high = _effect_range(forecast, backgrounds, adjustable, rng)
+        if np.isnan(size):
             finding = "not varied"
-        elif isinstance(lever, Dial) and lever.rivals and swing < CLEAR * evidence.span:
+        elif isinstance(adjustable, AdjustableFactor) and adjustable.excluded_by and size < CLEAR * observations.span:
             finding = ""  # it is seldom there, and its group's row tells whether it should be
-        elif (chosen if isinstance(lever, Slot) else proven) & set(lever.columns):
+        elif (chosen if isinstance(adjustable, AdjustableGroup) else proven) & set(adjustable.columns):
             finding = "matters"
         elif not findings.is_pattern:
             finding = ""
-        elif not _is_amount(lever) and low > max(0.6 * swing, CLEAR * evidence.span):
+        elif not _is_amount(adjustable) and low > max(0.6 * size, CLEAR * observations.span):
             # Not for an amount: there an inert component has an effect too, by crowding out the others.
             finding = "matters"
         else:
-            finding = "little effect" if high < SLIGHT * evidence.span else ""
-        rows.append((lever.name, finding, swing, low, high))
+            finding = "little effect" if high < SLIGHT * observations.span else ""
+        rows.append((adjustable.name, finding, size, low, high))
     table = pd.DataFrame(rows, columns=["factor", "finding", "importance", "low", "high"])
     return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
 
 
 def _backgrounds(forecast: Forecast) -> Recipes:
     """Legal recipes like those tried, from all along the ranking, in random order."""
-    evidence = forecast.evidence
+    observations = forecast.observations
     rng = forecast.rng()
-    places = np.unique(np.linspace(0, len(evidence) - 1, BACKGROUNDS).astype(int))
-    return legalised(evidence.space, evidence.recipes[rng.permutation(evidence.order[places])], rng)
+    places = np.unique(np.linspace(0, len(observations) - 1, BACKGROUNDS).astype(int))
+    return legalised(observations.space, observations.recipes[rng.permutation(observations.order[places])], rng)
 
 
-def _is_amount(lever: Dial | Slot) -> bool:
-    return isinstance(lever, Dial) and bool(lever.space.mixed[lever.column])
+def _is_amount(adjustable: AdjustableFactor | AdjustableGroup) -> bool:
+    return isinstance(adjustable, AdjustableFactor) and bool(adjustable.space.mixed[adjustable.column])
 
 
 def _some(backgrounds: Recipes, settings: Floats) -> Recipes:
     return backgrounds[: max(MOST_POINTS // len(settings), 3)]
 
 
-def _swing(forecast: Forecast, backgrounds: Recipes, lever: Dial | Slot, rng: np.random.Generator) -> Floats:
-    """The importance and its interval. A lever counts for nothing in the recipes to which it does not apply."""
+def _effect_range(
+    forecast: Forecast, backgrounds: Recipes, adjustable: AdjustableFactor | AdjustableGroup, rng: np.random.Generator
+) -> Floats:
+    """The mean range of the ICE curves, and its interval. A background to which the factor does not apply counts 0."""
     # Late generations crowd around the best recipe, and would make the usual amounts seem a narrow range.
-    tried = forecast.evidence.spread_out if _is_amount(lever) else forecast.evidence.recipes
-    settings = lever.settings(6, tried)
-    applies = lever.applies(backgrounds)
+    tried = forecast.observations.thinned if _is_amount(adjustable) else forecast.observations.recipes
+    settings = adjustable.settings(6, tried)
+    applies = adjustable.applies(backgrounds)
     if len(settings) < 2:
-        settings = lever.settings(6, forecast.evidence.recipes)
+        settings = adjustable.settings(6, forecast.observations.recipes)
     if len(settings) < 2:
         return np.full(3, np.nan)
     if not applies.any():
         return np.zeros(3)
-    recipes, reached = lever.paths(_some(backgrounds[applies], settings), settings, rng)
+    recipes, reached = adjustable.paths(_some(backgrounds[applies], settings), settings, rng)
     movable = reached.sum(axis=1) > 1
     if not movable.any():
         return np.full(3, np.nan)
@@ -99,29 +105,29 @@ def _swing(forecast: Forecast, backgrounds: Recipes, lever: Dial | Slot, rng: np
     each = np.arange(len(curves))
     tops = np.nanargmax(curves, axis=1)
     bottoms = np.nanargmin(curves, axis=1)
-    swing = (curves[each, tops] - curves[each, bottoms]).mean()
+    size = (curves[each, tops] - curves[each, bottoms]).mean()
     # The low end asks whether the expected pattern is there at all; the high end allows for any other pattern too.
     low = np.quantile((draws[:, each, tops] - draws[:, each, bottoms]).mean(axis=1), 0.05)
     high = np.quantile((np.fmax.reduce(draws, axis=2) - np.fmin.reduce(draws, axis=2)).mean(axis=1), 0.95)
-    return np.array([swing, np.clip(low, 0, swing), max(high, swing)]) * applies.mean()
+    return np.array([size, np.clip(low, 0, size), max(high, size)]) * applies.mean()
 
 
-def effect(forecast: Forecast, reference: Floats, lever: Dial | Slot) -> pd.DataFrame:
+def effect(forecast: Forecast, reference: Floats, adjustable: AdjustableFactor | AdjustableGroup) -> pd.DataFrame:
     """A row for each setting that the reference recipe can legally be changed to.
 
     `predicted`, `low` and `high` are for the reference so changed; `average` is over recipes like those tried.
     """
-    settings = lever.settings(21)
+    settings = adjustable.settings(21)
     starts = np.vstack([reference, _some(_backgrounds(forecast), settings)])
-    recipes, reached = lever.paths(starts, settings, forecast.rng())
+    recipes, reached = adjustable.paths(starts, settings, forecast.rng())
     curves = np.full((3, *reached.shape), np.nan)
     curves[:, reached] = forecast.interval(recipes[reached])
     others = pd.DataFrame(curves[0, 1:])
     # Each recipe's own level is taken out first, or the average would jump where one of them cannot follow.
     average = others.sub(others.mean(axis=1), axis=0).mean() + others.mean(axis=1).mean()
-    table = pd.DataFrame({"factor": lever.name, "value": settings})
-    if lever.options:
-        table["value"] = [None if np.isnan(place) else lever.options[int(place)] for place in settings]
+    table = pd.DataFrame({"factor": adjustable.name, "value": settings})
+    if adjustable.options:
+        table["value"] = [None if np.isnan(place) else adjustable.options[int(place)] for place in settings]
     table["predicted"], table["low"], table["high"] = curves[:, 0]
     table["average"] = average
     return table[reached[0]].reset_index(drop=True)

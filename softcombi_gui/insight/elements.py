@@ -1,37 +1,37 @@
-"""Which elements and options occur in the best catalysts, in what amounts and company, and which await a test."""
+"""Which elements, options and pairs occur in the best catalysts, in what amounts, and which are untried."""
 
 import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.insight.changing import levels, random_recipes
-from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.findings import FEWEST, Findings
 from softcombi_gui.insight.formatting import amount_text
 from softcombi_gui.insight.ingredients import along, holding, ingredients_of
+from softcombi_gui.insight.observations import Observations
+from softcombi_gui.insight.perturbation import levels, random_recipes
 
 QUARTILES = {"low": 0.25, "median": 0.5, "high": 0.75}
 WIDEST_GAP = 0.25  # an untested stretch wider than this share of a range is worth a mention
 MOST_UNTRIED_PAIRS = 10
 
 
-def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
+def elements(observations: Observations, findings: Findings) -> pd.DataFrame:
     """A row for each element and option, the commonest in the best first. The index is its place in `ingredients_of`.
 
     Amounts are the quartiles over the recipes that hold the element.
     """
-    space = evidence.space
-    held = evidence.held
-    best = evidence.best
+    space = observations.space
+    held = observations.held
+    best = observations.best
     rows = []
     for index, (name, column, option) in enumerate(ingredients_of(space)):
-        holder = evidence.design.parents[name].name if option is None else evidence.design.factors[column].name
+        holder = observations.design.parents[name].name if option is None else observations.design.factors[column].name
         among = {"best": best[held[best, index]], "all": np.flatnonzero(held[:, index])}
         common = {
             "best": 100 * len(among["best"]) / max(len(best), 1),
-            "all": 100 * len(among["all"]) / max(len(evidence), 1),
+            "all": 100 * len(among["all"]) / max(len(observations), 1),
         }
-        values = {group: evidence.recipes[places, column] for group, places in among.items()}
+        values = {group: observations.recipes[places, column] for group, places in among.items()}
         verdicts = (
             _presence(findings.presence.get(index), common["best"] - common["all"]),
             _trend(findings.amount.get(index), values["best"], values["all"], space.mixed[column]),
@@ -42,7 +42,7 @@ def elements(evidence: Evidence, findings: Findings) -> pd.DataFrame:
         for group in among:
             amounts = _quartiles(values[group] if option is None else np.empty(0))
             row |= {f"{part} in {group}": amount for part, amount in zip(QUARTILES, amounts, strict=True)}
-        rows.append(row | {"unit": evidence.design.unit_of(name) if option is None else "", "part of": holder})
+        rows.append(row | {"unit": observations.design.unit_of(name) if option is None else "", "part of": holder})
     table = pd.DataFrame(rows)
     return table.iloc[np.lexsort((table["% of all"], -table["% of best"]))]
 
@@ -71,24 +71,24 @@ def _quartiles(amounts: Floats) -> Floats:
     return np.quantile(amounts, list(QUARTILES.values()), method="nearest") if len(amounts) else np.full(3, np.nan)
 
 
-def pairs(evidence: Evidence, findings: Findings) -> pd.DataFrame:
+def pairs(observations: Observations, findings: Findings) -> pd.DataFrame:
     """The pairs that depart most from the sum of their parts. A positive `synergy` is better, whatever the goal."""
-    ingredients = ingredients_of(evidence.space)
+    ingredients = ingredients_of(observations.space)
     rows = []
     for first, second, synergy, sign in findings.pairs:
-        both = evidence.held[:, first] & evidence.held[:, second]
+        both = observations.held[:, first] & observations.held[:, second]
         finding = {1: "go well together", -1: "go badly together", 0: ""}[sign]
         interval = synergy.value - synergy.margin, synergy.value + synergy.margin
         names = ingredients[first].name, ingredients[second].name
-        rows.append((*names, finding, both.sum(), evidence.means[both].mean(), synergy.value, *interval))
+        rows.append((*names, finding, both.sum(), observations.means[both].mean(), synergy.value, *interval))
     table = pd.DataFrame(rows, columns=["first", "second", "finding", "recipes", "mean", "synergy", "low", "high"])
     return table.sort_values("synergy", ascending=False, ignore_index=True)
 
 
-def untried(evidence: Evidence) -> pd.DataFrame:
+def untried(observations: Observations) -> pd.DataFrame:
     """What the design allows and the experiments have hardly touched. Failed runs count as tried."""
-    history = evidence.history
-    space = evidence.space
+    history = observations.history
+    space = observations.space
     run = history.recipes[(history.states == "measured") | (history.states == "failed")]
     legal = random_recipes(space)
     ingredients = ingredients_of(space)
@@ -101,25 +101,25 @@ def untried(evidence: Evidence) -> pd.DataFrame:
         if counts[index] < min(FEWEST, max(len(run), 1)) and allowed[:, index].any()
     ]
     # Of pairs and ranges, only those of ingredients that turn up among the best would be a pity to miss.
-    promise = evidence.held[evidence.best].sum(axis=0) * (counts >= FEWEST)
+    promise = observations.held[observations.best].sum(axis=0) * (counts >= FEWEST)
     missing = np.triu((held.T * 1.0 @ held == 0) & (allowed.T * 1.0 @ allowed > 0)) * np.outer(promise, promise)
     for place in np.argsort(-missing, axis=None, kind="stable")[: min(np.count_nonzero(missing), MOST_UNTRIED_PAIRS)]:
         rows.append(("pair", " with ".join(ingredients[index].name for index in divmod(place, len(missing))), 0))
     for index, (name, column, option) in enumerate(ingredients):
-        if option is None and promise[index] > len(evidence.best) / 4 and allowed[:, index].any():
+        if option is None and promise[index] > len(observations.best) / 4 and allowed[:, index].any():
             rows += [
-                ("range", f"{name} {text} {evidence.design.unit_of(name)}".strip(), 0)
-                for text in _gaps(evidence, column, run[held[:, index], column], legal[allowed[:, index], column])
+                ("range", f"{name} {text} {observations.design.unit_of(name)}".strip(), 0)
+                for text in _gaps(observations, column, run[held[:, index], column], legal[allowed[:, index], column])
             ]
     return pd.DataFrame(rows, columns=["kind", "what", "experiments"])
 
 
-def _gaps(evidence: Evidence, column: int, run: Floats, legal: Floats) -> list[str]:
+def _gaps(observations: Observations, column: int, run: Floats, legal: Floats) -> list[str]:
     """The wide stretches of a factor's range that hold legal values and no experiment."""
     tried = np.unique(run)
-    steps = levels(evidence.space, column, 21)
+    steps = levels(observations.space, column, 21)
     steps = steps[(legal.min() <= steps) & (steps <= legal.max()) & ~np.isin(steps, tried)]
-    edges = along(evidence.space, column, np.r_[legal.min(), tried, legal.max()])
+    edges = along(observations.space, column, np.r_[legal.min(), tried, legal.max()])
     found = []
     for gap in np.flatnonzero(np.diff(edges) > WIDEST_GAP * (edges[-1] - edges[0])):
         if len(values := steps[np.searchsorted(tried, steps) == gap]):

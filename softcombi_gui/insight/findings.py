@@ -1,9 +1,9 @@
-"""What the measurements prove, with no model: which factors, ingredients and pairs make a difference.
+"""Which factors, ingredients and pairs make a difference, by forward stepwise regression. It needs no surrogate.
 
-Nothing is reported unless the results as a whole differ from noise, and each kind of finding then has to pass a
-level that is divided by the number of candidates. Factors are taken strongest first, then pairs, and each is tested
-with the others allowed for, so that an element is not credited for the company that it kept in later generations.
-Covariates and drift come before them all.
+Nothing is reported unless a permutation test finds that the results differ from noise, and each kind of finding is
+Bonferroni-corrected for its number of candidates. Covariates and drift enter first, then factors, strongest first,
+then pairs. Each is tested with the others in the regression, so that an element is not credited with the effect of
+those that it was combined with in later generations.
 """
 
 from dataclasses import dataclass, field
@@ -14,16 +14,16 @@ import pandas as pd
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
-from softcombi_gui.insight.evidence import Evidence, alike
 from softcombi_gui.insight.ingredients import holding, ingredients_of
-from softcombi_gui.insight.regression import NO_SLOPE, Explained, Slope, factor_terms, normal_scores
-from softcombi_gui.insight.signal import FEWEST_RECIPES, chance_of_noise
+from softcombi_gui.insight.observations import Observations, group_equal
+from softcombi_gui.insight.permutation_test import FEWEST_RECIPES, noise_p_value
+from softcombi_gui.insight.regression import NO_SLOPE, LeastSquares, Slope, factor_terms, normal_scores
 from softcombi_gui.models.nuisances import nuisance_blocks
 
 NOISE_LEVEL = 0.02  # how often pure noise passes for a pattern
 LEVEL = 0.03  # and how often one kind of finding holds a false one, where there is a pattern
 AGREEMENT = 0.02  # the level at which the ranks must bear out a pair
-BIAS_LEVEL = 0.02  # and that at which a covariate or drift is allowed for
+NUISANCE_LEVEL = 0.02  # and that at which a covariate or drift is allowed for
 FEWEST = 3  # recipes with an ingredient or a pair, and without
 MOST_FACTORS = 15
 MOST_PAIRS = 6
@@ -31,6 +31,8 @@ PAIRS_TESTED = 15
 
 
 class Pair(NamedTuple):
+    """The interaction of two ingredients."""
+
     first: int  # ingredients
     second: int
     synergy: Slope  # the gain with both, beyond what each adds alone
@@ -39,9 +41,9 @@ class Pair(NamedTuple):
 
 @dataclass
 class Findings:
-    """Signs are +1 for better, and -1 for worse."""
+    """What the tests found. Signs are +1 for better, and -1 for worse."""
 
-    chance: float  # that noise alone would look like this
+    p_value: float  # of the permutation test against pure noise
     factors: list[int] = field(default_factory=list)  # the columns that matter, clearest first
     presence: dict[int, int] = field(default_factory=dict)  # by ingredient
     amount: dict[int, int] = field(default_factory=dict)  # by ingredient: what more of it does; 0 for an optimum
@@ -49,33 +51,35 @@ class Findings:
 
     @property
     def is_pattern(self) -> bool:
-        return self.chance <= NOISE_LEVEL
+        return self.p_value <= NOISE_LEVEL
 
 
-def find(evidence: Evidence) -> Findings:
-    space = evidence.space
-    recipes = evidence.recipes
-    gains = evidence.gains
-    findings = Findings(chance_of_noise(space, recipes, gains))
-    if len(evidence) < FEWEST_RECIPES:
+def find(observations: Observations) -> Findings:
+    space = observations.space
+    recipes = observations.recipes
+    gains = observations.gains
+    findings = Findings(noise_p_value(space, recipes, gains))
+    if len(observations) < FEWEST_RECIPES:
         return findings
-    biases = [_means(block[evidence.rows], evidence.groups) for block in nuisance_blocks(evidence.history)]
+    nuisances = [
+        _means(block[observations.rows], observations.groups) for block in nuisance_blocks(observations.history)
+    ]
     columns = list(range(space.width))
     made = space.design.sample_columns
-    samples, firsts = alike(recipes[:, made])
+    samples, firsts = group_equal(recipes[:, made])
     if made and len(firsts) < len(recipes):
         # Tests of one sample share its luck in the making, so what it is made of has one vote per sample.
         tested = [column for column in columns if column not in made]
-        screen = _Screen(space, recipes, gains, biases, findings, columns)
-        screen.judge(tested)
-        conditions = Explained.mean(len(gains)).plus(np.hstack([screen.terms[column] for column in tested]))
+        selection = _ForwardSelection(space, recipes, gains, nuisances, findings, columns)
+        selection.judge(tested)
+        conditions = LeastSquares.mean(len(gains)).plus(np.hstack([selection.terms[column] for column in tested]))
         recipes = recipes[firsts]
         columns = made
-        gains = _means(conditions.rest(gains), samples)[:, 0]
-        biases = [_means(bias, samples) for bias in biases]
-    screen = _Screen(space, recipes, gains, biases, findings, columns)
-    screen.pair(columns)
-    screen.judge(columns)
+        gains = _means(conditions.residuals(gains), samples)[:, 0]
+        nuisances = [_means(nuisance, samples) for nuisance in nuisances]
+    selection = _ForwardSelection(space, recipes, gains, nuisances, findings, columns)
+    selection.pair(columns)
+    selection.judge(columns)
     return findings
 
 
@@ -83,13 +87,15 @@ def _means(values: Floats, groups: Ints) -> Floats:
     return np.asarray(pd.DataFrame(values).groupby(groups).mean())
 
 
-class _Screen:
+class _ForwardSelection:
+    """Selects the significant factors among `columns`. `pair` and `judge` then write into `findings`."""
+
     def __init__(
         self,
         space: Space,
         recipes: Recipes,
         gains: Floats,
-        biases: list[Floats],
+        nuisances: list[Floats],
         findings: Findings,
         columns: list[int],
     ) -> None:
@@ -97,83 +103,83 @@ class _Screen:
         self.ranks = normal_scores(gains)
         self.findings = findings
         # Ranks alone would blow up the noise among the near-equal results of a late generation.
-        tamed = np.clip(gains, *np.quantile(gains, [0.03, 0.97]))
-        self.scores = self.ranks / 2 + (tamed - tamed.mean()) / (tamed.std() or 1)
+        winsorised = np.clip(gains, *np.quantile(gains, [0.03, 0.97]))
+        self.scores = self.ranks / 2 + (winsorised - winsorised.mean()) / (winsorised.std() or 1)
         self.level = LEVEL if findings.is_pattern else 0.0
         self.terms = factor_terms(space, recipes)
         self.held = holding(space, recipes)
         self.space = space
         self.ingredients = ingredients_of(space)
-        self.couples: list[tuple[set[int], Floats]] = []  # for each proven pair, its columns and who holds it
-        self.explained = Explained.mean(len(gains))
-        for bias in biases:
-            if self.explained.chance_of(bias, self.scores) < BIAS_LEVEL:
-                self.explained = self.explained.plus(bias)
-        self.before: dict[int, Explained] = {}  # for each factor that matters, what the stronger ones explain
+        self.proven_pairs: list[tuple[set[int], Floats]] = []  # for each proven pair, its columns and who holds it
+        self.fit = LeastSquares.mean(len(gains))
+        for nuisance in nuisances:
+            if self.fit.f_test(nuisance, self.scores) < NUISANCE_LEVEL:
+                self.fit = self.fit.plus(nuisance)
+        self.before: dict[int, LeastSquares] = {}  # for each factor that matters, what the stronger ones explain
         left = list(columns)
         while left and len(self.before) < MOST_FACTORS:
-            chances = [self.explained.chance_of(self.terms[column], self.scores) for column in left]
-            if min(chances) >= self.level / space.width:
+            p_values = [self.fit.f_test(self.terms[column], self.scores) for column in left]
+            if min(p_values) >= self.level / space.width:
                 break
-            column = left.pop(int(np.argmin(chances)))
-            self.before[column] = self.explained
-            self.explained = self.explained.plus(self.terms[column])
-        self.alone = self.explained  # by the factors, before any pair
+            column = left.pop(int(np.argmin(p_values)))
+            self.before[column] = self.fit
+            self.fit = self.fit.plus(self.terms[column])
+        self.alone = self.fit  # by the factors, before any pair
 
     def judge(self, columns: list[int]) -> None:
+        """Test each factor, and each ingredient's presence and amount, with the other findings in the regression."""
         allowances = {column: self._all_but(column) for column in self.before if column in columns}
         self.findings.factors += [
             column
             for column, others in allowances.items()
-            if others.chance_of(self.terms[column], self.scores) < self.level / self.space.width
+            if others.f_test(self.terms[column], self.scores) < self.level / self.space.width
         ]
         level = self.level / len(self.ingredients)
         for index, (_, column, option) in enumerate(self.ingredients):
             held = self.held[:, index]
             if column not in columns or held.sum() < FEWEST:
                 continue
-            explained = allowances.get(column) or self._all_but(column)
-            if (~held).sum() >= FEWEST and (
-                sign := self._sign(explained, held.astype(float), np.ones_like(held), level)
-            ):
+            fit = allowances.get(column) or self._all_but(column)
+            if (~held).sum() >= FEWEST and (sign := self._sign(fit, held.astype(float), np.ones_like(held), level)):
                 self.findings.presence[index] = sign
             if option is None and held.sum() >= 2 * FEWEST:
-                given = explained.plus(np.column_stack([held * 1.0, *(both for _, both in self.couples)]))
+                given = fit.plus(np.column_stack([held * 1.0, *(both for _, both in self.proven_pairs)]))
                 if self._has_optimum(given, self.terms[column][:, 1], held, level):
                     self.findings.amount[index] = 0
                 elif sign := self._sign(given, self.terms[column][:, 1], held, level):
                     self.findings.amount[index] = sign
 
-    def _all_but(self, column: int) -> Explained:
-        """What the other findings explain.
+    def _all_but(self, column: int) -> LeastSquares:
+        """The regression on all the findings except this column.
 
-        The amounts of a mixture determine each other, so of its weaker components only the presence is allowed for.
+        The amounts of a mixture determine each other, so of its weaker components only the presence is included.
         """
-        if column not in self.before and not any(column in couple for couple, _ in self.couples):
-            return self.explained
+        if column not in self.before and not any(column in couple for couple, _ in self.proven_pairs):
+            return self.fit
         order = list(self.before)
         mixed = self.space.mixed
         weaker = order[order.index(column) + 1 :] if column in order else []
         terms = [self.terms[other][:, :1] if mixed[other] and mixed[column] else self.terms[other] for other in weaker]
-        terms += [both for couple, both in self.couples if column not in couple]
+        terms += [both for couple, both in self.proven_pairs if column not in couple]
         stronger = self.before.get(column, self.alone)
         return stronger.plus(np.hstack(terms)) if terms else stronger
 
-    def _has_optimum(self, explained: Explained, amounts: Floats, held: Flags, level: float) -> bool:
+    def _has_optimum(self, fit: LeastSquares, amounts: Floats, held: Flags, level: float) -> bool:
         """Whether the results bend down, from a top that is well inside the range tried."""
-        bend = explained.plus(amounts[:, None]).slope(amounts**2, self.scores)
-        if bend.chance >= level or bend.value >= 0:
+        bend = fit.plus(amounts[:, None]).t_test(amounts**2, self.scores)
+        if bend.p_value >= level or bend.value >= 0:
             return False
-        top = explained.slope(amounts, self.scores - bend.value * amounts**2).value / (-2 * bend.value)
+        top = fit.t_test(amounts, self.scores - bend.value * amounts**2).value / (-2 * bend.value)
         return bool(0.15 < (top - amounts[held].min()) / np.ptp(amounts[held]) < 0.85)
 
-    def _sign(self, explained: Explained, term: Floats, among: Flags, level: float) -> int:
+    def _sign(self, fit: LeastSquares, term: Floats, among: Flags, level: float) -> int:
         """In a mixture the allowance for others can reverse an effect, so the plain trend has to agree."""
-        slope = explained.slope(term, self.scores)
+        slope = fit.t_test(term, self.scores)
         plain = (term[among] - term[among].mean()) @ self.scores[among]
-        return int(np.sign(plain)) if slope.chance < level and slope.value * plain > 0 else 0
+        return int(np.sign(plain)) if slope.p_value < level and slope.value * plain > 0 else 0
 
     def pair(self, columns: list[int]) -> None:
+        """Add the significant two-ingredient interactions, strongest first."""
         held = self.held * np.isin([ingredient.column for ingredient in self.ingredients], columns) * 1.0
         both = held.T @ held
         only = both.diagonal()[:, None] - both
@@ -183,35 +189,36 @@ class _Screen:
         spread = np.sqrt(sum(1 / np.maximum(cell, 1) for cell in cells))
         for found in range(MOST_PAIRS + 1):
             # A quick two-by-two contrast picks the few pairs that are worth the full test.
-            rest = self.explained.rest(self.scores)
-            with_both = held.T @ (held * rest[:, None])
+            residuals = self.fit.residuals(self.scores)
+            with_both = held.T @ (held * residuals[:, None])
             with_one = with_both.diagonal()[:, None] - with_both
             sums = [with_both, -with_one, -with_one.T, -with_both - with_one - with_one.T]
             contrast = sum(total / np.maximum(cell, 1) for total, cell in zip(sums, cells, strict=True))
             candidates = np.argwhere(left)[np.argsort(-np.abs(contrast / spread)[left], kind="stable")[:PAIRS_TESTED]]
-            tested = sorted((self._synergy(*pair) for pair in candidates.tolist()), key=lambda p: p.synergy.chance)
-            if not tested or tested[0].synergy.chance >= level or found == MOST_PAIRS:
+            tested = sorted((self._synergy(*pair) for pair in candidates.tolist()), key=lambda p: p.synergy.p_value)
+            if not tested or tested[0].synergy.p_value >= level or found == MOST_PAIRS:
                 self.findings.pairs += [pair for pair in tested if pair.synergy is not NO_SLOPE]
                 return
             first, second, synergy, _ = tested[0]
             self.findings.pairs.append(Pair(first, second, synergy, int(np.sign(synergy.value))))
             left[first, second] = False
             together = held[:, [first]] * held[:, [second]]
-            self.couples.append(({self.ingredients[first].column, self.ingredients[second].column}, together))
-            self.explained = self._apart(first, second).plus(together)
+            self.proven_pairs.append(({self.ingredients[first].column, self.ingredients[second].column}, together))
+            self.fit = self._apart(first, second).plus(together)
 
-    def _apart(self, *pair: int) -> Explained:
+    def _apart(self, *pair: int) -> LeastSquares:
+        """The regression with the main effects of these ingredients added."""
         ingredients = [(index, self.ingredients[index]) for index in pair]
         terms = [self.terms[i.column] if i.option is None else self.held[:, [n]] * 1.0 for n, i in ingredients]
-        return self.explained.plus(np.hstack(terms))
+        return self.fit.plus(np.hstack(terms))
 
     def _synergy(self, first: int, second: int) -> Pair:
-        """Two good elements seem to cooperate on one scale and to compete on another: both scales must agree."""
+        """The interaction. It depends on the scale, so the tests on the values and on their ranks must agree."""
         apart = self._apart(first, second)
         both = (self.held[:, first] & self.held[:, second]).astype(float)
-        plain = apart.slope(both, self.gains)
-        ranked = apart.slope(both, self.ranks)
+        plain = apart.t_test(both, self.gains)
+        ranked = apart.t_test(both, self.ranks)
         if plain is NO_SLOPE:
             return Pair(first, second, plain, 0)
-        agreed = plain.value * ranked.value > 0 and ranked.chance < AGREEMENT
-        return Pair(first, second, plain._replace(chance=plain.chance if agreed else 1.0), 0)
+        agreed = plain.value * ranked.value > 0 and ranked.p_value < AGREEMENT
+        return Pair(first, second, plain._replace(p_value=plain.p_value if agreed else 1.0), 0)

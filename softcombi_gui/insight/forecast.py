@@ -1,4 +1,4 @@
-"""The model's view of one aim."""
+"""The surrogate's posterior for one aim."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,15 +8,15 @@ from scipy.special import ndtr
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import Z_90, Prediction
-from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.observations import Observations
 from softcombi_gui.models.surrogate import Surrogate
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """All that it gives is about the true value, free of the noise of a measurement, in the aim's units."""
+    """The posterior of an aim's true value, without measurement noise, in the aim's units."""
 
-    evidence: Evidence
+    observations: Observations
     surrogate: Surrogate
     seed: int
 
@@ -24,51 +24,53 @@ class Forecast:
         """The same stream each time, so that an analysis does not depend on which were run before it."""
         return np.random.default_rng(self.seed)
 
-    def belief(self, recipes: Recipes) -> tuple[Floats, Floats]:
-        """Mean and standard deviation."""
+    def mean_and_sd(self, recipes: Recipes) -> tuple[Floats, Floats]:
+        """The posterior mean and standard deviation."""
         if not len(recipes):
             return np.empty(0), np.empty(0)
-        aim = self.evidence.aim
+        aim = self.observations.aim
         mean, sd = self.surrogate.belief(recipes, aim.outcome)
         return aim.from_model(mean), aim.from_model(mean + sd) - aim.from_model(mean)
 
     def interval(self, recipes: Recipes) -> Prediction:
-        mean, sd = self.belief(recipes)
+        """The estimate and its 90% credible interval."""
+        mean, sd = self.mean_and_sd(recipes)
         return Prediction(*(self._possible(part) for part in (mean, mean - Z_90 * sd, mean + Z_90 * sd)))
 
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator) -> Floats:
-        """(count, recipes): ways that the truth could be, each consistent from recipe to recipe."""
-        aim = self.evidence.aim
+        """(count, recipes): samples of the joint posterior."""
+        aim = self.observations.aim
         return aim.from_model(self.surrogate.draws(recipes, count, rng, aim.outcome))
 
     @property
     def ceiling(self) -> float:
         """The greatest gain that there could be."""
-        aim = self.evidence.aim
+        aim = self.observations.aim
         return float(aim.gain(self._possible(np.array([-np.inf, np.inf, float(aim.objective.value or 0)]))).max())
 
     def _possible(self, values: Floats) -> Floats:
         """Within what the design says that the response can physically be."""
-        aim = self.evidence.aim
+        aim = self.observations.aim
         name = aim.objective.parsed.bare_name if aim.objective.formula else aim.name
-        for response in self.evidence.design.responses:
+        for response in self.observations.design.responses:
             if response.name == name:
                 return np.clip(values, *_bounds(response.min, response.max))
         return values
 
-    def chance_of_limits(self, recipes: Recipes) -> Floats:
+    def probability_feasible(self, recipes: Recipes) -> Floats:
+        """The probability of meeting all the limits, taken as independent."""
         chance = np.ones(len(recipes))
-        for limit in self.evidence.design.limits:
+        for limit in self.observations.design.limits:
             mean, sd = self.surrogate.belief(recipes, limit.response)
             low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in _bounds(limit.min, limit.max))
             chance *= high - low
         return chance
 
-    def worth(self, recipes: Recipes, optimism: float = 0.0) -> Floats:
-        """A score to search on: the gain, so many deviations up, less a penalty for being likely to miss a limit."""
-        mean, sd = self.belief(recipes)
-        shortfall = np.log(np.clip(self.chance_of_limits(recipes), 1e-12, 0.8) / 0.8)
-        return np.asarray(self.evidence.aim.gain(mean) + optimism * sd + self.evidence.span * shortfall)
+    def upper_confidence_bound(self, recipes: Recipes, kappa: float = 0.0) -> Floats:
+        """The mean gain plus `kappa` standard deviations, less a penalty for being likely to miss a limit."""
+        mean, sd = self.mean_and_sd(recipes)
+        shortfall = np.log(np.clip(self.probability_feasible(recipes), 1e-12, 0.8) / 0.8)
+        return np.asarray(self.observations.aim.gain(mean) + kappa * sd + self.observations.span * shortfall)
 
 
 def _bounds(low: Decimal | None, high: Decimal | None) -> tuple[float, float]:

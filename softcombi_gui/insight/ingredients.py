@@ -1,4 +1,4 @@
-"""What recipes are made of, and how far apart they are."""
+"""Recipes as sets of ingredients, and as points with Euclidean distances between them."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The model over the legal recipes of a plane: three components of a mixture, or any two factors."""
+"""Ternary and contour maps: predictions on a grid of legal recipes, over three components or two factors."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -10,10 +10,10 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import Prediction
-from softcombi_gui.insight.changing import changed, levels
-from softcombi_gui.insight.evidence import Evidence, alike
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.insight.observations import Observations, group_equal
+from softcombi_gui.insight.perturbation import levels, with_values
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.search.moves import repair
 
@@ -36,9 +36,9 @@ class Plane:
     def least(self) -> Floats:
         return np.asarray(self.recipes[:, self.columns].min(axis=0))
 
-    def frame(self, evidence: Evidence) -> pd.DataFrame:
-        values = self.predicted.columns(evidence.aim.name)
-        return pd.concat([recipe_frame(evidence.design, self.recipes), pd.DataFrame(values)], axis=1)
+    def frame(self, observations: Observations) -> pd.DataFrame:
+        values = self.predicted.columns(observations.aim.name)
+        return pd.concat([recipe_frame(observations.design, self.recipes), pd.DataFrame(values)], axis=1)
 
 
 def mixtures(space: Space) -> list[list[int]]:
@@ -48,17 +48,17 @@ def mixtures(space: Space) -> list[list[int]]:
     return [columns for columns in found if len(columns) >= 3]
 
 
-def leading_three(evidence: Evidence, reference: Floats) -> list[int]:
+def leading_three(observations: Observations, reference: Floats) -> list[int]:
     """The main components of the reference, and then of the other good recipes; none where there is no mixture."""
-    for columns in mixtures(evidence.space):
-        usual = evidence.recipes[evidence.best][:, columns].mean(axis=0)
+    for columns in mixtures(observations.space):
+        usual = observations.recipes[observations.best][:, columns].mean(axis=0)
         return [columns[n] for n in np.lexsort((-usual, -reference[columns]))[:3]]
     return []
 
 
 def ternary(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
     """The three share what the other components leave. Those stay as in the reference, unless they are in the way."""
-    space = forecast.evidence.space
+    space = forecast.observations.space
     rng = forecast.rng()
     steps = range(DIVISIONS + 1)
     parts = np.array([(a, b, DIVISIONS - a - b) for a, b in product(steps, steps) if a + b <= DIVISIONS]) / DIVISIONS
@@ -72,7 +72,7 @@ def ternary(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
             wishes[:, columns] = least + parts * (base[columns].sum() - least.sum())
             recipes = repair(space, wishes, base, rng, hold=others)
             least = recipes[:, columns].min(axis=0)
-        planes.append((base, recipes[alike(recipes)[1]]))
+        planes.append((base, recipes[group_equal(recipes)[1]]))
     # The first base is the nearest to the reference, so it is kept unless another opens far more of the triangle.
     most = max(len(recipes) for _, recipes in planes)
     return _plane(forecast, columns, *next(plane for plane in planes if len(plane[1]) >= 0.6 * most))
@@ -94,10 +94,10 @@ def _bases(space: Space, reference: Floats, columns: list[int], rng: np.random.G
 
 def contour(forecast: Forecast, reference: Floats, columns: list[int]) -> Plane:
     """Every legal combination of two factors' settings, or an even sample of them."""
-    space = forecast.evidence.space
+    space = forecast.observations.space
     settings = np.array(list(product(*(settings_of(space, column) for column in columns))))
     starts = np.tile(reference, (len(settings), 1))
-    recipes, reached = changed(space, starts, dict(zip(columns, settings.T, strict=True)), forecast.rng())
+    recipes, reached = with_values(space, starts, dict(zip(columns, settings.T, strict=True)), forecast.rng())
     return _plane(forecast, columns, reference, recipes[reached])
 
 
@@ -107,12 +107,12 @@ def settings_of(space: Space, column: int) -> Floats:
 
 
 def _plane(forecast: Forecast, columns: list[int], base: Floats, recipes: Recipes) -> Plane:
-    evidence = forecast.evidence
+    observations = forecast.observations
     predicted = forecast.interval(recipes)
-    doubt = (predicted.high - predicted.low) / (np.ptp(np.quantile(evidence.means, [0.05, 0.95])) or np.inf)
+    doubt = (predicted.high - predicted.low) / (np.ptp(np.quantile(observations.means, [0.05, 0.95])) or np.inf)
     # A model can be sure for no good reason, so the distance to the nearest experiment has a say as well.
-    places = positions(evidence.space, evidence.recipes)
-    nearest = np.argsort(distances(positions(evidence.space, base[None]), places)[0])[:MOST_NEIGHBOURS]
-    gaps = distances(positions(evidence.space, recipes), places[nearest]).min(axis=1)
+    places = positions(observations.space, observations.recipes)
+    nearest = np.argsort(distances(positions(observations.space, base[None]), places)[0])[:MOST_NEIGHBOURS]
+    gaps = distances(positions(observations.space, recipes), places[nearest]).min(axis=1)
     support = np.minimum(np.interp(doubt, [0.25, 0.9], [1, 0]), np.interp(gaps, [0.3, 1.3], [1, 0]))
     return Plane(columns, base, recipes, predicted, np.maximum(support, np.interp(gaps, [0.03, 0.25], [1, 0])))

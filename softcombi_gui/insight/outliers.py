@@ -1,4 +1,7 @@
-"""Results that all the other results make hard to believe."""
+"""Outliers, from robustly standardised leave-one-out residuals with a Bonferroni-corrected Student-t threshold.
+
+A result that a replicate or a near neighbour confirms is not reported.
+"""
 
 import numpy as np
 import pandas as pd
@@ -7,9 +10,9 @@ from scipy.special import stdtrit
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import Z_90, History, Prediction
-from softcombi_gui.insight.evidence import alike
 from softcombi_gui.insight.formatting import significant_text
 from softcombi_gui.insight.ingredients import distances, positions
+from softcombi_gui.insight.observations import group_equal
 from softcombi_gui.models.surrogate import Surrogate
 
 COLUMNS = ["id", "response", "measured", "expected", "low", "high", "hint"]
@@ -17,7 +20,7 @@ FEWEST_RESULTS = 10
 MOST_HINTS = 50
 NEIGHBOURS = 5
 LEVEL = 0.02  # how often a response with no outlier gets a hint
-SMALLEST_MISS = 0.15  # as a share of the usual range of results; less would change no decision
+SMALLEST_RESIDUAL = 0.15  # as a share of the usual range of results; less would change no decision
 
 
 def outlier_hints(history: History, surrogate: Surrogate | None) -> pd.DataFrame:
@@ -33,10 +36,10 @@ def outlier_hints(history: History, surrogate: Surrogate | None) -> pd.DataFrame
         values = history.outcomes[name]
         expected = left_out[name]
         rows = np.flatnonzero(history.usable & ~history.below_detection[:, column] & ~np.isnan(values - expected.value))
-        for surprise, row in _doubtful(history, rows, values, expected):
+        for z_score, row in _doubtful(history, rows, values, expected):
             parts = [part[row] for part in expected]
             hint = _hint(name, values[row], *parts)
-            found.append((surprise, row, (history.ids[row], name, values[row], *parts, hint)))
+            found.append((z_score, row, (history.ids[row], name, values[row], *parts, hint)))
     found = sorted(found, key=lambda entry: -entry[0])[:MOST_HINTS]
     return pd.DataFrame([entry[2] for entry in found], index=[entry[1] for entry in found], columns=COLUMNS)
 
@@ -44,30 +47,31 @@ def outlier_hints(history: History, surrogate: Surrogate | None) -> pd.DataFrame
 def _doubtful(history: History, rows: Ints, values: Floats, expected: Prediction) -> list[tuple[float, int]]:
     if len(rows) < FEWEST_RESULTS:
         return []
-    values, misses = values[rows], (values - expected.value)[rows]
-    reach = np.where(misses > 0, (expected.high - expected.value)[rows], (expected.value - expected.low)[rows])
-    surprises = np.abs(misses) / np.maximum(reach, (expected.high - expected.low)[rows] / 4 + 1e-300) * Z_90
+    residuals = (values - expected.value)[rows]
+    values = values[rows]
+    reach = np.where(residuals > 0, (expected.high - expected.value)[rows], (expected.value - expected.low)[rows])
+    z_scores = np.abs(residuals) / np.maximum(reach, (expected.high - expected.low)[rows] / 4 + 1e-300) * Z_90
     # A wild value widens the model's own idea of noise and so hides itself. The bulk of the misses does not move.
-    surprises /= max(np.quantile(surprises, 0.8) / 1.282, 1e-6)
+    z_scores /= max(np.quantile(z_scores, 0.8) / 1.282, 1e-6)
     # Real errors have heavier tails than a normal curve, and their scale is only estimated.
-    bar = stdtrit(min(len(rows) // 2, 20), 1 - LEVEL / 2 / len(rows))
-    usual_miss = np.quantile(np.abs(misses), 0.8)
+    threshold = stdtrit(min(len(rows) // 2, 20), 1 - LEVEL / 2 / len(rows))
+    usual_residual = np.quantile(np.abs(residuals), 0.8)
     usual_range = np.ptp(np.quantile(values, [0.05, 0.95]))
-    large = np.abs(misses) > max(2.5 * usual_miss, SMALLEST_MISS * usual_range)
-    suspects = np.flatnonzero((surprises > bar) & large)
-    suspects = suspects[np.argsort(-surprises[suspects], kind="stable")][: 4 * MOST_HINTS]
+    large = np.abs(residuals) > max(2.5 * usual_residual, SMALLEST_RESIDUAL * usual_range)
+    suspects = np.flatnonzero((z_scores > threshold) & large)
+    suspects = suspects[np.argsort(-z_scores[suspects], kind="stable")][: 4 * MOST_HINTS]
     if not len(suspects):
         return []
     places = positions(compile_design(history.design), history.recipes[rows])
-    groups = alike(history.planned[rows])[0]
+    groups = group_equal(history.planned[rows])[0]
     kept = []
     for suspect, gaps in zip(suspects, distances(places[suspects], places), strict=True):
         gaps[suspect] = np.inf
         replicates = np.flatnonzero((groups == groups[suspect]) & np.isfinite(gaps))
-        witnesses = replicates if len(replicates) else np.argsort(gaps, kind="stable")[:NEIGHBOURS]
+        neighbours = replicates if len(replicates) else np.argsort(gaps, kind="stable")[:NEIGHBOURS]
         # A result that a replicate or a neighbour comes close to is a real feature, or the victim of a wild one.
-        if np.abs(values[witnesses] - values[suspect]).min() > abs(misses[suspect]) / 2:
-            kept.append((surprises[suspect], rows[suspect]))
+        if np.abs(values[neighbours] - values[suspect]).min() > abs(residuals[suspect]) / 2:
+            kept.append((z_scores[suspect], rows[suspect]))
     return kept
 
 

@@ -1,4 +1,4 @@
-"""What another generation is likely to gain."""
+"""The expected improvement from another generation, by Monte Carlo over the joint posterior."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,11 @@ import pandas as pd
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import History
-from softcombi_gui.insight.best import peaks
-from softcombi_gui.insight.changing import random_recipes
-from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.best import search_model
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.observations import Observations
+from softcombi_gui.insight.perturbation import random_recipes
 from softcombi_gui.insight.stopping import LEADERS, WORTHWHILE, Verdict, judge
 from softcombi_gui.jobs import Job
 from softcombi_gui.search.moves import all_recipes, fresh, mutate
@@ -22,7 +22,7 @@ DRAWS = 300
 
 @dataclass(frozen=True)
 class Outlook:
-    """Gains are in the aim's units, and positive for an improvement whatever the goal."""
+    """The advice to go on or stop. Gains are in the aim's units, and positive for an improvement whatever the goal."""
 
     verdict: Verdict
     advice: str
@@ -36,10 +36,10 @@ class Outlook:
         return f"{self.verdict.capitalize()}. {self.advice}"
 
 
-def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, size: int) -> Job[Outlook]:
-    history = evidence.history
-    aim = evidence.aim
-    everything = all_recipes(evidence.space)
+def outlook(observations: Observations, forecast: Forecast | None, findings: Findings, size: int) -> Job[Outlook]:
+    history = observations.history
+    aim = observations.aim
+    everything = all_recipes(observations.space)
     waiting = history.rows(history.states != "pending").tried
     left = None if everything is None else fresh(everything, waiting)
     if left is not None and not len(left):
@@ -48,21 +48,21 @@ def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, s
         )
     if forecast is None:
         return Outlook("go on", "There are too few results to judge by.", size)
-    if not evidence.meets_limits.any():
+    if not observations.meets_limits.any():
         return Outlook(
             "go on", "No recipe has met the limits yet. If that lasts, see whether they are too strict.", size
         )
     candidates = yield from _candidates(forecast, left, waiting)
     gains = _possible_gains(forecast, candidates)
     batch = _best_batch(gains, size)
-    chance = float((gains.max(axis=1, initial=0) > WORTHWHILE * evidence.span).mean())
+    chance = float((gains.max(axis=1, initial=0) > WORTHWHILE * observations.span).mean())
     low, high = np.quantile(batch, [0.05, 0.95])
-    share_untried = 1.0 if left is None else len(left) / (len(left) + len(evidence))
+    share_untried = 1.0 if left is None else len(left) / (len(left) + len(observations))
     verdict, why = judge(forecast, findings, chance, share_untried)
     promise = (
         f"Another {size} experiments should improve {aim.name} by about {aim.text(batch.mean(), 2)}"
         f" (90% interval: {aim.text(low, 2)} to {aim.text(high, 2)})."
-        if high > 0.002 * evidence.span
+        if high > 0.002 * observations.span
         else f"The model expects next to no gain in {aim.name} from another {size} experiments."
     )
     advice = f"{why} {promise}" if findings.is_pattern else why
@@ -73,23 +73,23 @@ def outlook(evidence: Evidence, forecast: Forecast | None, findings: Findings, s
 
 def _candidates(forecast: Forecast, left: Recipes | None, tried: frozenset[bytes]) -> Job[Recipes]:
     """Untried recipes that could turn out best: near the model's peaks, and wherever it is unsure."""
-    space = forecast.evidence.space
+    space = forecast.observations.space
     rng = forecast.rng()
     if left is None or len(left) > 3000:
-        hopes = (yield from peaks(forecast, optimism=2)).recipes
+        hopes = (yield from search_model(forecast, kappa=2)).recipes
         around = mutate(space, np.repeat(hopes, 8, axis=0), rng, reach=0.5, decades=1)
         left = fresh(np.vstack([hopes, around, random_recipes(space)]), tried)
-    return np.asarray(left[np.argsort(-forecast.worth(left, optimism=2.5), kind="stable")[:CANDIDATES]])
+    return np.asarray(left[np.argsort(-forecast.upper_confidence_bound(left, kappa=2.5), kind="stable")[:CANDIDATES]])
 
 
 def _possible_gains(forecast: Forecast, candidates: Recipes) -> Floats:
-    """(draws, candidates): how much each beats all that has been tried, in each way that the truth could be."""
-    evidence = forecast.evidence
+    """(draws, candidates): each candidate's improvement on the best recipe tried, in each posterior sample."""
+    observations = forecast.observations
     rng = forecast.rng()
-    leaders = evidence.recipes[evidence.order[: min(LEADERS, evidence.meets_limits.sum())]]
-    gains = evidence.aim.gain(forecast.draws(np.vstack([leaders, candidates]), DRAWS, rng))
+    leaders = observations.recipes[observations.order[: min(LEADERS, observations.meets_limits.sum())]]
+    gains = observations.aim.gain(forecast.draws(np.vstack([leaders, candidates]), DRAWS, rng))
     gains = gains[:, len(leaders) :] - gains[:, : len(leaders)].max(axis=1, keepdims=True)
-    return np.asarray(np.maximum(gains, 0) * (rng.random(gains.shape) < forecast.chance_of_limits(candidates)))
+    return np.asarray(np.maximum(gains, 0) * (rng.random(gains.shape) < forecast.probability_feasible(candidates)))
 
 
 def _best_batch(gains: Floats, size: int) -> Floats:

@@ -1,11 +1,11 @@
-"""How the results have gone, generation by generation, and how well they were foreseen."""
+"""The results generation by generation, and how often they fell within their predicted intervals."""
 
 import numpy as np
 import pandas as pd
 
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.aims import Aim
-from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.observations import Observations
 
 
 def results_by_generation(history: History, aim: Aim) -> pd.DataFrame:
@@ -31,22 +31,22 @@ def results_by_generation(history: History, aim: Aim) -> pd.DataFrame:
     return table
 
 
-def progress(evidence: Evidence) -> pd.DataFrame:
+def progress(observations: Observations) -> pd.DataFrame:
     """`results_by_generation`, with each recipe written out."""
-    table = results_by_generation(evidence.history, evidence.aim)
-    table["recipe"] = evidence.texts[table.index]
+    table = results_by_generation(observations.history, observations.aim)
+    table["recipe"] = observations.texts[table.index]
     return table
 
 
-def generations(evidence: Evidence) -> pd.DataFrame:
+def generations(observations: Observations) -> pd.DataFrame:
     """A row for each generation. `within interval` is the percentage of its predictions that held; 90 is right."""
-    history = evidence.history
-    results = results_by_generation(history, evidence.aim)
+    history = observations.history
+    results = results_by_generation(history, observations.aim)
     numbers = np.unique(history.generations)
     table = pd.DataFrame({"generation": numbers}, index=numbers)
     for state in ("measured", "failed", "pending"):
         table[state] = pd.Series(history.states == state).groupby(history.generations).sum()
-    results["gain"] = evidence.aim.gain(results["measured"].to_numpy())
+    results["gain"] = observations.aim.gain(results["measured"].to_numpy())
     held = results["measured"].between(results["low"], results["high"])
     results["held"] = (100.0 * held).where(results["predicted"].notna())
     useful = results[history.meets_limits[results.index]]

@@ -20,7 +20,7 @@ def reasons(history: History, recipes: Recipes) -> list[str]:
     run = history.rows((history.states == "measured") | (history.states == "failed"))
     if not len(run):
         return ["Spreads the first experiments over the design"] * len(recipes)
-    past = _Past(run)
+    past = _EarlierExperiments(run)
     return [line for block in row_blocks(len(recipes), 256) for line in past.explain(recipes[block])]
 
 
@@ -34,7 +34,7 @@ def recorded_reasons(history: History, generation: int | None = None) -> list[st
     return list(lines if generation is None else lines[history.generations == generation])
 
 
-class _Past:
+class _EarlierExperiments:
     def __init__(self, run: History) -> None:
         self.run = run
         self.space = compile_design(run.design)

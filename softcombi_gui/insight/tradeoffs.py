@@ -1,30 +1,30 @@
-"""The experiments that no other beats on every count."""
+"""The Pareto front: the experiments that no other beats on every aim."""
 
 import numpy as np
 import pandas as pd
 
 from softcombi_gui.design.objectives import on_front
 from softcombi_gui.insight.aims import Aim, aims_of
-from softcombi_gui.insight.evidence import Evidence
+from softcombi_gui.insight.observations import Observations
 
 
-def rival_aims(evidence: Evidence) -> list[Aim]:
+def competing_aims(observations: Observations) -> list[Aim]:
     """The objectives where there are several. Under a single one, the responses are what trade off."""
-    design = evidence.design
-    aims = aims_of(evidence.history)
+    design = observations.design
+    aims = aims_of(observations.history)
     if len(design.objectives) > 1:
         return [aims[name] for name in design.objective_names]
     names = design.response_names if len(design.responses) > 1 else design.outcome_names
     return [aims[name] for name in names]
 
 
-def trade_offs(evidence: Evidence) -> pd.DataFrame:
+def trade_offs(observations: Observations) -> pd.DataFrame:
     """A row for each experiment with all the rival aims measured, the Pareto front first.
 
     One that misses a limit is never on the front. The index is the experiment's place in the campaign.
     """
-    history = evidence.history
-    aims = rival_aims(evidence)
+    history = observations.history
+    aims = competing_aims(observations)
     values = np.column_stack([aim.measured(history) for aim in aims])
     gains = np.column_stack([aim.gain(column) for aim, column in zip(aims, values.T, strict=True)])
     front = on_front(np.where(history.meets_limits[:, None], gains, np.nan))
@@ -33,4 +33,4 @@ def trade_offs(evidence: Evidence) -> pd.DataFrame:
     columns = {"id": history.ids, "on front": front} | dict(zip((aim.name for aim in aims), values.T, strict=True))
     if history.design.limits:
         columns["meets limits"] = history.meets_limits
-    return pd.DataFrame(columns | {"recipe": evidence.texts}).iloc[rows]
+    return pd.DataFrame(columns | {"recipe": observations.texts}).iloc[rows]

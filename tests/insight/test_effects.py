@@ -4,10 +4,10 @@ import pytest
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.frames import frame_recipes
+from softcombi_gui.insight.adjustable import adjustables_of
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.changing import random_recipes
-from softcombi_gui.insight.levers import levers_of
-from softcombi_gui.insight.whatif import recipe_with, slid
+from softcombi_gui.insight.perturbation import random_recipes
+from softcombi_gui.insight.whatif import nearest_legal, recipe_with
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import is_legal
 from tests.insight.planted import METALS, OXIDES, YIELD, design_of, history_of, truth
@@ -36,16 +36,16 @@ def test_an_effect_curve_follows_the_truth(oxides):
 
 def test_every_path_is_legal_and_reaches_its_setting():
     space, rng = compile_design(lab_for("gold").design), np.random.default_rng(0)
-    for lever in levers_of(space).values():
-        settings = lever.settings(7)
-        recipes, reached = lever.paths(random_recipes(space)[:10], settings, rng)
+    for adjustable in adjustables_of(space).values():
+        settings = adjustable.settings(7)
+        recipes, reached = adjustable.paths(random_recipes(space)[:10], settings, rng)
         assert is_legal(space, recipes.reshape(-1, space.width)).all()
         assert reached.mean() > 0.5
         wanted = np.tile(settings, (10, 1))[reached]
-        if len(lever.columns) == 1:
-            np.testing.assert_array_equal(recipes[reached][:, lever.column], wanted)
+        if len(adjustable.columns) == 1:
+            np.testing.assert_array_equal(recipes[reached][:, adjustable.column], wanted)
         else:
-            np.testing.assert_array_equal(recipes[reached][:, lever.columns].argmax(axis=1), wanted)
+            np.testing.assert_array_equal(recipes[reached][:, adjustable.columns].argmax(axis=1), wanted)
 
 
 def test_the_choice_of_support_is_a_factor_of_its_own():
@@ -86,9 +86,9 @@ def test_a_contour_changes_only_its_two_conditions(oxides):
 def test_the_other_components_give_way_in_proportion():
     space, start = compile_design(ALLOY), np.array([20.0, 40, 20, 20])
     assert list(recipe_with(space, start, {"A": 60})) == [60, 20, 10, 10]
-    assert list(slid(space, start, 0, 51, locked=[3])) == [50, 20, 10, 20]
-    assert list(slid(space, start, 0, 100, locked=[3])) == [80, 0, 0, 20]
-    assert list(slid(space, start, 1, 70, locked=[2])[1:3]) == [45, 20]
+    assert list(nearest_legal(space, start, 0, 51, locked=[3])) == [50, 20, 10, 20]
+    assert list(nearest_legal(space, start, 0, 100, locked=[3])) == [80, 0, 0, 20]
+    assert list(nearest_legal(space, start, 1, 70, locked=[2])[1:3]) == [45, 20]
 
 
 def test_what_if(oxides):

@@ -7,7 +7,7 @@ from scipy import stats
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.regression import Explained, normal_scores
+from softcombi_gui.insight.regression import LeastSquares, normal_scores
 from softcombi_gui.search.moves import sample
 from tests.insight.planted import MIXTURE, OXIDES, REACTOR, YIELD, design_of, history_of, truth
 
@@ -128,8 +128,8 @@ def test_the_tests_agree_with_scipy():
     rng = np.random.default_rng(0)
     groups, values = np.repeat([0, 1, 2], 12), rng.standard_normal(36)
     expected = stats.f_oneway(*values.reshape(3, 12)).pvalue
-    assert Explained.mean(36).chance_of(np.eye(3)[groups], values) == pytest.approx(expected)
+    assert LeastSquares.mean(36).f_test(np.eye(3)[groups], values) == pytest.approx(expected)
     # Between two groups of one size, the ordinary and the robust error are the same.
-    slope = Explained.mean(24).slope(groups[:24] * 1.0, values[:24])
-    assert slope.chance == pytest.approx(stats.ttest_ind(values[12:24], values[:12]).pvalue)
+    slope = LeastSquares.mean(24).t_test(groups[:24] * 1.0, values[:24])
+    assert slope.p_value == pytest.approx(stats.ttest_ind(values[12:24], values[:12]).pvalue)
     assert normal_scores(values.round()) == pytest.approx(stats.norm.ppf((stats.rankdata(values.round()) - 0.5) / 36))

@@ -67,7 +67,9 @@ def test_with_no_results_it_says_so_and_wakes_with_the_first(session, panel, loo
 @pytest.mark.parametrize("design", [MARKUP, KINDS["nested, with a front and a limit"]], ids=["markup", "nested"])
 def test_every_tab_shows_its_view_and_names_stay_text(session, panel, look, tmp_path, monkeypatch, design):
     threads, find = set(), analysis.find
-    monkeypatch.setattr(analysis, "find", lambda evidence: threads.add(threading.current_thread()) or find(evidence))
+    monkeypatch.setattr(
+        analysis, "find", lambda observations: threads.add(threading.current_thread()) or find(observations)
+    )
     campaign = campaign_of(tmp_path, history_of(design, sloping(design), 30, noise=0.1))
     campaign.propose(2)
     session.set_campaign(campaign)

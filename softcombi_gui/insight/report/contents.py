@@ -25,6 +25,8 @@ from softcombi_gui.models.features import may_be_absent
 
 @dataclass(frozen=True, eq=False)
 class Report:
+    """The contents of a report, before they are laid out as HTML or PDF."""
+
     title: str
     facts: Mapping[str, str]  # under the title
     outlook: Outlook

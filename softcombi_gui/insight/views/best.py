@@ -23,7 +23,7 @@ NEAR_COPY = 0.1  # a distance between recipes
 
 
 def best_view(analysis: Analysis) -> Job[View]:
-    if not len(analysis.evidence):
+    if not len(analysis.observations):
         return View(TITLE, [NO_RESULTS])
     aim = analysis.aim
     forecast = yield from analysis.forecast()
@@ -41,31 +41,36 @@ def best_view(analysis: Analysis) -> Job[View]:
         )
     ]
     if forecast and analysis.findings.is_pattern:
-        recipe = yield from analysis.favourite(forecast)
-        favourite = described(forecast, recipe[None])
-        findings.append(_favourite(analysis, forecast, favourite, recipe[None]))
+        recipe = yield from analysis.predicted_best(forecast)
+        predicted_best = described(forecast, recipe[None])
+        findings.append(_predicted_best(analysis, forecast, predicted_best, recipe[None]))
         parts = [(name, *(part[0] for part in made)) for name, made in forecast.surrogate.predict(recipe[None]).items()]
         outcomes = pd.DataFrame(parts, columns=["outcome", "predicted", "low", "high"])
         tables.append(
-            TitledTable("The model's best recipe", outcomes, f"For one measurement of {favourite['recipe'][0]}.")
+            TitledTable("The model's best recipe", outcomes, f"For one measurement of {predicted_best['recipe'][0]}.")
         )
-    return View(TITLE, findings + noise_warning(analysis), [_ladder(analysis, _unlike(analysis, ranking))], tables)
+    return View(
+        TITLE,
+        findings + noise_warning(analysis),
+        [_leaders_chart(analysis, _without_near_copies(analysis, ranking))],
+        tables,
+    )
 
 
-def _favourite(analysis: Analysis, forecast: Forecast, favourite: pd.DataFrame, recipes: np.ndarray) -> str:
+def _predicted_best(analysis: Analysis, forecast: Forecast, predicted_best: pd.DataFrame, recipes: np.ndarray) -> str:
     value, low, high = (analysis.aim.text(part[0]) for part in forecast.interval(recipes))
-    row = favourite.iloc[0]
+    row = predicted_best.iloc[0]
     text = (
         f"The model expects most of {row['recipe']} ({row['id'] or 'not yet tried'}): {value}, likely {low} to {high}"
     )
-    if analysis.evidence.design.limits:
-        text += f". Its chance of meeting the limits is {probability_text(forecast.chance_of_limits(recipes)[0])}"
+    if analysis.observations.design.limits:
+        text += f". Its chance of meeting the limits is {probability_text(forecast.probability_feasible(recipes)[0])}"
     return f"{text}."
 
 
-def _unlike(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
+def _without_near_copies(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
     """The top of the ranking without its near-copies, so that the real alternatives show."""
-    places = positions(analysis.evidence.space, analysis.evidence.recipes[ranking.index])
+    places = positions(analysis.observations.space, analysis.observations.recipes[ranking.index])
     left = np.ones(len(places), bool)
     kept: list[int] = []
     while left.any() and len(kept) < MOST_LEADERS:
@@ -74,21 +79,23 @@ def _unlike(analysis: Analysis, ranking: pd.DataFrame) -> pd.DataFrame:
     return ranking.iloc[kept]
 
 
-def _ladder(analysis: Analysis, top: pd.DataFrame) -> Chart:
-    evidence = analysis.evidence
+def _leaders_chart(analysis: Analysis, top: pd.DataFrame) -> Chart:
+    observations = analysis.observations
     y = category_positions(len(top))
-    runs = [evidence.rows_of(place) for place in top.index]
+    runs = [observations.rows_of(place) for place in top.index]
     rows = np.concatenate(runs)
     marks: list[Mark] = []
-    ends = [evidence.values[rows]]
+    ends = [observations.values[rows]]
     if "estimate" in top:
         low, high, estimate = (top[name].to_numpy() for name in ("low", "high", "estimate"))
         marks += [
             error_bars(y, low, high, "predicted"),
-            Points(estimate, y, "predicted", "Estimate, with 90% interval", evidence.firsts[top.index], 9),
+            Points(estimate, y, "predicted", "Estimate, with 90% interval", observations.firsts[top.index], 9),
         ]
         ends += [low, high]
-    marks.append(Points(evidence.values[rows], np.repeat(y, [len(r) for r in runs]), "measured", "Measured", rows, 6))
+    marks.append(
+        Points(observations.values[rows], np.repeat(y, [len(r) for r in runs]), "measured", "Measured", rows, 6)
+    )
     names = Axis.categorical([f"{row.recipe}  ({row.id})" for row in top.itertuples()], 72)
     caption = "An estimate weighs a recipe's results with its neighbours'. Near-copies of a better one are left out."
     return Chart("The leaders", caption, Axis.around(analysis.aim.label, *ends), names, marks, top, wide=True)

@@ -29,9 +29,9 @@ def reasons_view(insight: Insight) -> View:
 
 def outliers_view(insight: Insight) -> Job[View]:
     title = "Outliers"
-    hints = yield from insight.doubting()
+    hints = yield from insight.finding_outliers()
     history = insight.history
-    surrogate = yield from insight.learning.surrogate()
+    surrogate = yield from insight.model.surrogate()
     if surrogate is None or history.usable.sum() < FEWEST_RESULTS:
         return View(title, [f"It takes {FEWEST_RESULTS} results to tell that one is out of line."])
     left_out = surrogate.left_out()
@@ -54,12 +54,12 @@ def outliers_view(insight: Insight) -> Job[View]:
 
 
 def _against_the_rest(analysis: Analysis, expected: np.ndarray, doubted: list[str]) -> Chart:
-    evidence = analysis.evidence
+    observations = analysis.observations
     aim = analysis.aim
-    rows = evidence.rows[~np.isnan(expected[evidence.rows])]
-    ids = evidence.history.ids[rows]
+    rows = observations.rows[~np.isnan(expected[observations.rows])]
+    ids = observations.history.ids[rows]
     x = expected[rows]
-    y = evidence.values[rows]
+    y = observations.values[rows]
     odd = np.isin(ids, doubted)
     span = Axis.around("Expected from the other results", x)
     marks: list[Mark] = [

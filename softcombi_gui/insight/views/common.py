@@ -8,8 +8,8 @@ from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.changing import levels
 from softcombi_gui.insight.ingredients import along
+from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.wording import with_unit
 
 NO_RESULTS = "There are no results yet."

@@ -9,11 +9,11 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.charts.axes import Axis, category_positions, nice_ticks
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.charts.marks import Band, Bars, Line, Mark, Points, error_bars
+from softcombi_gui.insight.adjustable import AdjustableFactor, AdjustableGroup, adjustables_of
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.effects import effect
 from softcombi_gui.insight.formatting import short_list
 from softcombi_gui.insight.ingredients import along
-from softcombi_gui.insight.levers import Dial, Slot, levers_of
 from softcombi_gui.insight.views.common import MOST_BARS, NO_MODEL, factor_label, factor_ticks, noise_warning
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
@@ -37,20 +37,20 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
         return View(TITLE, [NO_MODEL])
     table = yield from analysis.importance(forecast)
     reference = yield from analysis.reference()
-    levers = levers_of(analysis.evidence.space)
-    curves: dict[Dial | Slot, pd.DataFrame] = {}
+    adjustables = adjustables_of(analysis.observations.space)
+    curves: dict[AdjustableFactor | AdjustableGroup, pd.DataFrame] = {}
     for name in table["factor"][skip : skip + CURVES]:
         yield Progress("Drawing the curves", len(curves), CURVES)
-        curves[levers[name]] = effect(forecast, reference, levers[name])
-    table = table.assign(factor=[levers[name].label for name in table["factor"]])
+        curves[adjustables[name]] = effect(forecast, reference, adjustables[name])
+    table = table.assign(factor=[adjustables[name].label for name in table["factor"]])
     # One scale for all, or the slightest effect would look as steep as the greatest.
     scale = Axis.around(analysis.aim.label, [], *(curve[["low", "high", "average"]] for curve in curves.values()))
     charts = [_importance(analysis, table.dropna().head(MOST_BARS + 4))]
-    for lever, curve in curves.items():
-        if isinstance(lever, Slot) or lever.options:
-            charts.append(_options(analysis, lever.label, curve, scale))
+    for adjustable, curve in curves.items():
+        if isinstance(adjustable, AdjustableGroup) or adjustable.options:
+            charts.append(_options(analysis, adjustable.label, curve, scale))
         else:
-            charts.append(_curve(analysis, lever, curve, scale, reference))
+            charts.append(_curve(analysis, adjustable, curve, scale, reference))
     caption = "The change from a factor's worst setting to its best, within its usual range."
     return View(
         TITLE, noise_warning(analysis) or [_summary(table)], charts, [TitledTable("Importance", table, caption)]
@@ -87,24 +87,31 @@ def _importance(analysis: Analysis, table: pd.DataFrame) -> Chart:
     return Chart("Importance", caption, x, Axis.categorical(list(table["factor"]), 20), marks, table)
 
 
-def _curve(analysis: Analysis, dial: Dial, curve: pd.DataFrame, scale: Axis, reference: Floats) -> Chart:
-    evidence = analysis.evidence
-    space = dial.space
-    column = dial.column
+def _curve(
+    analysis: Analysis, adjustable: AdjustableFactor, curve: pd.DataFrame, scale: Axis, reference: Floats
+) -> Chart:
+    observations = analysis.observations
+    space = adjustable.space
+    column = adjustable.column
     present = curve[curve["value"].notna()]
     absent = curve[curve["value"].isna()]
     x = along(space, column, present["value"].to_numpy())
     value, low, high, average = (present[name].to_numpy() for name in ("predicted", "low", "high", "average"))
-    tried = along(space, column, evidence.history.recipes[evidence.rows, column])
+    tried = along(space, column, observations.history.recipes[observations.rows, column])
     own = along(space, column, reference[[column]])
-    own = own[~np.isnan(own) & dial.applies(reference[None]) & bool(len(x))]
+    own = own[~np.isnan(own) & adjustable.applies(reference[None]) & bool(len(x))]
     marks: list[Mark] = [
         Band(x, low, high, "predicted"),
         Line(x, average, "faint", AVERAGE, width=1.5, dashed=True),
         Line(x, value, "predicted", BEST),
         # A dot along the foot for each experiment shows where the curve has data behind it.
         Points(
-            tried, np.full(len(tried), scale.low + 0.025 * (scale.high - scale.low)), "measured", "", evidence.rows, 4
+            tried,
+            np.full(len(tried), scale.low + 0.025 * (scale.high - scale.low)),
+            "measured",
+            "",
+            observations.rows,
+            4,
         ),
         Points(own, np.interp(own, x, value) if len(own) else own, "predicted", size=9),
         *(Line(np.array([0.0, 1.0]), np.full(2, y), "ink", "Left out", 1, dashed=True) for y in absent["predicted"]),

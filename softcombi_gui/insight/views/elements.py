@@ -21,16 +21,16 @@ TYPICAL = 70  # an ingredient is typical of the best when this percentage of the
 
 
 def elements_view(analysis: Analysis) -> View:
-    evidence = analysis.evidence
-    if not len(evidence):
+    observations = analysis.observations
+    if not len(observations):
         return View(TITLE, [NO_RESULTS])
-    table = elements(evidence, analysis.findings)
-    together = pairs(evidence, analysis.findings)
-    missing = untried(evidence)
+    table = elements(observations, analysis.findings)
+    together = pairs(observations, analysis.findings)
+    missing = untried(observations)
     varied = table[(table["recipes"] > 0) & (table["% of all"] < 100)]
     weighed = table[table["median in best"].notna()]
     charts = [
-        *([_frequencies(_notable(varied), len(evidence.best))] if len(varied) else []),
+        *([_frequencies(_notable(varied), len(observations.best))] if len(varied) else []),
         *([_amounts(analysis, _notable(weighed))] if len(weighed) else []),
         *([_synergies(analysis, _notable(together))] if len(together) else []),
     ]
@@ -62,7 +62,7 @@ def _findings(analysis: Analysis, table: pd.DataFrame, together: pd.DataFrame) -
     if len(typical):
         typical = typical.sort_values("% of best", ascending=False, kind="stable")
         parts = short_list([_usual_amount(row) for _, row in typical.iterrows()], 6)
-        lines.append(f"Typical of the best {counted(len(analysis.evidence.best), 'recipe')}: {parts}.")
+        lines.append(f"Typical of the best {counted(len(analysis.observations.best), 'recipe')}: {parts}.")
     verdicts = []
     for word, rows in (("helps", table), ("hurts", table[::-1])):
         if names := list(rows.loc[rows["finding"].str.startswith(word), "element"]):
@@ -102,10 +102,10 @@ def _frequencies(table: pd.DataFrame, best: int) -> Chart:
 
 
 def _amounts(analysis: Analysis, table: pd.DataFrame) -> Chart:
-    evidence = analysis.evidence
+    observations = analysis.observations
     y = category_positions(len(table))
-    space = evidence.space
-    columns = [evidence.design.columns[name] for name in table["element"]]
+    space = observations.space
+    columns = [observations.design.columns[name] for name in table["element"]]
     marks: list[Mark] = []
     groups: list[tuple[str, Role, float]] = [("best", "measured", 0.17), ("all", "faint", -0.17)]
     for group, role, offset in groups:

@@ -14,11 +14,11 @@ from softcombi_gui.design.notation import number_text, recipe_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.insight import maps
 from softcombi_gui.insight.analysis import Analysis
-from softcombi_gui.insight.evidence import Evidence
 from softcombi_gui.insight.ingredients import along, distances, positions
 from softcombi_gui.insight.maps import Plane
+from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.views.common import NO_MODEL, factor_label, factor_ticks, noise_warning
-from softcombi_gui.insight.views.raster import PIXELS, Scale, between_points, line_weights
+from softcombi_gui.insight.views.raster import PIXELS, ColourScale, between_points, line_weights
 from softcombi_gui.insight.views.view import View
 from softcombi_gui.jobs import Job, Progress
 
@@ -35,11 +35,11 @@ MOST_TICKS = 16
 
 def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
     """The three components and the two factors that are most worth a map; none where the design has too few."""
-    evidence = analysis.evidence
+    observations = analysis.observations
     forecast = yield from analysis.forecast()
     if forecast is None:
         return [], []
-    space = evidence.space
+    space = observations.space
     importance = yield from analysis.importance(forecast)
     ranked = [space.design.columns[name] for name in importance["factor"] if name in space.design.columns]
     reference = yield from analysis.reference()
@@ -48,43 +48,43 @@ def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
     fixed = space.low == space.high
     ranked.sort(key=lambda column: (fixed[column], space.mixed[column], space.is_choice[column], -amounts[column]))
     two = sorted(ranked[:2], key=lambda column: (space.is_choice[column], space.is_choice[column] * space.high[column]))
-    return maps.leading_three(evidence, reference), two if len(two) == 2 else []
+    return maps.leading_three(observations, reference), two if len(two) == 2 else []
 
 
 def maps_view(analysis: Analysis, three: Sequence[int], two: Sequence[int]) -> Job[View]:
     forecast = yield from analysis.forecast()
     if forecast is None:
         return View(TITLE, [NO_MODEL])
-    evidence = analysis.evidence
+    observations = analysis.observations
     reference = yield from analysis.reference()
     charts = []
     findings = noise_warning(analysis)
     for columns, mapped, drawn in ((three, maps.ternary, _triangle), (two, maps.contour, _square)):
         yield Progress("Drawing the maps")
         if columns and len((plane := mapped(forecast, reference, list(columns))).recipes):
-            charts.append(drawn(evidence, plane))
+            charts.append(drawn(observations, plane))
             if analysis.findings.is_pattern:
-                top = evidence.aim.gain(plane.predicted.value).argmax()
-                best = recipe_text(evidence.design, plane.recipes[top])
-                best += f", at {evidence.aim.text(plane.predicted.value[top])}"
+                top = observations.aim.gain(plane.predicted.value).argmax()
+                best = recipe_text(observations.design, plane.recipes[top])
+                best += f", at {observations.aim.text(plane.predicted.value[top])}"
                 findings.append(f"Best in the {'triangle' if len(columns) == 3 else 'square'}: {best}.")
     return View(TITLE, findings if charts else ["A map needs two factors that can change together."], charts)
 
 
-def _scale(evidence: Evidence, plane: Plane) -> Scale:
+def _scale(observations: Observations, plane: Plane) -> ColourScale:
     """The worst few per cent share one colour, which leaves more colours for the region that is of interest."""
     values = plane.predicted.value
-    gains = evidence.aim.gain(values)
+    gains = observations.aim.gain(values)
     kept = values[gains >= np.quantile(gains, 0.08, method="lower")]
-    return Scale(evidence.aim, kept.min(), kept.max())
+    return ColourScale(observations.aim, kept.min(), kept.max())
 
 
-def _results(evidence: Evidence, plane: Plane, scale: Scale, places: Floats, shown: Flags) -> list[Mark]:
+def _results(observations: Observations, plane: Plane, scale: ColourScale, places: Floats, shown: Flags) -> list[Mark]:
     """The measurements at their `places`, in colour where the rest of their recipe is like the plane's."""
-    rows = evidence.rows[shown]
+    rows = observations.rows[shown]
     (x, y) = places[shown].T
-    space = evidence.space
-    recipes = evidence.history.recipes[rows]
+    space = observations.space
+    recipes = observations.history.recipes[rows]
     gaps = distances(positions(space, recipes), positions(space, plane.recipes)).min(axis=1)
     close = gaps <= np.clip(np.sort(gaps)[:NEAREST].max(initial=0), 0.05, 0.45) + 1e-6
     spots = pd.MultiIndex.from_arrays([x.round(2), y.round(2)])
@@ -94,14 +94,14 @@ def _results(evidence: Evidence, plane: Plane, scale: Scale, places: Floats, sho
     return [
         Points(x[hidden], y[hidden], "faint", "", rows[hidden], 0),
         Points(x[far], y[far], "faint", "", rows[far], 4, hollow=True),
-        *scale.points(x[close], y[close], evidence.values[rows[close]], rows[close]),
+        *scale.points(x[close], y[close], observations.values[rows[close]], rows[close]),
     ]
 
 
-def _triangle(evidence: Evidence, plane: Plane) -> Chart:
-    space = evidence.space
+def _triangle(observations: Observations, plane: Plane) -> Chart:
+    space = observations.space
     columns = plane.columns
-    scale = _scale(evidence, plane)
+    scale = _scale(observations, plane)
     pool = plane.base[columns].sum()
     least = plane.least
     free = (pool - least.sum()) or 1
@@ -112,7 +112,7 @@ def _triangle(evidence: Evidence, plane: Plane) -> Chart:
     wanted = np.column_stack([x[inside], y[inside]])
     reach = 0.6 * (max(_widest_step(space, column) for column in columns) / free + 1 / maps.DIVISIONS)
     layers[inside] = between_points(known, np.column_stack([plane.predicted.value, plane.support]), wanted, reach)
-    amounts = evidence.history.recipes[evidence.rows][:, columns]
+    amounts = observations.history.recipes[observations.rows][:, columns]
     sums = amounts.sum(axis=1, keepdims=True)
     parts = np.maximum(amounts * pool / np.where(sums > 0, sums, 1) - least, 0)
     places = parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-300) @ CORNERS
@@ -120,7 +120,7 @@ def _triangle(evidence: Evidence, plane: Plane) -> Chart:
     marks: list[Mark] = [
         scale.picture(layers[..., 0], layers[..., 1], 0, 0, 1, HEIGHT),
         *_rulers(names, least, free),
-        *_results(evidence, plane, scale, places, sums[:, 0] > 0),
+        *_results(observations, plane, scale, places, sums[:, 0] > 0),
         *scale.key(1.06, 0.32, HEIGHT - 0.32),
     ]
     unit = space.design.unit_of(space.design.factors[columns[0]].name)
@@ -131,9 +131,9 @@ def _triangle(evidence: Evidence, plane: Plane) -> Chart:
         f", with {others}." if others else "."
     )
     caption += f" Each edge counts the component at the corner to which its numbers rise. {CAPTION}"
-    title = f"Predicted {evidence.aim.label}: {' – '.join(names)}"
+    title = f"Predicted {observations.aim.label}: {' – '.join(names)}"
     axes = Axis("", -0.14, 1.26, []), Axis("", -0.11, HEIGHT + 0.1, [])
-    return Chart(title, caption, *axes, marks, plane.frame(evidence), equal_aspect=True)
+    return Chart(title, caption, *axes, marks, plane.frame(observations), equal_aspect=True)
 
 
 def _rulers(names: list[str], least: Floats, free: float) -> list[Mark]:
@@ -155,9 +155,9 @@ def _widest_step(space: Space, column: int) -> float:
     return float((factor["step"] or np.diff(listed, prepend=0).max()) / factor["scale"])
 
 
-def _square(evidence: Evidence, plane: Plane) -> Chart:
-    space = evidence.space
-    scale = _scale(evidence, plane)
+def _square(observations: Observations, plane: Plane) -> Chart:
+    space = observations.space
+    scale = _scale(observations, plane)
     axes = []
     weights = []
     cells = []
@@ -176,14 +176,16 @@ def _square(evidence: Evidence, plane: Plane) -> Chart:
     grid[:, cells[1], cells[0]] = plane.predicted.value, plane.support, np.ones(len(plane.recipes))
     values, support, legal = weights[1] @ grid @ weights[0].T
     legal = np.where(legal > 0.5, legal, np.nan)
-    recipes = evidence.history.recipes[evidence.rows]
+    recipes = observations.history.recipes[observations.rows]
     places = np.column_stack([along(space, column, recipes[:, column]) for column in plane.columns])
     shown = np.abs(places - 0.5).max(axis=1) <= 0.53
     marks: list[Mark] = [
         scale.picture(values / legal, support / legal, -ends[0], -ends[1], 1 + 2 * ends[0], 1 + 2 * ends[1]),
-        *_results(evidence, plane, scale, places, shown),
+        *_results(observations, plane, scale, places, shown),
         *scale.key(1.05 + ends[0], 0.05 - ends[1], 0.9 + 2 * ends[1]),
     ]
     names = " – ".join(shortened(space.design.factors[column].name, 20) for column in plane.columns)
     caption = f"The rest is as in {recipe_text(space.design, plane.base)}, as far as the design allows. {CAPTION}"
-    return Chart(f"Predicted {evidence.aim.label}: {names}", caption, axes[0], axes[1], marks, plane.frame(evidence))
+    return Chart(
+        f"Predicted {observations.aim.label}: {names}", caption, axes[0], axes[1], marks, plane.frame(observations)
+    )

@@ -20,22 +20,22 @@ MOST_WHISKERS = 120
 
 
 def progress_view(analysis: Analysis) -> View:
-    evidence = analysis.evidence
+    observations = analysis.observations
     aim = analysis.aim
-    if not len(evidence):
+    if not len(observations):
         return View(TITLE, [NO_RESULTS])
-    results = progress(evidence)
-    foreseen = results[results["predicted"].notna()]
-    charts = [by_generation_chart(results, aim), *([_parity(foreseen, aim)] if len(foreseen) else [])]
+    results = progress(observations)
+    predicted = results[results["predicted"].notna()]
+    charts = [by_generation_chart(results, aim), *([_parity(predicted, aim)] if len(predicted) else [])]
     tables = [
         TitledTable(
             "Generations",
-            generations(evidence).dropna(axis=1, how="all"),
+            generations(observations).dropna(axis=1, how="all"),
             "Within interval is the percentage of the predictions that held. Generation 0 is earlier data.",
         ),
         TitledTable("Results", results.dropna(axis=1, how="all")),
     ]
-    findings = [_standing(results, aim), *_foresight(foreseen), *([OVERALL] if aim.outcome is None else [])]
+    findings = [_standing(results, aim), *_coverage(predicted), *([OVERALL] if aim.outcome is None else [])]
     return View(TITLE, findings, charts, tables)
 
 
@@ -52,22 +52,22 @@ def _standing(results: pd.DataFrame, aim: Aim) -> str:
     return f"{text} {f'Generation {first}' if first else 'The earlier data'} reached {aim.text(start)}."
 
 
-def _foresight(foreseen: pd.DataFrame) -> list[str]:
-    if len(foreseen) < 8:
+def _coverage(predicted: pd.DataFrame) -> list[str]:
+    if len(predicted) < 8:
         return []
-    held = foreseen["measured"].between(foreseen["low"], foreseen["high"]).mean()
-    text = f"{held:.0%} of the {len(foreseen):,} predicted results fell within their 90% intervals"
-    too_sure = held < 0.85 - 2 * np.sqrt(0.09 / len(foreseen))
+    held = predicted["measured"].between(predicted["low"], predicted["high"]).mean()
+    text = f"{held:.0%} of the {len(predicted):,} predicted results fell within their 90% intervals"
+    too_sure = held < 0.85 - 2 * np.sqrt(0.09 / len(predicted))
     return [f"{text}, so the model has been too sure of itself." if too_sure else f"{text}."]
 
 
-def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
-    x, y, low, high = (foreseen[name].to_numpy() for name in ("predicted", "measured", "low", "high"))
+def _parity(predicted: pd.DataFrame, aim: Aim) -> Chart:
+    x, y, low, high = (predicted[name].to_numpy() for name in ("predicted", "measured", "low", "high"))
     span = Axis.around("", x, y)
     shown = slice(-MOST_WHISKERS, None)
     ends = np.array([span.low, span.high])
     held = (low <= y) & (y <= high)
-    rows = foreseen.index.to_numpy()
+    rows = predicted.index.to_numpy()
     marks: list[Mark] = [
         Line.from_rows(np.column_stack([low, high])[shown], y[shown, None], "predicted", "90% interval", 1, 0.3),
         Line(ends, ends, "faint", width=1, dashed=True),
@@ -76,4 +76,4 @@ def _parity(foreseen: pd.DataFrame, aim: Aim) -> Chart:
     ]
     caption = "Each prediction was made before its experiment was run. A perfect model would keep to the diagonal."
     across, up = (Axis(f"{word} {aim.label}", span.low, span.high) for word in ("Predicted", "Measured"))
-    return Chart("Predicted against measured", caption, across, up, marks, foreseen)
+    return Chart("Predicted against measured", caption, across, up, marks, predicted)

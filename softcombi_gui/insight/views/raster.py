@@ -20,7 +20,7 @@ FOG = np.array([214, 218, 224])
 
 
 @dataclass(frozen=True)
-class Scale:
+class ColourScale:
     """Bands of colour between two values. The better end is the bright one."""
 
     aim: Aim

@@ -17,7 +17,7 @@ from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.formatting import short_list, significant_text
-from softcombi_gui.insight.tradeoffs import rival_aims, trade_offs
+from softcombi_gui.insight.tradeoffs import competing_aims, trade_offs
 from softcombi_gui.insight.views.common import NO_RESULTS
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.wording import counted
@@ -25,20 +25,22 @@ from softcombi_gui.wording import counted
 TITLE = "Trade-offs"
 MOST_FACTORS = 6
 MOST_AIMS = 3
-MOST_STRANDS = 150
+MOST_LINES = 150
 
 
 def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
     """The front is drawn over `pair`, by default the first two of the rival aims."""
-    evidence = analysis.evidence
-    if not len(evidence):
+    observations = analysis.observations
+    if not len(observations):
         return View(TITLE, [NO_RESULTS])
-    aims = rival_aims(evidence)
-    table = trade_offs(evidence)
-    strands = _parallel(analysis, aims)
+    aims = competing_aims(observations)
+    table = trade_offs(observations)
+    parallel = _parallel(analysis, aims)
     if len(aims) < 2 or not len(table):
         text = "With one result to judge by there is nothing to trade. Each line below is an experiment."
-        return View(TITLE, [text], [strands], [TitledTable("Experiments", table.drop(columns="on front"), ranked=True)])
+        return View(
+            TITLE, [text], [parallel], [TitledTable("Experiments", table.drop(columns="on front"), ranked=True)]
+        )
     front = table[table["on front"]]
     names = short_list([aim.name for aim in aims])
     text = f"The Pareto front of {names} has {counted(len(front), 'experiment')}, which no other beats on every count."
@@ -54,7 +56,7 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
     return View(
         TITLE,
         findings,
-        [_front(analysis, table, first, second), strands],
+        [_front(analysis, table, first, second), parallel],
         [TitledTable("Experiments", table, "The front comes first.", ranked=True)],
     )
 
@@ -63,7 +65,7 @@ def _front(analysis: Analysis, table: pd.DataFrame, first: Aim, second: Aim) -> 
     x, y, front, rows = (
         part.to_numpy() for part in (table[first.name], table[second.name], table["on front"], table.index)
     )
-    useful = analysis.evidence.history.meets_limits[rows]
+    useful = analysis.observations.history.meets_limits[rows]
     size = 7 if len(x) < 500 else 4
     # Of a front in more than two aims, the line joins only those that lead in these two.
     edge = np.flatnonzero(front)[on_front(np.column_stack([first.gain(x[front]), second.gain(y[front])]))]
@@ -77,7 +79,7 @@ def _front(analysis: Analysis, table: pd.DataFrame, first: Aim, second: Aim) -> 
         Line(x[edge], y[edge], "good", width=1.5),
         Points(x[front], y[front], "good", "Front", rows[front], 9),
     ]
-    for limit in analysis.evidence.design.limits:
+    for limit in analysis.observations.design.limits:
         for end in (np.full(2, float(end)) for end in (limit.min, limit.max) if end is not None):
             if limit.response == first.name:
                 marks.append(Line(end, np.array([up.low, up.high]), "bad", width=1, dashed=True))
@@ -88,11 +90,11 @@ def _front(analysis: Analysis, table: pd.DataFrame, first: Aim, second: Aim) -> 
 
 
 def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
-    evidence = analysis.evidence
-    rows = analysis.evidence.rows
-    space = evidence.space
-    recipes = evidence.history.recipes[rows]
-    usual = space.present(evidence.recipes[evidence.best]).mean(axis=0)
+    observations = analysis.observations
+    rows = analysis.observations.rows
+    space = observations.space
+    recipes = observations.history.recipes[rows]
+    usual = space.present(observations.recipes[observations.best]).mean(axis=0)
     ranked = dict.fromkeys([*analysis.findings.factors, *np.argsort(-usual, kind="stable").tolist()])
     aims = [*[aim for aim in aims if aim.name != analysis.aim.name][: MOST_AIMS - 1], analysis.aim]
     axes: dict[str, tuple[Floats, Floats, str, str]] = {}
@@ -101,7 +103,9 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
         values = recipes[:, column]
         if isinstance(factor, Choice):
             # Options have no order of their own, so they stand in the order of their results.
-            order = pd.Series(evidence.aim.gain(evidence.values[rows])).groupby(values).mean().sort_values().index
+            order = (
+                pd.Series(observations.aim.gain(observations.values[rows])).groupby(values).mean().sort_values().index
+            )
             names = np.array([*factor.option_names, "retired"], object)[
                 np.fmin(values, len(factor.options)).astype(int)
             ]
@@ -110,15 +114,15 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
         else:
             axes[factor.name] = values, values, *_ends(values, values, number_text)
     for aim in aims:
-        values = aim.measured(evidence.history)[rows]
+        values = aim.measured(observations.history)[rows]
         axes[aim.name] = values, values, *_ends(values, values, significant_text)
     y = np.column_stack([_stretched(places) for _, places, _, _ in axes.values()])
     x = np.arange(len(axes), dtype=float)
-    best = np.isin(rows, evidence.rows_of(evidence.best[: MOST_STRANDS // 3]))
-    others = y[~best][:: max(1, -(-(~best).sum() // MOST_STRANDS))]
+    best = np.isin(rows, observations.rows_of(observations.best[: MOST_LINES // 3]))
+    others = y[~best][:: max(1, -(-(~best).sum() // MOST_LINES))]
     marks: list[Mark] = [
         Line.from_rows(x, others, "faint", "Others", 1, 0.3),
-        Line.from_rows(x, y[best][:MOST_STRANDS], "measured", "Best", 1, 0.8),
+        Line.from_rows(x, y[best][:MOST_LINES], "measured", "Best", 1, 0.8),
         Line.from_rows(x[:, None], [0, 1], "ink", width=1, opacity=0.6),
         SelectableLines(y, rows),
         *(
@@ -128,7 +132,7 @@ def _parallel(analysis: Analysis, aims: list[Aim]) -> Chart:
         ),
     ]
     ticks = [(at, shortened(name, 100 // len(axes))) for at, name in zip(x, axes, strict=True)]
-    data = pd.DataFrame({"id": evidence.history.ids[rows]} | {name: axis[0] for name, axis in axes.items()})
+    data = pd.DataFrame({"id": observations.history.ids[rows]} | {name: axis[0] for name, axis in axes.items()})
     caption = "A line for each experiment, across the factors that matter most and the results."
     return Chart(
         "Parallel coordinates",

@@ -205,7 +205,7 @@ class ExperimentsPanel(QWidget):
     def _look_for_outliers(self) -> None:
         if (campaign := self._session.campaign) and self.isVisible():
             self._session.quick(
-                lambda: campaign.insight().doubting(), self._show_outliers, self.notices.failure, slow=True
+                lambda: campaign.insight().finding_outliers(), self._show_outliers, self.notices.failure, slow=True
             )
 
     def _show_outliers(self, outliers: pd.DataFrame) -> None:

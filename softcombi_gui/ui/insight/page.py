@@ -21,11 +21,11 @@ from softcombi_gui.ui.runtime.session import Session
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
 
-Maker = Callable[[Insight, str | None], Any]  # runs on a worker, and gives a result or a job
+Task = Callable[[Insight, str | None], Any]  # runs on a worker, and gives a result or a job
 
 
 class TopicPage(QWidget):
-    """A subclass says what to work out in `maker`, and shows the result in `receive`."""
+    """The base of the tabs. A subclass gives the work to do in `task`, and shows its result in `receive`."""
 
     needs_model = True
 
@@ -44,7 +44,7 @@ class TopicPage(QWidget):
         self._stale = True
         session.selection_changed.connect(self.show_selection)
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         raise NotImplementedError
 
     def receive(self, result: Any) -> None:
@@ -71,7 +71,7 @@ class TopicPage(QWidget):
         self.body.setCursor(Qt.CursorShape.BusyCursor)
         # What is on show may belong to other results, so it makes way unless the new view comes at once.
         QTimer.singleShot(400, self, self._show_waiting)
-        work = partial(working, campaign, self.maker(), self.aim)
+        work = partial(working, campaign, self.task(), self.aim)
         self.session.quick(work, self._arrived, self._failed, slow=self.needs_model)
 
     @property
@@ -112,7 +112,7 @@ class TopicPage(QWidget):
         self.notices.failure(error)
 
 
-def working(campaign: "Campaign", maker: Maker, aim: str | None) -> Job[tuple[History, Any]]:
+def working(campaign: "Campaign", task: Task, aim: str | None) -> Job[tuple[History, Any]]:
     insight = campaign.insight()
-    result = maker(insight, aim if aim in insight.aims else None)
+    result = task(insight, aim if aim in insight.aims else None)
     return insight.history, (yield from result) if isinstance(result, Generator) else result

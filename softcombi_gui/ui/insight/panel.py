@@ -34,6 +34,8 @@ REPORTS = "Web page (*.html);;PDF (*.pdf)"
 
 
 class InsightPanel(QWidget):
+    """The Insight panel: a tab for each topic, the choice of aim, and the button that saves a report."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -110,7 +112,8 @@ class InsightPanel(QWidget):
             self.aim.hide()
             return
         if self._stale:
-            self._stale, chosen = False, self.aim.currentData()
+            self._stale = False
+            chosen = self.aim.currentData()
             self.aim.clear()
             for name, aim in aims_of(history).items():
                 self.aim.addItem(f"{shortened(name, 30)} ({aim.direction})", name)

@@ -9,6 +9,8 @@ from softcombi_gui.ui.kit.widgets import drop_down, label, row
 
 
 class Pickers(QWidget):
+    """A row of drop-down lists that never show the same name twice."""
+
     changed = Signal()
 
     def __init__(self, title: str, count: int) -> None:

@@ -8,7 +8,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.charts.labels import shortened
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
-from softcombi_gui.insight.changing import levels
+from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.insight.whatif import STOPS
 from softcombi_gui.ui.insight.pickers import drop_down
 from softcombi_gui.ui.kit import theme
@@ -21,6 +21,8 @@ UNIT_WIDTH = 56
 
 
 class FactorRow(QWidget):
+    """One factor's slider and number box, or its list of options, with a lock."""
+
     moved = Signal(int, float)  # the column, and the value that is wished for
 
     def __init__(self, space: Space, place: int) -> None:
@@ -96,6 +98,8 @@ class FactorRow(QWidget):
 
 
 class Sliders(QWidget):
+    """The column of `FactorRow`s for a recipe."""
+
     moved = Signal(int, float)
 
     def __init__(self, space: Space) -> None:

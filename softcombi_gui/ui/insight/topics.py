@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QSpinBox
 
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.design.space import compile_design
+from softcombi_gui.insight.adjustable import adjustables_of
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.levers import levers_of
 from softcombi_gui.insight.maps import mixtures
 from softcombi_gui.insight.outlook import CANDIDATES, Outlook
-from softcombi_gui.insight.tradeoffs import rival_aims
+from softcombi_gui.insight.tradeoffs import competing_aims
 from softcombi_gui.insight.views.best import best_view
 from softcombi_gui.insight.views.checks import outliers_view, reasons_view
 from softcombi_gui.insight.views.effects import CURVES, effects_view
@@ -22,7 +22,7 @@ from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.insight.views.view import View
 from softcombi_gui.jobs import Job
-from softcombi_gui.ui.insight.page import Maker
+from softcombi_gui.ui.insight.page import Task
 from softcombi_gui.ui.insight.pickers import Pickers
 from softcombi_gui.ui.insight.viewing import ViewPage
 from softcombi_gui.ui.kit.widgets import STRETCH, button, drop_down, label, row, tooltip
@@ -30,7 +30,7 @@ from softcombi_gui.ui.runtime.session import Session
 
 
 class ProgressPage(ViewPage):
-    """The plots need no model, so they do not wait for the advice."""
+    """The results by generation, and the advice. The plots need no model, so they do not wait for it."""
 
     needs_model = tables_open = False
 
@@ -43,7 +43,7 @@ class ProgressPage(ViewPage):
         self._size: int | None = None
         self.size_box.valueChanged.connect(self._resize)
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         return lambda insight, aim: progress_view(insight.analysis(aim))
 
     def reload(self) -> None:
@@ -70,18 +70,24 @@ class ProgressPage(ViewPage):
 
 
 class BestPage(ViewPage):
-    def maker(self) -> Maker:
+    """The ranking of the catalysts, and the model's best recipe."""
+
+    def task(self) -> Task:
         return lambda insight, aim: best_view(insight.analysis(aim))
 
 
 class ElementsPage(ViewPage):
+    """The elements and pairs of the best catalysts, and what is untried."""
+
     needs_model = tables_open = False
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         return lambda insight, aim: elements_view(insight.analysis(aim))
 
 
 class EffectsPage(ViewPage):
+    """The importance of the factors, and their effect curves, a few at a time."""
+
     tables_open = False
 
     def __init__(self, session: Session) -> None:
@@ -89,8 +95,8 @@ class EffectsPage(ViewPage):
         super().__init__(session, self.batch)
         self.batch.activated.connect(self.reload)
 
-    def maker(self) -> Maker:
-        count = len(levers_of(compile_design(self.session.history.design))) if self.session.history else 0
+    def task(self) -> Task:
+        count = len(adjustables_of(compile_design(self.session.history.design))) if self.session.history else 0
         names = [f"Curves {first + 1} to {min(first + CURVES, count)}" for first in range(0, count, CURVES)]
         if names != [self.batch.itemText(place) for place in range(self.batch.count())]:
             self.batch.clear()
@@ -105,6 +111,8 @@ class EffectsPage(ViewPage):
 
 
 class MapsPage(ViewPage):
+    """The ternary and contour maps, with lists to choose their factors."""
+
     def __init__(self, session: Session) -> None:
         self.three = Pickers("Triangle", 3)
         self.two = Pickers("Square", 2)
@@ -113,7 +121,7 @@ class MapsPage(ViewPage):
         for pickers in (self.three, self.two):
             pickers.changed.connect(self.reload)
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         return partial(_maps, self.three.chosen, self.two.chosen)
 
     def receive(self, result: tuple[View, list[list[str]], list[str], list[str], list[str]]) -> None:  # type: ignore[override]
@@ -137,6 +145,8 @@ def _maps(three: Sequence[str], two: Sequence[str], insight: Insight, aim: str |
 
 
 class TradeOffsPage(ViewPage):
+    """The Pareto front and parallel coordinates."""
+
     needs_model = False
 
     def __init__(self, session: Session) -> None:
@@ -144,7 +154,7 @@ class TradeOffsPage(ViewPage):
         super().__init__(session, self.pair)
         self.pair.changed.connect(self.reload)
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         return partial(_trade_offs, self.pair.chosen)
 
     def receive(self, result: tuple[View, list[str], list[str]]) -> None:  # type: ignore[override]
@@ -155,12 +165,14 @@ class TradeOffsPage(ViewPage):
 
 def _trade_offs(pair: Sequence[str], insight: Insight, aim: str | None) -> tuple[object, ...]:
     analysis = insight.analysis(aim)
-    names = [rival.name for rival in rival_aims(analysis.evidence)]
+    names = [rival.name for rival in competing_aims(analysis.observations)]
     pair = pair if pair and set(pair) <= set(names) else names[:2]
     return trade_offs_view(analysis, pair), names, pair
 
 
 class OutliersPage(ViewPage):
+    """The doubtful results, with buttons to repeat or exclude them."""
+
     def __init__(self, session: Session) -> None:
         self.repeat = button("Repeat selected", self._repeat, "repeat", tip="Add pending repeats of these experiments")
         self.exclude = button(
@@ -168,7 +180,7 @@ class OutliersPage(ViewPage):
         )
         super().__init__(session, self.repeat, self.exclude)
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         return lambda insight, _: outliers_view(insight)
 
     def show_selection(self) -> None:
@@ -188,7 +200,9 @@ class OutliersPage(ViewPage):
 
 
 class ReasonsPage(ViewPage):
+    """The reason for each recipe of the latest generation."""
+
     needs_model = False
 
-    def maker(self) -> Maker:
+    def task(self) -> Task:
         return lambda insight, _: reasons_view(insight)

@@ -11,31 +11,35 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.changing import legalised
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.formatting import probability_text, significant_text
+from softcombi_gui.insight.perturbation import legalised
 from softcombi_gui.insight.views.common import NO_MODEL
 from softcombi_gui.insight.views.whatif import standing_chart
-from softcombi_gui.insight.whatif import Trial, slid, trial
+from softcombi_gui.insight.whatif import WhatIf, nearest_legal, trial
 from softcombi_gui.jobs import Job
-from softcombi_gui.ui.insight.page import Maker, TopicPage
+from softcombi_gui.ui.insight.page import Task, TopicPage
 from softcombi_gui.ui.insight.sliders import Sliders
 from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, holding, label, row, scrolling
 from softcombi_gui.ui.runtime.session import Session
 
 
-class Bench(NamedTuple):
+class WhatIfContext(NamedTuple):
+    """The analysis and model that the page predicts from, and the best recipe so far."""
+
     analysis: Analysis
     forecast: Forecast | None
     best: Floats
 
 
 class WhatIfPage(TopicPage):
+    """The What if tab: a slider for each factor, and the prediction for the recipe that they make."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bench: Bench | None = None
+        self.context: WhatIfContext | None = None
         self.sliders: Sliders | None = None
-        self.trial: Trial | None = None
+        self.trial: WhatIf | None = None
         self._anchor: tuple[int, Floats] | None = None  # the factor being moved, and the recipe before it was
         self._trying = False
         self._next: Callable[[], Floats] | None = None
@@ -53,12 +57,12 @@ class WhatIfPage(TopicPage):
         self.content = holding(row((card(starts, (self.area, 1)), 6), (right, 5)))
         self.body.addWidget(self.content)
 
-    def maker(self) -> Maker:
-        return _bench
+    def task(self) -> Task:
+        return _context
 
-    def receive(self, result: Bench) -> None:
-        self.bench = result
-        space = result.analysis.evidence.space
+    def receive(self, result: WhatIfContext) -> None:
+        self.context = result
+        space = result.analysis.observations.space
         if self.sliders is None or self.sliders.space.design != space.design:
             self.sliders = Sliders(space)
             self.trial = None
@@ -77,12 +81,12 @@ class WhatIfPage(TopicPage):
         self.from_selected.setEnabled(len(self.session.selection) == 1)
 
     def _start_from_best(self) -> None:
-        assert self.bench is not None
-        self._start(self.bench.best)
+        assert self.context is not None
+        self._start(self.context.best)
 
     def _start_from_model(self) -> None:
-        assert self.bench is not None and self.bench.forecast is not None
-        work = partial(self.bench.analysis.favourite, self.bench.forecast)
+        assert self.context is not None and self.context.forecast is not None
+        work = partial(self.context.analysis.predicted_best, self.context.forecast)
         self.session.quick(work, self._start, self.notices.failure, slow=True)
 
     def _start_from_selected(self) -> None:
@@ -102,15 +106,15 @@ class WhatIfPage(TopicPage):
             return
         if self._anchor is None or self._anchor[0] != place:
             self._anchor = place, self.trial.recipe
-        self._try(partial(slid, self.sliders.space, self._anchor[1], place, wish, self.sliders.locked))
+        self._try(partial(nearest_legal, self.sliders.space, self._anchor[1], place, wish, self.sliders.locked))
 
     def _try(self, recipe: Callable[[], Floats]) -> None:
         """One at a time, and then the latest: cancelling each for the next would show nothing during a drag."""
-        assert self.bench is not None
+        assert self.context is not None
         self._next = recipe if self._trying else None
         if not self._trying:
             self._trying = True
-            self.session.quick(partial(_tried, self.bench, recipe), self._show, self.notices.failure).ended.connect(
+            self.session.quick(partial(_tried, self.context, recipe), self._show, self.notices.failure).ended.connect(
                 self._go_on
             )
 
@@ -119,12 +123,12 @@ class WhatIfPage(TopicPage):
         if self._next is not None:
             self._try(self._next)
 
-    def _show(self, answer: tuple[Bench, Trial, Chart | None]) -> None:
-        bench, shown, chart = answer
-        if bench is not self.bench or self.sliders is None:
+    def _show(self, answer: tuple[WhatIfContext, WhatIf, Chart | None]) -> None:
+        context, shown, chart = answer
+        if context is not self.context or self.sliders is None:
             return
         self.trial = shown
-        history = bench.analysis.evidence.history
+        history = context.analysis.observations.history
         if self._next is None:
             self.sliders.show_recipe(shown.recipe)
         lines = [
@@ -133,7 +137,7 @@ class WhatIfPage(TopicPage):
             for name, (value, low, high) in shown.predictions.items()
         ]
         if lines and history.design.limits:
-            lines.append(f"Chance of meeting the limits: {probability_text(shown.chance_of_limits)}")
+            lines.append(f"Chance of meeting the limits: {probability_text(shown.probability_feasible)}")
         self.recipe.setText(shown.text)
         self.reason.setText(f"The recipe of {shown.known_as}" if shown.known_as else shown.reason)
         self.prediction.setText("\n".join(["Predicted, with 90% intervals:", *lines]) if lines else NO_MODEL)
@@ -153,13 +157,13 @@ class WhatIfPage(TopicPage):
         self.session.say(f"Added {new_id} to the next generation")
 
 
-def _bench(insight: Insight, aim: str | None) -> Job[Bench]:
+def _context(insight: Insight, aim: str | None) -> Job[WhatIfContext]:
     analysis = insight.analysis(aim)
-    return Bench(analysis, (yield from analysis.forecast()), (yield from analysis.reference()))
+    return WhatIfContext(analysis, (yield from analysis.forecast()), (yield from analysis.reference()))
 
 
-def _tried(bench: Bench, recipe: Callable[[], Floats]) -> tuple[Bench, Trial, Chart | None]:
-    evidence = bench.analysis.evidence
-    forecast = bench.forecast
-    made = trial(evidence, forecast, recipe())
-    return bench, made, standing_chart(evidence, forecast, made) if forecast else None
+def _tried(context: WhatIfContext, recipe: Callable[[], Floats]) -> tuple[WhatIfContext, WhatIf, Chart | None]:
+    observations = context.analysis.observations
+    forecast = context.forecast
+    made = trial(observations, forecast, recipe())
+    return context, made, standing_chart(observations, forecast, made) if forecast else None

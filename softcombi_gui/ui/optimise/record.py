@@ -6,7 +6,7 @@ import pandas as pd
 
 from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
-from softcombi_gui.insight.aims import objective_criteria
+from softcombi_gui.insight.aims import objective_aims
 from softcombi_gui.insight.progress import results_by_generation
 from softcombi_gui.insight.views.by_generation import by_generation_chart
 from softcombi_gui.ui.kit.chart_plot import ChartPlot
@@ -27,7 +27,7 @@ class RecordPlot(ChartPlot):
 
     def draw(self, history: History, proposed: History | None = None) -> None:
         self._list_objectives(history.design)
-        aim = objective_criteria(history.design)[self.objective.currentIndex()]
+        aim = objective_aims(history.design)[self.objective.currentIndex()]
         results = results_by_generation(history, aim)
         first = int(results["generation"].to_numpy().min(initial=1))
         last = max(first + MIN_GENERATIONS - 1, (proposed or history).last_generation)

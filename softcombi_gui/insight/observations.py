@@ -1,4 +1,4 @@
-"""The measurements of one aim, with the replicates of each recipe gathered."""
+"""The measurements of one aim, with the replicates of each recipe averaged."""
 
 import math
 from functools import cached_property
@@ -12,14 +12,14 @@ from softcombi_gui.design.objectives import within_limits
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.insight.aims import Aim
-from softcombi_gui.insight.changing import random_recipes
 from softcombi_gui.insight.ingredients import distances, holding, positions
+from softcombi_gui.insight.perturbation import random_recipes
 
 MOST_SPREAD = 1500
 
 
-class Evidence:
-    """Unless it says otherwise, an array has an entry for each distinct recipe that has a result."""
+class Observations:
+    """The results of one aim. Unless it says otherwise, an array has an entry for each distinct measured recipe."""
 
     def __init__(self, history: History, aim: Aim) -> None:
         self.history = history
@@ -28,7 +28,7 @@ class Evidence:
         self.space = compile_design(history.design)
         self.values = aim.measured(history)  # for each experiment
         self.rows = np.flatnonzero(~np.isnan(self.values))  # the experiments that have a result
-        self.groups, firsts = alike(history.recipes[self.rows])  # the recipe of each of those
+        self.groups, firsts = group_equal(history.recipes[self.rows])  # the recipe of each of those
         self.firsts = self.rows[firsts]
         self.recipes = history.recipes[self.firsts]
         self.counts = np.bincount(self.groups, minlength=len(firsts))
@@ -57,6 +57,7 @@ class Evidence:
 
     @cached_property
     def held(self) -> Flags:
+        """(recipes, ingredients): which recipe holds which element or option."""
         return holding(self.space, self.recipes)
 
     @cached_property
@@ -65,7 +66,7 @@ class Evidence:
         return float(self.gains.max() - np.quantile(self.gains, 0.05)) if len(self) else 0.0
 
     @cached_property
-    def spread_out(self) -> Recipes:
+    def thinned(self) -> Recipes:
         """The recipes, thinned so that a cluster of near-copies counts as one."""
         recipes = self.recipes[np.random.default_rng(0).permutation(len(self))[:MOST_SPREAD]]
         tried = positions(self.space, recipes)
@@ -83,7 +84,7 @@ class Evidence:
         return self.rows[np.isin(self.groups, recipes)]
 
 
-def alike(recipes: Recipes) -> tuple[Ints, Ints]:
+def group_equal(recipes: Recipes) -> tuple[Ints, Ints]:
     """A number for each recipe, equal for equal ones, and the first row that has each number."""
     numbers: dict[bytes, int] = {}
     groups = np.array([numbers.setdefault(key, len(numbers)) for key in recipe_keys(recipes)], np.int64)

@@ -1,4 +1,4 @@
-"""Setting some factors of a recipe while the others give way, so that it stays legal."""
+"""Setting some factors of a recipe, and repairing the others so that it stays legal."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -22,10 +22,13 @@ def legalised(space: Space, recipes: Recipes, rng: np.random.Generator) -> Recip
     return repair(space, recipes, random_recipes(space)[0], rng)
 
 
-def changed(
+def with_values(
     space: Space, recipes: Recipes, settings: Mapping[int, Floats | float], rng: np.random.Generator
 ) -> tuple[Recipes, Flags]:
-    """Legal recipes with these columns set to these of their steps, and which could be; the rest are unchanged."""
+    """Set each column of `settings` to its values, which must lie on its steps, and repair the other columns.
+
+    Returns the recipes and, for each, whether a legal one was found. Where none was, the recipe is unchanged.
+    """
     columns = list(settings)
     wishes = recipes.copy()
     for column, values in settings.items():

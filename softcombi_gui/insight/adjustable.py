@@ -1,4 +1,4 @@
-"""The ways to change a recipe one thing at a time: a factor's value, or which member fills a place for one."""
+"""What can be varied one at a time: a factor's value, or which member a pick-one group takes."""
 
 from dataclasses import dataclass
 
@@ -7,19 +7,19 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice, Element, Group, Member
-from softcombi_gui.insight.changing import absent_value, changed, levels, nearest_steps
+from softcombi_gui.insight.perturbation import absent_value, levels, nearest_steps, with_values
 
 Paths = tuple[Floats, Flags]  # (starts, settings, factors): recipes; and (starts, settings): which are legal
 
 
 @dataclass(frozen=True, eq=False)
-class Dial:
-    """The value of one factor."""
+class AdjustableFactor:
+    """One factor, whose value can be varied."""
 
     space: Space
     name: str
     column: int
-    rivals: list[int]  # the factors that exclude it
+    excluded_by: list[int]  # the factors that exclude it
 
     @property
     def columns(self) -> list[int]:
@@ -38,9 +38,11 @@ class Dial:
         return levels(self.space, self.column, count, None if tried is None else tried[:, self.column])
 
     def applies(self, recipes: Recipes) -> Flags:
-        return np.asarray(~self.space.present(recipes)[:, self.rivals].any(axis=1))
+        """Which recipes hold none of the factors that exclude this one."""
+        return np.asarray(~self.space.present(recipes)[:, self.excluded_by].any(axis=1))
 
     def paths(self, starts: Recipes, values: Floats, rng: np.random.Generator) -> Paths:
+        """Each of `starts` with the factor at each of `values`."""
         space = self.space
         column = self.column
         pivots = starts
@@ -49,17 +51,17 @@ class Dial:
             # Which element makes room for a newcomer, or joins a pure one, is settled once and not at every value.
             fellows = space.present(starts) & (space.factors["top"] == space.factors["top"][column])
             unsettled = ~fellows[:, column] | (fellows.sum(axis=1) == 1)
-            pivots = np.where(unsettled[:, None], changed(space, starts, {column: inside[0]}, rng)[0], starts)
+            pivots = np.where(unsettled[:, None], with_values(space, starts, {column: inside[0]}, rng)[0], starts)
         own = (starts[:, [column]] == values) & self.applies(starts)[:, None]
         bases = np.where(own[:, :, None], starts[:, None], pivots[:, None]).reshape(-1, space.width)
-        recipes, reached = changed(space, bases, {column: np.tile(values, len(starts))}, rng)
+        recipes, reached = with_values(space, bases, {column: np.tile(values, len(starts))}, rng)
         reached &= self.applies(recipes)
         return recipes.reshape(len(starts), len(values), -1), reached.reshape(len(starts), len(values))
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
-    """Which member fills a group that takes only one, such as the support."""
+class AdjustableGroup:
+    """A group that takes only one member, such as the support, whose member can be exchanged."""
 
     space: Space
     name: str
@@ -92,24 +94,28 @@ class Slot:
         for place in values.astype(int):
             settings: dict[int, Floats | float] = {column: absent_value(space, column) for column in columns}
             settings[columns[place]] = nearest_steps(space, columns[place], low[place] + share * span[place])
-            found.append(changed(space, starts, settings, rng))
+            found.append(with_values(space, starts, settings, rng))
         return np.stack([recipes for recipes, _ in found], axis=1), np.column_stack([legal for _, legal in found])
 
 
-def levers_of(space: Space) -> dict[str, Dial | Slot]:
+def adjustables_of(space: Space) -> dict[str, AdjustableFactor | AdjustableGroup]:
     """By the name of the factor or group."""
     design = space.design
-    slots: list[Slot] = []
+    groups: list[AdjustableGroup] = []
     for name, member in design.members.items():
         if isinstance(member, Group) and len(member.members) > 1 and _takes_one(member):
             columns = [design.columns[each.name] for each in member.walk() if isinstance(each, Element)]
             # Groups come before what they hold, so an outer one has claimed its members by now.
-            if not any(columns[0] in slot.columns for slot in slots):
-                slots.append(Slot(space, name, columns))
-    rivals = {column: [other for other in slot.columns if other != column] for slot in slots for column in slot.columns}
-    dials = [Dial(space, name, column, rivals.get(column, [])) for name, column in design.columns.items()]
-    levers: list[Dial | Slot] = [*dials, *slots]
-    return {lever.name: lever for lever in levers}
+            if not any(columns[0] in group.columns for group in groups):
+                groups.append(AdjustableGroup(space, name, columns))
+    excluded_by = {
+        column: [other for other in group.columns if other != column] for group in groups for column in group.columns
+    }
+    factors = [
+        AdjustableFactor(space, name, column, excluded_by.get(column, [])) for name, column in design.columns.items()
+    ]
+    adjustables: list[AdjustableFactor | AdjustableGroup] = [*factors, *groups]
+    return {adjustable.name: adjustable for adjustable in adjustables}
 
 
 def _takes_one(member: Member) -> bool:

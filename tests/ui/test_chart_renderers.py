@@ -44,8 +44,10 @@ def draw(request, shown):
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
             renderer.render(painter)
-        # Without ticks, the plotting area is 374 by 230 pixels, 12 from the left and 8 from the top.
-        return image, lambda x, y: image.pixelColor(round(12 + 37.4 * x), round(238 - 23 * y)).getRgb()[:3]
+        # Without ticks, the plotting area has margins of 12 pixels on the left, 14 on the right, and 8 otherwise.
+        bottom = image.height() - 8
+        unit = (bottom - 8) / 10
+        return image, lambda x, y: image.pixelColor(round(12 + 37.4 * x), round(bottom - unit * y)).getRgb()[:3]
 
     def in_qt(chart):
         plot = shown(ChartPlot())

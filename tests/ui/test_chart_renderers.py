@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from softcombi_gui.charts.colours import COLOURS, Role
-from softcombi_gui.charts.marks import Band, Mark, Points
+from softcombi_gui.charts.marks import Band, Image, Mark, Points
 from softcombi_gui.charts.svg import chart_svg
 from softcombi_gui.experiments.history import Prediction
 from softcombi_gui.ui.insight.selectable_plot import SelectablePlot
@@ -44,9 +44,9 @@ def draw(request, shown):
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
             renderer.render(painter)
-        # Without ticks, the plotting area has margins of 12 pixels on the left, 14 on the right, and 8 otherwise.
-        bottom = image.height() - 8
-        unit = (bottom - 8) / 10
+        # Without ticks, the plotting area is 374 pixels wide, 12 from the left and 8 from the top.
+        unit = 30 if any(isinstance(mark, Image) for mark in chart.marks) else 23
+        bottom = 8 + 10 * unit
         return image, lambda x, y: image.pixelColor(round(12 + 37.4 * x), round(bottom - unit * y)).getRgb()[:3]
 
     def in_qt(chart):

@@ -7,9 +7,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
 from softcombi_gui import Campaign
+from softcombi_gui.charts.colours import COLOURS
+from softcombi_gui.charts.marks import Points
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.insight import analysis
-from softcombi_gui.insight.charts import COLOURS, Points
 from softcombi_gui.search.moves import is_legal
 from softcombi_gui.ui.insight.panel import TOPICS, InsightPanel
 from softcombi_gui.ui.kit import theme
@@ -66,7 +67,9 @@ def test_with_no_results_it_says_so_and_wakes_with_the_first(session, panel, loo
 @pytest.mark.parametrize("design", [MARKUP, KINDS["nested, with a front and a limit"]], ids=["markup", "nested"])
 def test_every_tab_shows_its_view_and_names_stay_text(session, panel, look, tmp_path, monkeypatch, design):
     threads, find = set(), analysis.find
-    monkeypatch.setattr(analysis, "find", lambda evidence: threads.add(threading.current_thread()) or find(evidence))
+    monkeypatch.setattr(
+        analysis, "find", lambda observations: threads.add(threading.current_thread()) or find(observations)
+    )
     campaign = campaign_of(tmp_path, history_of(design, sloping(design), 30, noise=0.1))
     campaign.propose(2)
     session.set_campaign(campaign)
@@ -86,7 +89,7 @@ def test_points_select_their_rows_and_rows_their_points(qtbot, session, look, ox
     points = next(mark for mark in plot.chart.marks if isinstance(mark, Points) and len(mark.x))
 
     def on_screen(x, y):
-        return plot.view.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+        return plot.view.mapFromScene(plot.view_box.mapViewToScene(QPointF(x, y)))
 
     canvas, top = plot.view.viewport(), np.argsort(-points.y)
     qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=on_screen(points.x[top[0]], points.y[top[0]]))
@@ -106,7 +109,7 @@ def test_points_select_their_rows_and_rows_their_points(qtbot, session, look, ox
 
     results.selectRow(4)
     assert session.selection == {page.view.tables[1].frame["id"].iloc[4]}
-    assert len(plot.highlights[0].data) == 1
+    assert len(plot.highlight_item.data) == 1
 
 
 def test_a_slider_keeps_the_recipe_legal_and_sends_it_on(session, look, oxides):

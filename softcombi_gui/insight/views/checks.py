@@ -3,10 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.charts.axes import Axis
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.charts.marks import Line, Mark, Points
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
-from softcombi_gui.insight.charts import Axis, Chart, Line, Mark, Points, TitledTable, View, short_list
+from softcombi_gui.insight.formatting import short_list
 from softcombi_gui.insight.outliers import FEWEST_RESULTS
+from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job
 from softcombi_gui.wording import counted
 
@@ -25,9 +29,9 @@ def reasons_view(insight: Insight) -> View:
 
 def outliers_view(insight: Insight) -> Job[View]:
     title = "Outliers"
-    hints = yield from insight.doubting()
+    hints = yield from insight.finding_outliers()
     history = insight.history
-    surrogate = yield from insight.learning.surrogate()
+    surrogate = yield from insight.model.surrogate()
     if surrogate is None or history.usable.sum() < FEWEST_RESULTS:
         return View(title, [f"It takes {FEWEST_RESULTS} results to tell that one is out of line."])
     left_out = surrogate.leave_one_out()
@@ -50,12 +54,12 @@ def outliers_view(insight: Insight) -> Job[View]:
 
 
 def _against_the_rest(analysis: Analysis, expected: np.ndarray, doubted: list[str]) -> Chart:
-    evidence = analysis.evidence
+    observations = analysis.observations
     aim = analysis.aim
-    rows = evidence.rows[~np.isnan(expected[evidence.rows])]
-    ids = evidence.history.ids[rows]
+    rows = observations.rows[~np.isnan(expected[observations.rows])]
+    ids = observations.history.ids[rows]
     x = expected[rows]
-    y = evidence.values[rows]
+    y = observations.values[rows]
     odd = np.isin(ids, doubted)
     span = Axis.around("Expected from the other results", x)
     marks: list[Mark] = [

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSignalBlocker, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
+from softcombi_gui.charts.labels import shortened
 from softcombi_gui.insight.aims import aims_of
-from softcombi_gui.insight.charts import shortened
 from softcombi_gui.ui.insight import topics
 from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.insight.pdf import printing
@@ -33,6 +33,8 @@ REPORTS = "Web page (*.html);;PDF (*.pdf)"
 
 
 class InsightPanel(QWidget):
+    """The Insight panel: a tab for each topic, the choice of aim, and the button that saves a report."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -113,7 +115,8 @@ class InsightPanel(QWidget):
             self.aim.hide()
             return
         if self._stale:
-            self._stale, chosen = False, self.aim.currentData()
+            self._stale = False
+            chosen = self.aim.currentData()
             self.aim.clear()
             for name, aim in aims_of(history).items():
                 self.aim.addItem(f"{shortened(name, 30)} ({aim.direction})", name)

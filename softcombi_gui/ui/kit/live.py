@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.charts.marks import band_outline
 from softcombi_gui.jobs import Progress
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.ui.kit import theme
-from softcombi_gui.ui.kit.plots import Plot, outline
+from softcombi_gui.ui.kit.plots import Plot
 
 FRAME_MS = 40
 MOST_POINTS = 300
@@ -80,7 +81,7 @@ class FitnessPlot(StepPlot):
             high = np.minimum(high, best)
         else:
             low = np.maximum(low, best)
-        curves["spread"].setData(*outline(x, low, high))
+        curves["spread"].setData(*band_outline(x, low, high))
         curves["best"].setData(x, best)
         curves["mean"].setData(x, mean)
 

@@ -24,7 +24,7 @@ Kind: TypeAlias = Literal["factor", "response", "covariate", "state", "note", "e
 
 
 class Update(NamedTuple):
-    """One cell of an experiment that exists. A factor is changed as made; the plan is kept beside it.
+    """A change to one cell of an experiment that exists. A factor is changed as made; the plan is kept.
 
     The state follows the responses (pending without any, measured with one) unless it is updated too.
     """
@@ -56,7 +56,7 @@ class Additions:
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """Stored whole or not at all, and undone as one."""
+    """Updates and additions that are stored whole or not at all, and undone as one."""
 
     updates: Sequence[Update] = ()
     additions: Additions | None = None

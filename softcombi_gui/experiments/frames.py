@@ -16,7 +16,9 @@ def recipe_frame(
     columns = {}
     for factor, values in zip(design.factors, recipes.T, strict=True):
         if isinstance(factor, Choice):
-            names = np.array([*factor.option_names, *(retired_options or {}).get(factor.name, ()), np.nan], object)
+            retired = (retired_options or {}).get(factor.name, ())
+            names = np.array([*factor.option_names, *retired, np.nan], object)
+            # `fmin` ignores NaN, so an absent choice picks the last entry.
             columns[factor.name] = names[np.fmin(values, len(names) - 1).astype(int)]
         else:
             columns[factor.name] = values

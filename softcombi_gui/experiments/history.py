@@ -94,15 +94,14 @@ class History:
     def followed_by(
         self, recipes: Recipes, responses: Floats | None, predictions: Mapping[str, Prediction] | None = None
     ) -> "History":
-        """A history made by `of`, with one more generation."""
+        """This history, which `of` has made, with one more generation. `predictions` is by outcome."""
         later = History.of(self.design, recipes, responses, self.last_generation + 1)
-        before = self.predictions
-        now = predictions or {}
-        blanks = np.full((3, len(self)), np.nan), np.full((3, len(later)), np.nan)
-        joined = {
-            name: Prediction(*np.hstack([before.get(name, blanks[0]), now.get(name, blanks[1])]))
-            for name in {**before, **now}
-        }
+        predictions = predictions or {}
+        joined = {}
+        for name in {**self.predictions, **predictions}:
+            before = self.predictions.get(name, np.full((3, len(self)), np.nan))
+            after = predictions.get(name, np.full((3, len(later)), np.nan))
+            joined[name] = Prediction(*np.hstack([before, after]))
         arrays: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS}
         return replace(later, predictions=joined, **arrays)
 
@@ -112,8 +111,12 @@ class History:
 
     @property
     def usual_size(self) -> int:
-        """Of a generation, or 0 before the first. The latest may be only a few recipes that were added by hand."""
-        return int(np.bincount(self.generations)[1:][-2:].max(initial=0))
+        """The size of the larger of the last two generations, or 0 before the first.
+
+        The latest may be only a few recipes that were added by hand.
+        """
+        sizes = np.bincount(self.generations)[1:]
+        return int(sizes[-2:].max(initial=0))
 
     def options_of(self, choice: Choice) -> list[str]:
         """The name for each index: the design's options, then the retired ones."""
@@ -143,10 +146,11 @@ class History:
 
     @cached_property
     def weights(self) -> Floats:
-        """What turns gains into one fitness. Of several, each counts by its weight over its measured range."""
+        """(objectives,): the weighted sum that scalarises `gains`. Each weight is divided by the measured range."""
         if len(self.design.objectives) == 1:
             return np.ones(1)
-        ranges = [np.ptp(known) if len(known := column[~np.isnan(column)]) else 0 for column in self.gains.T]
+        measured = [column[~np.isnan(column)] for column in self.gains.T]
+        ranges = [np.ptp(values) if len(values) else 0 for values in measured]
         weights = np.array([float(aim.weight or 1) for aim in self.design.objectives])
         return np.asarray(weights / weights.sum() / [span or 1 for span in ranges])
 
@@ -167,7 +171,7 @@ class History:
 
     @cached_property
     def leaders(self) -> Ints:
-        """The ranking without those that miss a limit, unless all do. Where a front is sought, only those on it."""
+        """The ranking without those that miss a limit, unless all do. For a Pareto front, only those on it."""
         rows = self.ranking
         if self.meets_limits[rows].any():
             rows = rows[self.meets_limits[rows]]
@@ -179,14 +183,15 @@ class History:
         return frozenset(recipe_keys(self.recipes) + recipe_keys(self.planned))
 
 
-_ARRAYS = [f.name for f in fields(History) if f.name != "design" and f.default_factory is not dict]
+# The fields that are one array with an entry or a row for each experiment.
+_ARRAYS = [each.name for each in fields(History) if each.name != "design" and each.default_factory is not dict]
 
 
 def recipe_keys(recipes: Recipes) -> list[bytes]:
-    """A key for each recipe, equal for equal recipes."""
+    """A hashable key for each row, equal for equal rows: its bytes."""
     if not recipes.size:
         return [b""] * len(recipes)
-    # Adding 0 and replacing NaN leave one bit pattern for each value.
-    plain = np.ascontiguousarray(np.where(np.isnan(recipes), np.inf, recipes + 0.0))
-    keys: list[bytes] = plain.view(f"V{plain.shape[1] * 8}").ravel().tolist()
+    # Adding 0 turns -0 into 0, and NaN has many bit patterns.
+    canonical = np.ascontiguousarray(np.where(np.isnan(recipes), np.inf, recipes + 0.0))
+    keys: list[bytes] = canonical.view(f"V{canonical.shape[1] * 8}").ravel().tolist()
     return keys

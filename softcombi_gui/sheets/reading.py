@@ -8,8 +8,8 @@ import pandas as pd
 
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.formats.delimited import read_delimited
-from softcombi_gui.sheets.formats.workbooks import COMPOUND_FILE, ZIPPED, read_workbook
-from softcombi_gui.sheets.formats.worksheet import MOST_BYTES, Sheet, Worksheet, letters
+from softcombi_gui.sheets.formats.workbooks import OLE_MAGIC, ZIP_MAGIC, read_workbook
+from softcombi_gui.sheets.formats.worksheet import MAX_BYTES, Sheet, Worksheet, column_letters
 from softcombi_gui.sheets.numbers import Notation, Numbers, without_dust
 from softcombi_gui.sheets.table import find_header, table_under
 
@@ -20,10 +20,10 @@ def read_sheet(path: str | PathLike[str]) -> Sheet:
     """The cells of a file, whose content and not its name tells the format."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise SoftCombiError(f"It is larger than {MOST_BYTES // 10**6} MB, the limit for a sheet.", "Split it.")
-        sheet = read_workbook(data) if data.startswith((ZIPPED, COMPOUND_FILE)) else Sheet([read_delimited(data)])
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise SoftCombiError(f"It is larger than {MAX_BYTES // 10**6} MB, the limit for a sheet.", "Split it.")
+        sheet = read_workbook(data) if data.startswith((ZIP_MAGIC, OLE_MAGIC)) else Sheet([read_delimited(data)])
     except OSError as error:
         remedy = "Check its name and folder, and close it if it is open in Excel."
         raise SoftCombiError(f"It cannot be read ({error.strerror}).", remedy, str(path)) from None
@@ -64,7 +64,7 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
     notation = Notation.of(list(numeric.values()), table.separator)
     columns: dict[str, object] = {}
     for column, header in enumerate(table.headers):
-        name = header if header and header not in columns else f"{header or 'column'} {letters(column)}"
+        name = header if header and header not in columns else f"{header or 'column'} {column_letters(column)}"
         texts = table.texts(column)
         if column not in numeric:
             if header or any(texts):
@@ -75,7 +75,7 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
         for row, written in numbers.odd.items():
             if written.fault or (written.either and decimals[written.either] is None):
                 cause = written.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
-                place = f"{path}, cell {letters(column)}{table.rows[row]}"
+                place = f"{path}, cell {column_letters(column)}{table.rows[row]}"
                 raise SoftCombiError(cause, "Write a plain number there, or empty the cell.", place)
             if written.either and not decimals[written.either]:
                 numbers.values[row] = without_dust(1000 * numbers.values[[row]])[0]

@@ -1,4 +1,4 @@
-"""The words of a workbook's second worksheet, which say what to do with the first."""
+"""The instructions on a workbook's second worksheet, which say what to do with the first."""
 
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.experiments.history import History
@@ -6,7 +6,7 @@ from softcombi_gui.sheets.exporting.weighing import basis_of
 from softcombi_gui.wording import with_unit
 
 
-def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]]:
+def guide_entries(history: History, batch_mass: float | None) -> list[tuple[str, str]]:
     """Pairs of a topic and what to know about it, as far as it concerns these experiments."""
     design = history.design
     responses = ", ".join(with_unit(response.name, response.unit) for response in design.responses)
@@ -25,7 +25,9 @@ def guide_to(history: History, batch_mass: float | None) -> list[tuple[str, str]
     if design.covariates:
         names = ", ".join(covariate.name for covariate in design.covariates)
         guide.append(("Also record", f"{names}. Such effects are kept apart from that of the recipe."))
-    if len(set(history.samples)) < len(history) or len(design.sample_columns) < len(design.factors):
+    has_shared_samples = len(set(history.samples)) < len(history)
+    has_test_conditions = len(design.sample_columns) < len(design.factors)
+    if has_shared_samples or has_test_conditions:
         guide.append(("Samples", "Make each sample only once. One from an earlier generation is just tested again."))
     for factor in design.factors:
         if factor.shared_by:

@@ -6,7 +6,7 @@ import numpy as np
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.formats.worksheet import GUIDE, Sheet
+from softcombi_gui.sheets.formats.worksheet import GUIDE_WORKSHEET, Sheet
 from softcombi_gui.sheets.importing.headers import match_columns
 from softcombi_gui.sheets.importing.planning import Importer
 from softcombi_gui.sheets.importing.questions import ImportContext
@@ -15,7 +15,7 @@ from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet
 ELSEWHERE = "Choose another name, or delete the file if it is not needed."
 
 
-def refuse_to_lose(path: Path, history: History) -> None:
+def check_replaceable(path: Path, history: History) -> None:
     """A file is replaced only if it is a sheet of ours, and all that was entered there is in `history` too."""
     if is_open_elsewhere(path):
         raise SoftCombiError(
@@ -37,7 +37,7 @@ def _loss(sheet: Sheet, history: History) -> str:
     vocabulary = importer.vocabulary()
     enquiry = ImportContext(table, importer.options)
     columns = {match.name: match.column for match in match_columns(enquiry, vocabulary)}
-    others = [one for one in sheet.worksheets if one.rows and one.name not in (table.name, GUIDE)]
+    others = [one for one in sheet.worksheets if one.rows and one.name not in (table.name, GUIDE_WORKSHEET)]
     if (
         "id" not in columns
         or others

@@ -1,4 +1,4 @@
-"""The cells of a worksheet as they were saved, and how large a sheet may be."""
+"""The cells of a file as they were saved, whatever its format, and the limits on its size."""
 
 import math
 from dataclasses import dataclass
@@ -10,18 +10,19 @@ from xlsxwriter.utility import xl_col_to_name
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.errors import SoftCombiError
 
-MOST_BYTES = 50_000_000
-MOST_UNPACKED_BYTES = 500_000_000
-MOST_ROWS = 200_000
-MOST_COLUMNS = 5_000
-MOST_CELLS = 20_000_000
-HEADER_ROWS = 100  # the header stands within these
-STAMP = "SoftCombi campaign"  # a document property, which Excel and LibreOffice keep in every workbook format
-GUIDE = "What to do"
+MAX_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_ROWS = 200_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 20_000_000
+HEADER_ROWS = 100  # the header is looked for in this many rows
+# A custom document property, which Excel and LibreOffice keep in every workbook format.
+CAMPAIGN_ID_PROPERTY = "SoftCombi campaign"
+GUIDE_WORKSHEET = "What to do"
 
 
 class Percent(float):
-    """A number that is shown with a percent sign, as it is shown: 85 for a stored 0.85."""
+    """The value of a cell that is formatted as a percentage, as it is shown: 85 for a stored 0.85."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Unreadable:
 
 @dataclass(frozen=True, eq=False)
 class Worksheet:
+    """One tab of a workbook, or the whole of a text file."""
+
     name: str  # empty for a text file
     rows: list[list[Any]]  # from A1 on; an empty cell is ""
     separator: str = ""  # of a text file, whose rows may differ in length
@@ -50,33 +53,36 @@ class Worksheet:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """A whole file."""
+    """A whole file, with all its worksheets."""
 
     worksheets: list[Worksheet]
     campaign_id: str = ""  # of the campaign that wrote it, where it says
 
 
 def text_of(cell: Any) -> str:
-    """A cell as a person would read it out."""
+    """A cell of any type as text; "" if it is empty."""
     if isinstance(cell, str):
         return cell.strip()
     if isinstance(cell, float):
-        return "" if math.isnan(cell) else number_text(cell) + "%" * isinstance(cell, Percent)
+        if math.isnan(cell):
+            return ""
+        return f"{number_text(cell)}%" if isinstance(cell, Percent) else number_text(cell)
     return str(cell.value if isinstance(cell, CellError) else cell)
 
 
-def letters(column: int) -> str:
-    """What a spreadsheet calls the column with this index."""
+def column_letters(column: int) -> str:
+    """A for column 0, and AA for column 26."""
     return str(xl_col_to_name(column))
 
 
 def check_size(rows: int, columns: int, cells: int) -> None:
+    """Refuse a sheet that is over a limit."""
     limits = (
-        (rows - HEADER_ROWS, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (cells, MOST_CELLS, "cells"),
+        (rows - HEADER_ROWS, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (cells, MAX_CELLS, "cells"),
     )
-    for count, most, what in limits:
-        if count > most:
+    for count, limit, what in limits:
+        if count > limit:
             remedy = "Split it, or delete what stands far below or beside the table."
-            raise SoftCombiError(f"It has more than {most:,} {what}, which is the limit for a sheet.", remedy)
+            raise SoftCombiError(f"It has more than {limit:,} {what}, which is the limit for a sheet.", remedy)

@@ -15,7 +15,7 @@ from softcombi_gui.sheets.importing.quantities import read_quantities
 from softcombi_gui.sheets.importing.questions import ImportContext
 from softcombi_gui.sheets.importing.vocabulary import Vocabulary
 from softcombi_gui.sheets.importing.words import FLAG_SYNONYMS, FLAGS, STATE_SYNONYMS, read_words
-from softcombi_gui.sheets.layout import EXCLUDED, below_name
+from softcombi_gui.sheets.layout import EXCLUDED, below_detection_header
 from softcombi_gui.sheets.numbers import Numbers
 
 NEW = -1
@@ -102,7 +102,7 @@ def read_entries(
     for column, name in enumerate(design.response_names):
         if name in numbers:
             values = entries.responses[:, column] = numbers[name].values
-            below = numbers[name].where(below=True) | (flags(below_name(name)) == 1)
+            below = numbers[name].where(below=True) | (flags(below_detection_header(name)) == 1)
             entries.below_detection[:, column] = below & ~np.isnan(values)
             entries.states[numbers[name].where(failed=True)] = "failed"
     for column, covariate in enumerate(design.covariates):

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from softcombi_gui.sheets.formats.worksheet import letters
+from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.importing.questions import ImportContext, Question
 from softcombi_gui.sheets.importing.vocabulary import Misfit, Vocabulary, folded
 from softcombi_gui.sheets.units import name_and_unit
@@ -18,7 +18,7 @@ class Match(NamedTuple):
 
     @property
     def letter(self) -> str:
-        return letters(self.column)
+        return column_letters(self.column)
 
 
 def match_columns(enquiry: ImportContext, vocabulary: Vocabulary) -> list[Match]:
@@ -71,7 +71,7 @@ def _stated(enquiry: ImportContext, vocabulary: Vocabulary) -> dict[int, str]:
     if not vocabulary.stated and not enquiry.options.answers:
         return {}
     for column, header in enumerate(headers):
-        letter = letters(column) if letters(column) not in headers else None
+        letter = column_letters(column) if column_letters(column) not in headers else None
         answer = enquiry.options.answer(f"column {enquiry.column_key(column)}")
         name = vocabulary.stated.get(header, vocabulary.stated.get(letter or "\0"))
         if answer is not None:
@@ -99,6 +99,6 @@ def _left_over(enquiry: ImportContext, vocabulary: Vocabulary, unread: list[Matc
         if len(unread) < 200 and (close := get_close_matches(folded(stem), missing, n=1, cutoff=0.8)):
             _ask_which(enquiry, column, f"It is much like '{missing[close[0]]}'.", [missing[close[0]]])
         else:
-            enquiry.unread.append(f"'{header}'" if header else f"column {letters(column)}")
+            enquiry.unread.append(f"'{header}'" if header else f"column {column_letters(column)}")
     if enquiry.unread:
         enquiry.remarks.append(f"Not in the design, and so not read: {listed(enquiry.unread)}.")

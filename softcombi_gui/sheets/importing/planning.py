@@ -13,7 +13,7 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Changes, Update
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.cells import cell_text
-from softcombi_gui.sheets.formats.worksheet import Sheet, Worksheet, letters
+from softcombi_gui.sheets.formats.worksheet import Sheet, Worksheet, column_letters
 from softcombi_gui.sheets.importing import plausibility
 from softcombi_gui.sheets.importing.differences import additions, updates
 from softcombi_gui.sheets.importing.entries import NEW, Entries, read_entries
@@ -119,7 +119,9 @@ class Importer:
         factors = self.history.design.columns
         headers = [header for table in tables for header in table.headers]
         for header in options.columns:
-            if header not in headers and header not in map(letters, range(max(len(one.headers) for one in tables))):
+            if header not in headers and header not in map(
+                column_letters, range(max(len(one.headers) for one in tables))
+            ):
                 raise SoftCombiError(f"There is no column '{header}'.", suggest(header, filter(None, headers)))
         for name in options.values:
             if name not in factors:

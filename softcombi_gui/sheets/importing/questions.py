@@ -9,7 +9,7 @@ import numpy as np
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.sheets.formats.worksheet import letters
+from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.table import Table
 
 KEEP = "keep"
@@ -96,7 +96,7 @@ class ImportContext:
             self.table = replace(table, columns=[*table.columns[:column], cells, *table.columns[column + 1 :]])
 
     def column_key(self, column: int) -> str:
-        return self.prefix + letters(column)
+        return self.prefix + column_letters(column)
 
     def column_place(self, column: int) -> str:
         return f"column {self.column_key(column)} ({self.table.headers[column]})"

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.layout import EXCLUDED, below_name, computed_names
+from softcombi_gui.sheets.layout import EXCLUDED, below_detection_header, computed_columns
 from softcombi_gui.sheets.units import name_and_unit, units_agree
 from softcombi_gui.wording import with_unit
 
@@ -45,9 +45,9 @@ class Vocabulary:
 
     def __init__(self, history: History, former_names: Mapping[str, str], stated: Mapping[str, str]) -> None:
         self.design = design = history.design
-        self.roles: dict[str, Role] = dict.fromkeys([*computed_names(design), *history.retired], "computed")
+        self.roles: dict[str, Role] = dict.fromkeys([*computed_columns(design), *history.retired], "computed")
         self.roles |= _OWN
-        self.roles |= dict.fromkeys(map(below_name, design.response_names), "below")
+        self.roles |= dict.fromkeys(map(below_detection_header, design.response_names), "below")
         self.roles |= dict.fromkeys((covariate.name for covariate in design.covariates), "covariate")
         self.roles |= dict.fromkeys(design.columns, "factor")
         self.roles |= dict.fromkeys(design.response_names, "response")

@@ -1,0 +1,123 @@
+"""The columns of the sheet that is written: their order, their cells, and how their numbers are shown."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.design.notation import recipe_text
+from softcombi_gui.design.space import compile_design
+from softcombi_gui.design.tree import Choice
+from softcombi_gui.experiments.changes import Below
+from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.exporting.weighing import masses
+from softcombi_gui.sheets.layout import (
+    EXCLUDED,
+    REASON,
+    below_detection_header,
+    computed_columns,
+    experiment_frame,
+    mass_header,
+)
+from softcombi_gui.wording import with_unit
+
+# What the lab does with a column: follows it, fills it in, may fill it in, or only reads it.
+Purpose: TypeAlias = Literal["plan", "result", "entry", "information"]
+Cells: TypeAlias = list[Any]  # numbers, text, or None where empty
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    """A column to be written, in either format."""
+
+    header: str
+    cells: Cells
+    purpose: Purpose
+    is_text: bool = False
+    decimals: int | None = None  # to show at least, so that the points line up
+    is_amount: bool = False  # of which 0 means none, and is greyed
+
+
+def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[str] | None) -> list[SheetColumn]:
+    """The plan, then what the lab fills in, then what is for information. `reasons` has one for each experiment."""
+    design = history.design
+    frame = experiment_frame(history)
+    # Each column is popped as it is placed, which leaves the objectives and the predictions.
+    unplaced: dict[str, Cells] = frame.astype(object).where(frame.notna() & (frame != ""), None).to_dict("list")
+
+    columns = [SheetColumn("id", unplaced.pop("id"), "plan", is_text=True)]
+    for index, factor in enumerate(design.factors):
+        columns.append(_factor_column(history, index, unplaced.pop(factor.name)))
+
+    for response, below_detection in zip(design.responses, history.below_detection.T, strict=True):
+        unplaced.pop(below_detection_header(response.name), None)
+        values = zip(unplaced.pop(response.name), below_detection, strict=True)
+        results = [str(Below(value)) if is_below else value for value, is_below in values]
+        columns.append(SheetColumn(with_unit(response.name, response.unit), results, "result"))
+    for covariate in design.covariates:
+        columns.append(SheetColumn(with_unit(covariate.name, covariate.unit), unplaced.pop(covariate.name), "entry"))
+    for name in ("state", "note"):
+        columns.append(SheetColumn(name, unplaced.pop(name), "entry", is_text=True))
+    if EXCLUDED in unplaced:
+        marks = ["yes" if excluded else None for excluded in unplaced.pop(EXCLUDED)]
+        columns.append(SheetColumn(EXCLUDED, marks, "entry", is_text=True))
+
+    for name in history.retired:
+        columns.append(SheetColumn(name, unplaced.pop(name), "information"))
+    columns.append(SheetColumn("sample", unplaced.pop("sample"), "information", is_text=True))
+    recipes = [recipe_text(design, recipe) for recipe in history.recipes]
+    columns.append(SheetColumn("recipe", recipes, "information", is_text=True))
+    if batch_mass is not None:
+        columns += _mass_columns(masses(design, history.recipes, batch_mass))
+    columns.append(SheetColumn("generation", unplaced.pop("generation"), "information"))
+    units = computed_columns(design)
+    for name in unplaced:
+        if frame[name].notna().any():
+            columns.append(_computed_column(with_unit(name, units.get(name, "")), frame[name].to_numpy(float)))
+    if reasons is not None and any(reasons):
+        columns.append(SheetColumn(REASON, [reason or None for reason in reasons], "information", is_text=True))
+    return columns
+
+
+def _factor_column(history: History, index: int, cells: Cells) -> SheetColumn:
+    """It shows the decimals of the factor's steps, unless an amount as made has more."""
+    design = history.design
+    factor = design.factors[index]
+    values = history.recipes[:, index]
+    decimals = compile_design(design).decimals[index]
+    has_no_more_decimals = np.array_equal(values, values.round(decimals), equal_nan=True)
+    return SheetColumn(
+        with_unit(factor.name, design.unit_of(factor.name)),
+        cells,
+        "plan",
+        is_text=isinstance(factor, Choice),
+        decimals=decimals if has_no_more_decimals else None,
+        is_amount=design.in_compound(factor.name),
+    )
+
+
+def _mass_columns(grams: dict[str, Floats]) -> Iterator[SheetColumn]:
+    """To a tenth of a milligram, as a balance shows them, or finer where the least would lose its digits."""
+    for name, values in grams.items():
+        least = values[values > 0].min(initial=1)
+        decimals = max(4, _decimals_for(least, significant_digits=2) or 9)
+        header = with_unit(mass_header(name), "g")
+        yield SheetColumn(header, _rounded(values), "information", decimals=decimals, is_amount=True)
+
+
+def _computed_column(header: str, values: Floats) -> SheetColumn:
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    return SheetColumn(header, _rounded(values), "information", decimals=_decimals_for(largest, significant_digits=4))
+
+
+def _decimals_for(value: float, significant_digits: int) -> int | None:
+    """The decimals that show so many digits of this value; None if it is too large or too small for that."""
+    decimals = significant_digits - 1 - math.floor(math.log10(value or 1))
+    return decimals if 0 < decimals < 10 else None
+
+
+def _rounded(values: Floats) -> Cells:
+    return [float(f"{value:.6g}") if math.isfinite(value) else None for value in values.tolist()]

@@ -66,7 +66,9 @@ def main(table: pd.DataFrame, design: str, folder: Path) -> None:
         print(f"{what}: {ours:.2f} s; pandas {theirs:.2f} s; ratio {ours / theirs:.2f}")
     small = empty()
     results = small.propose(24).assign(**dict.fromkeys(small.design.response_names, 1.0))
-    print(f"Checking a DataFrame of 24 results: {1000 * seconds(lambda _: plan_frame(small, results)):.1f} ms")
+    print(
+        f"Checking a DataFrame of 24 results: {1000 * seconds(lambda _: plan_frame(small.snapshot(), results)):.1f} ms"
+    )
 
 
 if __name__ == "__main__":

@@ -1,11 +1,67 @@
-"""Numbers as people type them."""
+"""The one parser of numbers as people type them: 12.5, 12,5, 1 234,5, 12.5 %, <0.1, failed."""
 
+import math
 import re
+from typing import NamedTuple
 
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+BLANKS = {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "none", "null", "pending", "not measured", "tbd"}
+FAILURES = {"failed", "fail", "failure"}
+_SPACES = str.maketrans(
+    {"\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'", "−": "-", "–": "-", "％": "%", "．": ".", "\u200b": ""}
+)
+_NUMBER = re.compile(
+    r"'?(?P<below><=?|≤)? *(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*)(?P<power>[eE][-+]?\d+)?"
+    r"(?: *%? *(?:±|\+/?-) *[\d.,]+)? *(?P<unit>(?:[^\W\d]|[%°]).*)?"
+)
+_PLAIN = re.compile(r"\d*(?:(?P<mark>[.,])\d*)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?P<group>[., '])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))(?P<mark>[.,])\d*)?")
+
+
+class ParsedCell(NamedTuple):
+    """What one cell or field says."""
+
+    value: float = math.nan  # where `either` is set, with that mark read as the decimal mark
+    either: str = ""  # the mark in a number such as 1,234, which may also set off thousands
+    mark: str = ""  # what is certainly its decimal mark
+    group: str = ""  # what certainly sets off its thousands
+    unit: str = ""
+    below: bool = False
+    failed: bool = False
+    fault: str = ""  # why it is no number
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a number and nothing more. 1.250 is one, but 1,250 could be either of two."""
+        return not (math.isnan(self.value) or self.unit or self.below or self.either == ",")
+
+
+def parse_text(text: str) -> ParsedCell:
+    """Never raises: text that is no number has a `fault`."""
+    text = text.translate(_SPACES).strip()
+    if text.casefold() in BLANKS:
+        return ParsedCell()
+    if text.casefold().strip(".!") in FAILURES:
+        return ParsedCell(failed=True)
+    number = _NUMBER.fullmatch(text) if len(text) < 100 else None
+    digits = number["digits"] if number else "none"
+    plain = _PLAIN.fullmatch(digits)
+    grouped = _GROUPED.fullmatch(digits)
+    if not number or not (form := plain or grouped):
+        return ParsedCell(fault=f"'{text[:60]}' is not a number.")
+    mark = form["mark"] or ""
+    group = "" if plain else form["group"]
+    value = float(number["sign"] + digits.replace(group, "").replace(",", ".") + (number["power"] or ""))
+    if math.isinf(value):
+        return ParsedCell(fault=f"'{text}' is too large.")
+    either = mark if plain and grouped and not number["power"] else ""
+    unit = number["unit"] or "%" * ("%" in text)
+    return ParsedCell(value, either, "" if either else mark, group, unit, bool(number["below"]))
 
 
 def with_point(text: str) -> str:
-    """0,5 is 0.5. But 1,250 could be either of two numbers, so it is left for the check to question."""
+    """The text with a decimal point for its decimal comma. What is no plain number is left for a check to refuse."""
     text = text.replace("−", "-")
-    return text.replace(",", ".") if re.fullmatch(r"[-+]?\d*,\d+", text) and not _THOUSANDS.fullmatch(text) else text
+    parsed = parse_text(text)
+    if parsed.is_plain and parsed.mark == "," and not parsed.group:
+        return text.replace(",", ".")
+    return text

@@ -142,7 +142,7 @@ class Campaign(CampaignQueries):
         from softcombi_gui.campaign.importing import plan_frame
         from softcombi_gui.sheets.importing.questions import ImportOptions
 
-        return self.apply(plan_frame(self, results, ImportOptions(**options)).settled())
+        return self.apply(plan_frame(self.snapshot(), results, ImportOptions(**options)).settled())
 
     def load(self, sheet: Where, **options: Any) -> str:
         """Store the results or the earlier data in a sheet. The options are those of `ImportOptions`."""
@@ -153,7 +153,7 @@ class Campaign(CampaignQueries):
         from softcombi_gui.campaign.importing import plan_import
         from softcombi_gui.sheets.importing.questions import ImportOptions
 
-        return plan_import(self, sheet, ImportOptions(**options))
+        return plan_import(self.snapshot(), sheet, ImportOptions(**options))
 
     def apply(self, changes: Changes) -> str:
         return self._write(lambda page: changes_action(page, changes))

@@ -1,11 +1,13 @@
 """Working out what a sheet or a table of results would change in a campaign. Nothing is stored here."""
 
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from softcombi_gui.campaign.log import corrections_frame
+from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.sheets.cells import cell_text
 from softcombi_gui.sheets.formats.worksheet import Sheet
 from softcombi_gui.sheets.importing.differences import erasures
@@ -13,29 +15,35 @@ from softcombi_gui.sheets.importing.plan import ImportPlan
 from softcombi_gui.sheets.importing.planning import Importer
 from softcombi_gui.sheets.importing.questions import ImportOptions
 
-if TYPE_CHECKING:
-    from softcombi_gui.campaign.api import Campaign, Where
-
 
 def plan_import(
-    campaign: "Campaign", path: "Where", options: ImportOptions | None = None, sheet: Sheet | None = None
+    snapshot: Snapshot, path: str | PathLike[str], options: ImportOptions | None = None, sheet: Sheet | None = None
 ) -> ImportPlan:
-    """`sheet` is the file's content, if it has been read already."""
-    corrections = campaign.corrections()
-    standing = corrections.loc[~corrections["undone"].astype(bool), ["id", "name", "old"]]
-    names = campaign.former_names
-    superseded = {(name, names.get(column, column), cell_text(old)) for name, column, old in standing.to_numpy()}
-    importer = Importer(campaign.history(), options or ImportOptions(), campaign.id, names, superseded)
+    """For a file. `sheet` is its content, if it has been read already."""
+    importer = replace(_importer(snapshot, options), superseded=_superseded(snapshot))
     return importer.plan_sheet(Path(path), sheet)
 
 
-def plan_frame(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
-    importer = Importer(campaign.history(), options or ImportOptions(), campaign.id, campaign.former_names)
-    return importer.plan_frame(frame)
+def plan_frame(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
+    """For a DataFrame."""
+    return _importer(snapshot, options).plan_frame(frame)
 
 
-def plan_cells(campaign: "Campaign", frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
+def plan_cells(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
     """For cells that are typed or pasted. None is a cell that was not touched, and "" one that was cleared."""
-    plan = plan_frame(campaign, frame, options)
+    plan = plan_frame(snapshot, frame, options)
     updates = [*plan.changes.updates, *erasures(plan.history, frame)]
     return replace(plan, changes=replace(plan.changes, updates=updates))
+
+
+def _importer(snapshot: Snapshot, options: ImportOptions | None) -> Importer:
+    state = snapshot.ledger
+    return Importer(state.history, options or ImportOptions(), state.id, state.former_names)
+
+
+def _superseded(snapshot: Snapshot) -> set[tuple[str, str, str]]:
+    """The id, present column name and text of each value that has been corrected."""
+    corrections = corrections_frame(snapshot)
+    standing = corrections.loc[~corrections["undone"].astype(bool), ["id", "name", "old"]]
+    names = snapshot.ledger.former_names
+    return {(name, names.get(column, column), cell_text(old)) for name, column, old in standing.to_numpy()}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from softcombi_gui.campaign import exporting
 from softcombi_gui.campaign.state.campaign_state import CampaignState, Generation
-from softcombi_gui.campaign.state.repository import Repository
+from softcombi_gui.campaign.state.repository import Repository, Snapshot
 from softcombi_gui.campaign.status import Status
 from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
@@ -73,6 +73,10 @@ class CampaignQueries:
         return ModelSpec.model_validate(self._ledger.model)
 
     # What it holds.
+
+    def snapshot(self) -> Snapshot:
+        """The whole campaign at this moment, which is what a use case takes."""
+        return self._book.page()
 
     def history(self) -> History:
         """The experiments as arrays: the same object until someone changes the campaign."""

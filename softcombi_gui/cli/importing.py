@@ -47,7 +47,7 @@ def import_sheet(
     answers = pairs(answer, "--answer")
     options = ImportOptions(worksheet or (), header_row, columns, decimal, values, answers, accept)
     opened = open_campaign(campaign, name)
-    plan = plan_import(opened, sheet, options)
+    plan = plan_import(opened.snapshot(), sheet, options)
     if dry_run:
         _preview(plan)
     changes = plan.settled(_how_to_answer)

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.numerals import parse_text
 
 Ids: TypeAlias = str | Iterable[str]
 NO_VALUE = ("", "none")
@@ -25,16 +26,17 @@ def factor_value(design: Design, name: str, value: Any) -> float | str | None:
         return None
     if isinstance(factor, Choice):
         raise SoftCombiError(f"'{name}' has no option '{value}'.", suggest(str(value), factor.option_names))
-    try:
-        number = float(value)
-    except (TypeError, ValueError):
-        number = math.nan
-    if not math.isfinite(number):
+    parsed = parse_text(str(int(value) if isinstance(value, bool) else value))
+    if parsed.either == ",":
+        cause = f"'{name}' is given as '{value}', which may be {parsed.value:g} or {1000 * parsed.value:g}."
+        raise SoftCombiError(cause, "Write it with a decimal point, or with no mark.")
+    if not parsed.is_plain:
         raise SoftCombiError(f"'{name}' is given as '{value}', which is not a number.", "Write it like 12.5.")
-    return number
+    return parsed.value
 
 
 def column_of(design: Design, name: str) -> int:
+    """The column of a recipe that holds this factor."""
     if name not in design.columns:
         raise SoftCombiError(f"The design has no factor '{name}'.", suggest(str(name), design.columns))
     return design.columns[name]

@@ -1,4 +1,4 @@
-"""Reading a sheet of any of the formats."""
+"""HeaderReading a sheet of any of the formats."""
 
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,7 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.formats.delimited import read_delimited
 from softcombi_gui.sheets.formats.workbooks import OLE_MAGIC, ZIP_MAGIC, read_workbook
 from softcombi_gui.sheets.formats.worksheet import MAX_BYTES, Sheet, Worksheet, column_letters
-from softcombi_gui.sheets.numbers import Notation, Numbers, without_dust
+from softcombi_gui.sheets.numbers import Notation, NumberColumn, round_significant
 from softcombi_gui.sheets.table import find_header, table_under
 
 READ = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
@@ -59,8 +59,8 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
     if table.overfull:
         cause = f"Row {table.overfull[0]} has more cells than the header."
         raise SoftCombiError(cause, f"Put quotation marks around a cell that holds '{table.separator}'.", str(path))
-    parsed = [Numbers.of(cells) for cells in table.columns]
-    numeric = {column: numbers for column, numbers in enumerate(parsed) if _is_numeric(numbers)}
+    as_numbers = [NumberColumn.of(cells) for cells in table.columns]
+    numeric = {column: numbers for column, numbers in enumerate(as_numbers) if _is_numeric(numbers)}
     notation = Notation.of(list(numeric.values()), table.separator)
     columns: dict[str, object] = {}
     for column, header in enumerate(table.headers):
@@ -72,18 +72,18 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
             continue
         numbers = numeric[column]
         decimals = {mark: notation.is_decimal(mark, numbers) for mark in ".,"}
-        for row, written in numbers.odd.items():
-            if written.fault or (written.either and decimals[written.either] is None):
-                cause = written.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
+        for row, parsed in numbers.odd.items():
+            if parsed.fault or (parsed.either and decimals[parsed.either] is None):
+                cause = parsed.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
                 place = f"{path}, cell {column_letters(column)}{table.rows[row]}"
                 raise SoftCombiError(cause, "Write a plain number there, or empty the cell.", place)
-            if written.either and not decimals[written.either]:
-                numbers.values[row] = without_dust(1000 * numbers.values[[row]])[0]
+            if parsed.either and not decimals[parsed.either]:
+                numbers.values[row] = round_significant(1000 * numbers.values[[row]])[0]
         columns[name] = np.where(numbers.where(below=True), numbers.values / 2, numbers.values)
     return pd.DataFrame(columns)
 
 
-def _is_numeric(numbers: Numbers) -> bool:
-    units = {written.unit for written in numbers.odd.values()} - {""}
-    faults = sum(bool(written.fault) for written in numbers.odd.values())
+def _is_numeric(numbers: NumberColumn) -> bool:
+    units = {parsed.unit for parsed in numbers.odd.values()} - {""}
+    faults = sum(bool(parsed.fault) for parsed in numbers.odd.values())
     return len(units) < 2 and int(np.count_nonzero(~np.isnan(numbers.values))) > faults

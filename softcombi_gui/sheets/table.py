@@ -21,7 +21,9 @@ _SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SheetTable:
+    """Headers, and the cells under them as they were saved."""
+
     name: str  # of the worksheet
     headers: list[str]
     columns: list[NDArray[Any]]  # floats with NaN for an empty cell, or objects with ""
@@ -35,14 +37,15 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def only(self, which: Any) -> "Table":
+    def only(self, which: Any) -> "SheetTable":
+        """The rows that a mask or a slice picks."""
         return replace(self, columns=[cells[which] for cells in self.columns], rows=self.rows[which])
 
     def texts(self, column: int) -> list[str]:
         return [text_of(cell) for cell in self.columns[column].tolist()]
 
 
-def frame_table(frame: pd.DataFrame) -> Table:
+def frame_table(frame: pd.DataFrame) -> SheetTable:
     """Its rows are numbered as a spreadsheet would show them, from 2."""
     if not isinstance(frame, pd.DataFrame):
         raise SoftCombiError(f"Results must be a pandas DataFrame, not a {type(frame).__name__}.", "Convert them.")
@@ -57,7 +60,9 @@ def frame_table(frame: pd.DataFrame) -> Table:
             columns.append(exact.to_numpy(float, na_value=np.nan))
         else:
             columns.append(np.where(cells.isna(), "", cells.to_numpy(object)))
-    return Table("", [str(name).strip() for name in frame.columns], columns, np.arange(len(frame)) + 2, frame=frame)
+    return SheetTable(
+        "", [str(name).strip() for name in frame.columns], columns, np.arange(len(frame)) + 2, frame=frame
+    )
 
 
 def find_header(worksheet: Worksheet, score: Callable[[list[str]], int] = lambda headers: 0) -> int:
@@ -70,7 +75,9 @@ def find_header(worksheet: Worksheet, score: Callable[[list[str]], int] = lambda
     return 1 + next(index for index, count in enumerate(filled) if count >= 0.75 * max(filled))
 
 
-def table_under(worksheet: Worksheet, header_row: int, words: Container[str] = (), units: Container[str] = ()) -> Table:
+def table_under(
+    worksheet: Worksheet, header_row: int, words: Container[str] = (), units: Container[str] = ()
+) -> SheetTable:
     """The rows under a header, without empty ones, totals, remarks and repeats of the header.
 
     `words` are texts that are known to be data, and `units` the plain units that are known to be in use.
@@ -96,7 +103,7 @@ def table_under(worksheet: Worksheet, header_row: int, words: Container[str] = (
     overfull = _overfull(body, len(header)) if worksheet.separator else []
     headers += [""] * (len(columns) - len(headers))
     rows = np.array(list(body), np.int64)
-    return Table(worksheet.name, headers, columns, rows, header_row, worksheet.separator, overfull, passed_over)
+    return SheetTable(worksheet.name, headers, columns, rows, header_row, worksheet.separator, overfull, passed_over)
 
 
 def _is_aside(first: str, row: list[Any], headers: list[str]) -> bool:
@@ -112,9 +119,9 @@ def _is_aside(first: str, row: list[Any], headers: list[str]) -> bool:
 def _is_unit_row(rows: list[list[Any]], words: Container[str], units: Container[str]) -> bool:
     """Whether the first row has no data, and a unit above a column that has no words."""
     texts = [text_of(cell) for cell in rows[0]]
-    for text, written in zip(texts, map(parse, texts), strict=True):
-        is_number = not np.isnan(written.value) and "/" not in text
-        if is_number or written.failed or (text in words and not looks_like_unit(text)):
+    for text, parsed in zip(texts, map(parse, texts), strict=True):
+        is_number = not np.isnan(parsed.value) and "/" not in text
+        if is_number or parsed.failed or (text in words and not looks_like_unit(text)):
             return False
     return any(
         (plain_unit(text) in units or (looks_like_unit(text) and text not in words))

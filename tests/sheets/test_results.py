@@ -14,7 +14,7 @@ from tests.sheets.lab import DESIGN, RECIPE_HEADER, XML, asked, changed, plan, s
 
 @pytest.fixture
 def planned(campaign, tmp_path):
-    return lambda text, **options: plan_import(campaign, saved(tmp_path, text), ImportOptions(**options))
+    return lambda text, **options: plan_import(campaign.snapshot(), saved(tmp_path, text), ImportOptions(**options))
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_an_old_copy_with_blanks_erases_nothing(load, campaign, planned, tmp_pat
     campaign.export(tmp_path / "old.csv")
     load("id,Co,Yield,note,excluded\nG1-01,2.03,5,wet,yes\nG1-02,,failed,,\n")
     campaign.withdraw("G1-03")
-    assert not plan_import(campaign, tmp_path / "old.csv").settled()
+    assert not plan_import(campaign.snapshot(), tmp_path / "old.csv").settled()
 
 
 def test_a_corrected_value_keeps_its_history_and_an_old_copy_does_not_undo_it(load, planned, campaign):
@@ -248,3 +248,15 @@ def test_a_failure_with_no_id_does_not_condemn_an_earlier_result(load):
     load(f"{RECIPE_HEADER},Yield\n7,0,93,250,,NA,5\n")
     table = load(f"{RECIPE_HEADER},Yield,Rate\n7,0,93,250,,NA,failed,2\n")
     assert table["state"].tolist()[3:] == ["measured", "failed"]
+
+
+def test_a_typed_number_means_the_same_wherever_it_is_typed(campaign):
+    recipe = {"Co": "0,5", "Pt": "0,05", "γ-Al2O3": "99,45", "Temperature": 200, "Feed": "Water"}
+    added = campaign.add(recipe)
+    campaign.record(pd.DataFrame({"id": [added], "Yield": ["0,5"]}))
+    row = campaign.experiments().set_index("id").loc[added]
+    assert row[["Co", "Pt", "Yield"]].tolist() == [0.5, 0.05, 0.5]
+    with pytest.raises(SoftCombiError, match=r"may be 1\.25 or 1250"):
+        campaign.add(recipe | {"Co": "1,250"})
+    with pytest.raises(SoftCombiError, match="not a number"):
+        campaign.add(recipe | {"Co": "<1"})

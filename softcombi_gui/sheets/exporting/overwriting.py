@@ -35,14 +35,14 @@ def _loss(sheet: Sheet, history: History) -> str:
     importer = Importer(history)
     table = importer.tables(sheet)[0]
     vocabulary = importer.vocabulary()
-    enquiry = ImportContext(table, importer.options)
-    columns = {match.name: match.column for match in match_columns(enquiry, vocabulary)}
+    context = ImportContext(table, importer.options)
+    columns = {match.name: match.column for match in match_columns(context, vocabulary)}
     others = [one for one in sheet.worksheets if one.rows and one.name not in (table.name, GUIDE_WORKSHEET)]
     if (
         "id" not in columns
         or others
-        or enquiry.unread
-        or enquiry.questions
+        or context.unread
+        or context.questions
         or table.passed_over
         or table.header_row > 1
     ):

@@ -1,4 +1,4 @@
-"""Reading .xlsx, .xls and .ods workbooks, with calamine for the values and `cell_formats` for what it leaves out."""
+"""Reading .xlsx, .xls and .ods workbooks: the values with calamine, and the rest with `cell_formats`."""
 
 import io
 from collections.abc import Iterable

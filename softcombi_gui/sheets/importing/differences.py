@@ -12,7 +12,7 @@ from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.sheets.cells import are_verdicts, cell_text, factor_cell, response_cell
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.importing.entries import Entries
-from softcombi_gui.sheets.numbers import alike
+from softcombi_gui.sheets.numbers import nearly_equal
 
 
 def updates(stored: History, entries: Entries) -> Iterator[Update]:
@@ -20,19 +20,23 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
     design = stored.design
     ids = stored.ids
     changed = ~np.isnan(entries.responses) & (
-        ~alike(entries.responses, stored.responses) | (entries.below_detection != stored.below_detection)
+        ~nearly_equal(entries.responses, stored.responses) | (entries.below_detection != stored.below_detection)
     )
     for row, column in np.argwhere(changed).tolist():
-        old, new = (response_cell(x.responses[row, column], x.below_detection[row, column]) for x in (stored, entries))
+        old = response_cell(stored.responses[row, column], stored.below_detection[row, column])
+        new = response_cell(entries.responses[row, column], entries.below_detection[row, column])
         yield Update(ids[row], "response", design.response_names[column], old, new)
-    for row, column in np.argwhere(~np.isnan(entries.recipes) & ~alike(entries.recipes, stored.recipes)).tolist():
-        old, new = (factor_cell(stored, column, side.recipes[row, column]) for side in (stored, entries))
+    for row, column in np.argwhere(
+        ~np.isnan(entries.recipes) & ~nearly_equal(entries.recipes, stored.recipes)
+    ).tolist():
+        old = factor_cell(stored, column, stored.recipes[row, column])
+        new = factor_cell(stored, column, entries.recipes[row, column])
         yield Update(ids[row], "factor", design.factors[column].name, old, new)
     for covariate, cells in zip(design.covariates, entries.covariates.T, strict=True):
         for name, old, new in zip(ids, stored.covariates.get(covariate.name, [None] * len(ids)), cells, strict=True):
             if new != "" and not _same_text(cell_text(old), cell_text(new)):
                 yield Update(name, "covariate", covariate.name, old, new)
-    # A verdict is restated beside a new result, which would otherwise overrule it.
+    # A new result makes an experiment measured, so 'failed' or 'withdrawn' beside one is stated again.
     verdicts = are_verdicts(entries.states)
     restored = (
         (entries.states == "measured") & (stored.states != "measured") & entries.has_values & ~changed.any(axis=1)
@@ -67,7 +71,8 @@ def erasures(history: History, frame: pd.DataFrame) -> Iterator[Update]:
             elif history.states[row] == "failed":
                 yield Update(experiment, "state", "", "failed", "pending")
         elif (factor := design.columns.get(name)) is not None:
-            made, planned = (factor_cell(history, factor, x[row, factor]) for x in (history.recipes, history.planned))
+            made = factor_cell(history, factor, history.recipes[row, factor])
+            planned = factor_cell(history, factor, history.planned[row, factor])
             yield Update(experiment, "factor", name, made, planned)
         elif name in history.covariates:
             yield Update(experiment, "covariate", name, history.covariates[name][row], None)
@@ -103,7 +108,7 @@ def additions(history: History, entries: Entries) -> Additions | None:
 
 
 def _own_samples(history: History, entries: Entries) -> Texts:
-    """The lab's names for its samples. One that is in use, or that stands for two catalysts, came with a copied row."""
+    """The lab's sample names, without those in use or given to two catalysts: these come from copying a row."""
     catalysts = defaultdict(set)
     for name, key in zip(entries.samples, recipe_keys(entries.recipes[:, history.design.sample_columns]), strict=True):
         catalysts[name].add(key)

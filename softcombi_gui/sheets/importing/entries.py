@@ -10,20 +10,20 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.history import History, State
-from softcombi_gui.sheets.importing.headers import Match
+from softcombi_gui.sheets.importing.headers import ColumnMatch
 from softcombi_gui.sheets.importing.quantities import read_quantities
 from softcombi_gui.sheets.importing.questions import ImportContext
 from softcombi_gui.sheets.importing.vocabulary import Vocabulary
 from softcombi_gui.sheets.importing.words import FLAG_SYNONYMS, FLAGS, STATE_SYNONYMS, read_words
 from softcombi_gui.sheets.layout import EXCLUDED, below_detection_header
-from softcombi_gui.sheets.numbers import Numbers
+from softcombi_gui.sheets.numbers import NumberColumn
 
 NEW = -1
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Entries:
-    """Each array has an entry or a row for each row of the table. An empty cell is NaN or "", and changes nothing."""
+    """The rows of a table as parallel arrays. An empty cell is NaN or "" and changes nothing."""
 
     experiments: Ints  # the row of the history that the id names, or NEW
     recipes: Recipes
@@ -55,11 +55,11 @@ class Entries:
 
 
 def read_entries(
-    enquiry: ImportContext, history: History, vocabulary: Vocabulary, matches: dict[str, Match]
+    context: ImportContext, history: History, vocabulary: Vocabulary, matches: dict[str, ColumnMatch]
 ) -> Entries:
-    """All but the ids: as yet every row is new."""
+    """Parse every matched column but the ids, which `identify` reads. Until then every row is `NEW`."""
     design = history.design
-    count = len(enquiry.table)
+    count = len(context.table)
     own = {
         name: match.column for name, match in matches.items() if vocabulary.roles[name] not in ("factor", "response")
     }
@@ -69,15 +69,15 @@ def read_entries(
         if vocabulary.roles[name] in ("factor", "response", "covariate")
         and not isinstance(design.members.get(name), Choice)
     ]
-    numbers = read_quantities(enquiry, design, numeric)
+    numbers = read_quantities(context, design, numeric)
 
     def flags(name: str) -> Floats:
         if name not in own or vocabulary.roles[name] == "covariate":
             return np.full(count, np.nan)
-        return read_words(enquiry, own[name], FLAGS, FLAG_SYNONYMS)
+        return read_words(context, own[name], FLAGS, FLAG_SYNONYMS)
 
     def texts(name: str) -> Texts:
-        return np.array(enquiry.table.texts(own[name]) if name in own else [""] * count, object)
+        return np.array(context.table.texts(own[name]) if name in own else [""] * count, object)
 
     entries = Entries(
         experiments=np.full(count, NEW),
@@ -95,9 +95,9 @@ def read_entries(
             entries.recipes[:, column] = numbers[factor.name].values
         elif factor.name in matches and isinstance(factor, Choice):
             options = history.options_of(factor)
-            entries.recipes[:, column] = read_words(enquiry, matches[factor.name].column, options)
+            entries.recipes[:, column] = read_words(context, matches[factor.name].column, options)
     if "state" in own:
-        indices = read_words(enquiry, own["state"], get_args(State), STATE_SYNONYMS)
+        indices = read_words(context, own["state"], get_args(State), STATE_SYNONYMS)
         entries.states[:] = np.array(["", *get_args(State)], object)[np.nan_to_num(indices + 1).astype(int)]
     for column, name in enumerate(design.response_names):
         if name in numbers:
@@ -111,7 +111,7 @@ def read_entries(
     return entries
 
 
-def _covariate(texts: Texts, numbers: Numbers, unit: str) -> list[float | str]:
+def _covariate(texts: Texts, numbers: NumberColumn, unit: str) -> list[float | str]:
     """Plain numbers are numbers. The rest is text, and so is a lot such as 007, 12B or 3E5."""
     cells: list[float | str] = []
     for row, (text, value) in enumerate(zip(texts.tolist(), numbers.values.tolist(), strict=True)):

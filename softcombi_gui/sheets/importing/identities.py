@@ -7,7 +7,7 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Ints
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.importing.entries import NEW, Entries
-from softcombi_gui.sheets.importing.headers import Match
+from softcombi_gui.sheets.importing.headers import ColumnMatch
 from softcombi_gui.sheets.importing.plausibility import far_off_plan
 from softcombi_gui.sheets.importing.questions import BLANK, KEEP, MOST_OF_A_KIND, ImportContext, Question
 from softcombi_gui.sheets.importing.vocabulary import folded
@@ -20,48 +20,45 @@ _REMEDY = "Open the campaign that it belongs to, or load it as earlier data."
 
 
 def identify(
-    enquiry: ImportContext, history: History, entries: Entries, matches: dict[str, Match], is_ours: bool | None
-) -> bool:
-    """Fill in `entries.experiments`. False while it is in question whose sheet this is.
+    context: ImportContext, history: History, entries: Entries, matches: dict[str, ColumnMatch], is_ours: bool | None
+) -> Ints | Question:
+    """For each row, the row of the history that its id names, or NEW. Or else the question whose sheet this is.
 
     `is_ours` is what the file itself says. A .csv says nothing, and is known by its recipes.
     """
     match = matches["id"]
-    ids = enquiry.table.texts(match.column)
-    answer = enquiry.options.answer("campaign")
+    ids = context.table.texts(match.column)
+    answer = context.options.answer("campaign")
     if answer == EARLIER:
-        return True
+        return entries.experiments
     rows = _rows_of(ids, history)
     known = rows >= 0
     unknown = rows == UNKNOWN
     has_recipes = not np.isnan(entries.recipes).all()
     if has_recipes and unknown.any() and all(re.fullmatch(r"\d*", text) for text in ids):
-        enquiry.remarks.append("Its ids are plain numbers, not this campaign's: the rows are taken as earlier data.")
-        return True
-    place = enquiry.column_place(match.column)
+        context.remarks.append("Its ids are plain numbers, not this campaign's: the rows are taken as earlier data.")
+        return entries.experiments
+    place = context.column_place(match.column)
     choices = _AS_EARLIER if has_recipes else {}
     if unknown.any() and not known.any() and (len(ids) > 1 or is_ours is False):
         cause = f"None of its ids, such as '{ids[unknown.argmax()]}', is in this campaign: it may be another's sheet."
-        enquiry.questions.append(Question("campaign", place, cause, _REMEDY, choices))
-        return False
+        return Question("campaign", place, cause, _REMEDY, choices)
     if answer != KEEP and known.any():
         if is_ours is False:
             cause = "It was written by another campaign, which uses the same ids."
-        elif is_ours is None and _has_other_factors(enquiry, history, matches):
-            cause = f"It has {listed(enquiry.unread)} in place of this design's factors: it may be another campaign's."
+        elif is_ours is None and _has_other_factors(context, history, matches):
+            cause = f"It has {listed(context.unread)} in place of this design's factors: it may be another campaign's."
         else:
             cause = _other_recipes(far_off_plan(history, rows[known], entries.recipes[known]))
         if cause:
             choices = choices | {KEEP: "These are this campaign's experiments"}
-            enquiry.questions.append(Question("campaign", place, cause, _REMEDY, choices))
-            return False
+            return Question("campaign", place, cause, _REMEDY, choices)
     for row in np.flatnonzero(unknown)[:MOST_OF_A_KIND].tolist():
         cause = f"This campaign has no experiment '{ids[row][:60]}'."
         remedy = f"Correct the id (the latest is {history.ids[-1]})" if len(history) else "Propose a generation first"
         choices = {BLANK: "Add it as a new experiment"} if has_recipes else {}
-        enquiry.refuse(match.column, [row], cause, f"{remedy}, or empty it to add a whole new recipe.", choices)
-    entries.experiments = rows
-    return True
+        context.refuse(match.column, [row], cause, f"{remedy}, or empty it to add a whole new recipe.", choices)
+    return rows
 
 
 def _rows_of(ids: list[str], history: History) -> Ints:
@@ -73,10 +70,10 @@ def _rows_of(ids: list[str], history: History) -> Ints:
     return np.array([rows[text] for text in ids], np.int64)
 
 
-def _has_other_factors(enquiry: ImportContext, history: History, matches: dict[str, Match]) -> bool:
+def _has_other_factors(context: ImportContext, history: History, matches: dict[str, ColumnMatch]) -> bool:
     """Whether it is laid out as we write sheets, but for another design."""
     factors = history.design.columns
-    is_like_ours = bool(enquiry.unread) and {"generation", "sample"} <= matches.keys()
+    is_like_ours = bool(context.unread) and {"generation", "sample"} <= matches.keys()
     return is_like_ours and 2 * len(factors.keys() & matches.keys()) < len(factors)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from itertools import islice, product
 from typing import TypeAlias
 
@@ -14,7 +15,7 @@ from softcombi_gui.sheets.cells import Superseded, cell_text, response_cell
 from softcombi_gui.sheets.importing.entries import NEW, Entries
 
 DROPPED = -2
-LOOKED_AT = 50  # of the experiments with one recipe, for one that a row completes
+MAX_CANDIDATES = 50  # of the experiments with one recipe, for one that a row completes
 Suits: TypeAlias = Callable[[int, int], bool]  # of a row and an experiment
 
 
@@ -29,12 +30,14 @@ def _outcome_keys(responses: Floats, below: Flags, states: Texts) -> list[bytes]
 
 
 def without_copies(worksheets: list[Entries]) -> tuple[Entries, bool]:
-    """The rows of several worksheets, once each. Also whether they are in accord, as they are when each has other
-    ids, or when one holds all the earlier data of the rest."""
+    """The rows of several worksheets, once each, and whether the worksheets agree.
+
+    They agree when no id has different results in two of them, and one holds all the rows that have no id.
+    """
     seen: Counter[Hashable] = Counter()
     parts = []
     most_new = 0
-    homes = defaultdict(set)
+    worksheets_of = defaultdict(set)
     for place, entries in enumerate(worksheets):
         outcomes = _outcome_keys(entries.responses, entries.below_detection, entries.states)
         here: Counter[Hashable] = Counter()
@@ -50,21 +53,62 @@ def without_copies(worksheets: list[Entries]) -> tuple[Entries, bool]:
         parts.append(entries.rows(np.array(fresh, int)))
         most_new = max(most_new, int((entries.experiments == NEW).sum()))
         for experiment in parts[-1].experiments[parts[-1].has_outcome].tolist():
-            homes[experiment].add(place)
+            worksheets_of[experiment].add(place)
     joined = Entries.joined(parts)
-    homes.pop(NEW, None)
-    return joined, (joined.experiments == NEW).sum() == most_new and all(len(one) == 1 for one in homes.values())
+    worksheets_of.pop(NEW, None)
+    return joined, (joined.experiments == NEW).sum() == most_new and all(
+        len(one) == 1 for one in worksheets_of.values()
+    )
 
 
-def pair(history: History, entries: Entries, superseded: Superseded) -> Ints:
-    """For each row, the experiment that it updates, or NEW, or DROPPED. Recipes are whole by now."""
+def match_rows(history: History, entries: Entries, superseded: Superseded) -> Ints:
+    """For each row, the experiment that it updates, or NEW, or DROPPED. The recipes must be whole."""
     named = entries.experiments
     if (named >= 0).all() and len(set(named.tolist())) == len(named):
         return named
-    return _Pairing(history, entries, superseded).targets
+    return _RowMatcher(history, entries, superseded).match()
 
 
-class _Pairing:
+def keep_corrections(history: History, entries: Entries, targets: Ints, superseded: Superseded) -> Entries:
+    """The entries, without what rows with no id would undo: they get their experiment's recipe as made, and lose the
+    results that were corrected since."""
+    recipes = entries.recipes.copy()
+    responses = entries.responses.copy()
+    states = entries.states.copy()
+    unnamed = np.flatnonzero((targets >= 0) & (entries.experiments == NEW))
+    recipes[unnamed] = history.recipes[targets[unnamed]]
+    for row in unnamed.tolist() if superseded else ():
+        if outdated := _outdated_cells(history, entries, row, targets[row], superseded):
+            states[row] = ""
+            responses[row, np.isin(history.design.response_names, outdated)] = np.nan
+    return replace(entries, recipes=recipes, responses=responses, states=states)
+
+
+def _shared_results(history: History, entries: Entries, row: int, experiment: int) -> list[tuple[str, Cell, Cell]]:
+    """Each response that both have: its name, the row's value and the stored one."""
+    ours = map(response_cell, entries.responses[row].tolist(), entries.below_detection[row])
+    stored = map(response_cell, history.responses[experiment].tolist(), history.below_detection[experiment])
+    return [result for result in zip(history.design.response_names, ours, stored, strict=True) if None not in result]
+
+
+def _outdated_cells(history: History, entries: Entries, row: int, experiment: int, superseded: Superseded) -> list[str]:
+    """The responses (or "state") in which the row differs from the experiment, if all were corrected since."""
+    state = history.states[experiment]
+    if state == "pending":
+        return []
+    shared = _shared_results(history, entries, row, experiment)
+    differing = {name: cell_text(ours) for name, ours, stored in shared if ours != stored}
+    if entries.states[row] == "failed" != state:
+        differing["state"] = "failed"
+    elif shared and state == "failed" != entries.states[row]:
+        differing["state"] = "measured"
+    were_corrected = all((history.ids[experiment], name, text) in superseded for name, text in differing.items())
+    return list(differing) if were_corrected else []
+
+
+class _RowMatcher:
+    """A greedy one-to-one matching of rows with experiments, within each id and each recipe."""
+
     def __init__(self, history: History, entries: Entries, superseded: Superseded) -> None:
         self.history = history
         self.entries = entries
@@ -81,15 +125,18 @@ class _Pairing:
         for row, keys in enumerate(zip(self.made, _keys(history.planned), strict=True)):
             for recipe in set(keys):
                 self.by_recipe[recipe].append(row)
+
+    def match(self) -> Ints:
         groups: dict[int | bytes, list[int]] = defaultdict(list)
-        for row, experiment in enumerate(entries.experiments.tolist()):
+        for row, experiment in enumerate(self.entries.experiments.tolist()):
             groups[self.recipes[row] if experiment == NEW else experiment].append(row)
         for key, rows in groups.items():
             if isinstance(key, int):
                 self._replicates(key, rows)
         for key, rows in groups.items():
             if isinstance(key, bytes) and key in self.by_recipe:
-                self._assign(rows, self._free([key]), self._is_home)
+                self._assign(rows, self._free([key]), self._is_same_experiment)
+        return self.targets
 
     def _free(self, keys: list[bytes]) -> list[int]:
         return sorted({row for key in keys for row in self.by_recipe.get(key, ()) if row not in self.taken})
@@ -120,39 +167,20 @@ class _Pairing:
         open_rows = sorted((row for row in rows if self.targets[row] == NEW), key=lambda row: -self.fullness[row])
         for test, row in product((self._agrees, suits), open_rows):
             if self.targets[row] == NEW:
-                self.targets[row] = found = next((one for one in islice(left, LOOKED_AT) if test(row, one)), NEW)
+                self.targets[row] = found = next((one for one in islice(left, MAX_CANDIDATES) if test(row, one)), NEW)
                 left.pop(found, None)
         self.taken.update(self.targets[rows].tolist())
 
-    def _values(self, row: int, experiment: int) -> list[tuple[int, Cell, Cell]]:
-        """Each response that both have: its column, the row's value and the stored one."""
-        sides = (self.entries, row), (self.history, experiment)
-        ours, theirs = (map(response_cell, side.responses[at].tolist(), side.below_detection[at]) for side, at in sides)
-        return [(column, *both) for column, both in enumerate(zip(ours, theirs, strict=True)) if None not in both]
-
     def _agrees(self, row: int, experiment: int) -> bool:
         """Whether they have results in common, or have both failed, and differ in none."""
-        values = self._values(row, experiment)
+        values = _shared_results(self.history, self.entries, row, experiment)
         failed = self.entries.states[row] == "failed"
         if failed != (self.history.states[experiment] == "failed"):
             return False
         return bool(values or failed) and all(ours == theirs for _, ours, theirs in values)
 
-    def _is_home(self, row: int, experiment: int) -> bool:
+    def _is_same_experiment(self, row: int, experiment: int) -> bool:
         """Whether a row with no id is of this experiment: one of them awaits results, or it was corrected since."""
-        entries = self.entries
-        name = self.history.ids[experiment]
         if not self.has_outcome[row] or self.history.states[experiment] == "pending":
             return True
-        names = self.history.design.response_names
-        clashes = {names[at]: (at, ours) for at, ours, theirs in self._values(row, experiment) if ours != theirs}
-        outdated = {response: cell_text(ours) for response, (_, ours) in clashes.items()}
-        if entries.states[row] == "failed" != self.history.states[experiment]:
-            outdated["state"] = "failed"
-        elif self._values(row, experiment) and self.history.states[experiment] == "failed" != entries.states[row]:
-            outdated["state"] = "measured"
-        if not outdated or any((name, *cell) not in self.superseded for cell in outdated.items()):
-            return False
-        entries.states[row] = ""  # the corrections stand
-        entries.responses[row, [at for at, _ in clashes.values()]] = np.nan
-        return True
+        return bool(_outdated_cells(self.history, self.entries, row, experiment, self.superseded))

@@ -13,9 +13,9 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Changes
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.cells import cell_text, response_cell
-from softcombi_gui.sheets.importing.headers import Match
+from softcombi_gui.sheets.importing.headers import ColumnMatch
 from softcombi_gui.sheets.importing.questions import Question
-from softcombi_gui.sheets.table import Table
+from softcombi_gui.sheets.table import SheetTable
 from softcombi_gui.wording import counted
 
 SHOWN = 10  # questions in one message
@@ -31,22 +31,22 @@ def _in_python(question: Question) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Mapped:
+class MappedTable:
     """A table, and what each of its columns is read as."""
 
-    table: Table
-    matches: list[Match]
+    table: SheetTable
+    matches: list[ColumnMatch]
     prefix: str  # of the keys of its questions
 
 
 @dataclass(frozen=True, eq=False)
 class ImportPlan:
-    """While there are questions, `changes` is only a preview."""
+    """What an import would change, and what it asks. While there are questions, `changes` is only a preview."""
 
     history: History
     source: str  # the file, if there is one
     worksheets: list[str]  # all that the file has
-    mapped: list[Mapped]  # those that are read
+    mapped: list[MappedTable]  # those that are read
     targets: list[str]  # what a column can be read as
     changes: Changes
     questions: list[Question]

@@ -1,4 +1,15 @@
-"""From a sheet or a DataFrame to what it would change. Typed cells, Python and files all come this way."""
+"""The import pipeline: from a sheet, a DataFrame or typed cells to what they would change.
+
+Each step returns its result and leaves its input alone. Its questions and remarks go to the `ImportContext`.
+
+1. `Importer.tables` finds the tables in the file.
+2. `match_columns` says what each column holds.
+3. `read_entries` parses the cells.
+4. `identify` looks up the ids.
+5. `complete_new` and `complete_known` make the recipes whole, and `plausibility` questions likely slips.
+6. `match_rows` finds the stored experiment of each row, and `keep_corrections` drops what is out of date.
+7. `updates` and `additions` give the changes.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -18,14 +29,14 @@ from softcombi_gui.sheets.importing import plausibility
 from softcombi_gui.sheets.importing.differences import additions, updates
 from softcombi_gui.sheets.importing.entries import NEW, Entries, read_entries
 from softcombi_gui.sheets.importing.fill_missing import complete_known, complete_new
-from softcombi_gui.sheets.importing.headers import Match, match_columns
+from softcombi_gui.sheets.importing.headers import ColumnMatch, match_columns
 from softcombi_gui.sheets.importing.identities import identify
-from softcombi_gui.sheets.importing.match_rows import pair, without_copies
-from softcombi_gui.sheets.importing.plan import ImportPlan, Mapped
+from softcombi_gui.sheets.importing.match_rows import keep_corrections, match_rows, without_copies
+from softcombi_gui.sheets.importing.plan import ImportPlan, MappedTable
 from softcombi_gui.sheets.importing.questions import MOST_OF_A_KIND, ImportContext, ImportOptions, Question
 from softcombi_gui.sheets.importing.vocabulary import Vocabulary
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet, worksheet_named
-from softcombi_gui.sheets.table import Table, find_header, frame_table, table_under
+from softcombi_gui.sheets.table import SheetTable, find_header, frame_table, table_under
 from softcombi_gui.sheets.units import plain_unit
 from softcombi_gui.wording import counted, listed
 
@@ -34,7 +45,7 @@ ALL = "all"
 
 @dataclass(frozen=True, eq=False)
 class Importer:
-    """Reads results for a history. The other fields are what a campaign knows besides."""
+    """Plans imports into a history. The campaign's id, renames and corrections tell foreign and outdated sheets."""
 
     history: History
     options: ImportOptions = field(default_factory=ImportOptions)
@@ -59,7 +70,7 @@ class Importer:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.history, self.former_names, self.options.columns)
 
-    def tables(self, sheet: Sheet) -> list[Table]:
+    def tables(self, sheet: Sheet) -> list[SheetTable]:
         """The worksheets that were asked for, or else those whose headers fit the design best."""
         design = self.history.design
         vocabulary = self.vocabulary()
@@ -82,27 +93,29 @@ class Importer:
         units = {plain_unit(design.unit_of(name)) for name in [*design.columns, *design.response_names]} - {""}
         return [table_under(one, rows[one], words, units) for one in dict.fromkeys(chosen)]
 
-    def plan_tables(self, tables: list[Table], sheet: Sheet | None = None) -> ImportPlan:
+    def plan_tables(self, tables: list[SheetTable], sheet: Sheet | None = None) -> ImportPlan:
         vocabulary = self.vocabulary()
         options = self.options
         self._check_options(tables)
-        enquiries = [ImportContext(table, options, f"{table.name}!" * (len(tables) > 1)) for table in tables]
-        mapped = [Mapped(enquiry.table, match_columns(enquiry, vocabulary), enquiry.prefix) for enquiry in enquiries]
-        parts = [
-            self._read(enquiry, vocabulary, one.matches, sheet) for enquiry, one in zip(enquiries, mapped, strict=True)
+        contexts = [ImportContext(table, options, f"{table.name}!" * (len(tables) > 1)) for table in tables]
+        mapped = [
+            MappedTable(context.table, match_columns(context, vocabulary), context.prefix) for context in contexts
         ]
-        questions = [question for enquiry in enquiries for question in enquiry.questions]
-        remarks = [remark for enquiry in enquiries for remark in enquiry.remarks]
+        parts = [
+            self._read(context, vocabulary, one.matches, sheet) for context, one in zip(contexts, mapped, strict=True)
+        ]
+        questions = [question for context in contexts for question in context.questions]
+        remarks = [remark for context in contexts for remark in context.remarks]
         entries = parts[0]
         if len(parts) > 1:
             names = [table.name for table in tables]
-            (entries, in_accord) = without_copies(parts)
+            entries, agree = without_copies(parts)
             remarks.insert(0, f"Read the worksheets {listed(names)}. A row that stands in several counts once.")
-            if not (in_accord or options.worksheets or options.answer("worksheet")):
+            if not (agree or options.worksheets or options.answer("worksheet")):
                 choices = {name: f"Only {name}" for name in names} | {ALL: "All of them"}
                 cause = f"{len(names)} worksheets fit the design, with different results: {listed(names)}."
                 questions = [Question("worksheet", "", cause, "Say which to read.", choices)]
-        changes = self._changes(entries, remarks)
+        changes, change_remarks = self._changes(entries)
         return ImportPlan(
             self.history,
             "",
@@ -111,10 +124,10 @@ class Importer:
             vocabulary.targets,
             changes,
             list({question.key: question for question in reversed(questions)}.values())[::-1],
-            list(dict.fromkeys(remarks)),
+            list(dict.fromkeys(remarks + change_remarks)),
         )
 
-    def _check_options(self, tables: list[Table]) -> None:
+    def _check_options(self, tables: list[SheetTable]) -> None:
         options = self.options
         factors = self.history.design.columns
         headers = [header for table in tables for header in table.headers]
@@ -130,56 +143,60 @@ class Importer:
             raise SoftCombiError(f"'{options.answer('decimal')}' is not a decimal mark.", "Give '.' or ','.")
 
     def _read(
-        self, enquiry: ImportContext, vocabulary: Vocabulary, mapping: list[Match], sheet: Sheet | None
+        self, context: ImportContext, vocabulary: Vocabulary, mapping: list[ColumnMatch], sheet: Sheet | None
     ) -> Entries:
         """The rows that say something, with whole recipes."""
         history = self.history
         matches = {match.name: match for match in mapping if match.name}
-        if not self._is_readable(enquiry, vocabulary, matches, sheet is not None):
-            enquiry.table = enquiry.table.only(slice(0))
-        entries = read_entries(enquiry, history, vocabulary, matches)
+        if not self._check_columns(context, vocabulary, matches, sheet is not None):
+            context.table = context.table.only(slice(0))
+        entries = read_entries(context, history, vocabulary, matches)
         if "id" in matches:
             is_ours = sheet.campaign_id == self.campaign_id if sheet and sheet.campaign_id else None
-            if not identify(enquiry, history, entries, matches, is_ours):
-                enquiry.questions = enquiry.questions[-1:]
+            identified = identify(context, history, entries, matches, is_ours)
+            if isinstance(identified, Question):
+                context.questions = [identified]  # the others are moot if the sheet is another campaign's
                 return entries.rows(slice(0))
-        new = complete_new(enquiry, history.design, entries, matches)
-        plausibility.question_recipes(enquiry, history, entries, matches)
-        plausibility.question_results(enquiry, history, entries, matches)
+            entries = replace(entries, experiments=identified)
+        entries, new = complete_new(context, history.design, entries, matches)
+        plausibility.question_recipes(context, history, entries, matches)
+        plausibility.question_results(context, history, entries, matches)
         if sheet:
-            plausibility.question_fractions(enquiry, history, entries, matches)
+            plausibility.question_fractions(context, history, entries, matches)
         if self.superseded:
-            plausibility.question_old_copy(enquiry, history, entries, matches, self.superseded)
-        complete_known(enquiry, history, entries, any(name in matches for name in history.design.response_names))
+            plausibility.question_old_copy(context, history, entries, matches, self.superseded)
+        has_results = any(name in matches for name in history.design.response_names)
+        entries = complete_known(context, history, entries, has_results)
         return entries.rows((entries.experiments >= 0) | new)
 
-    def _is_readable(
-        self, enquiry: ImportContext, vocabulary: Vocabulary, matches: dict[str, Match], is_file: bool
+    def _check_columns(
+        self, context: ImportContext, vocabulary: Vocabulary, matches: dict[str, ColumnMatch], is_file: bool
     ) -> bool:
-        table = enquiry.table
+        """Question a table that lacks the columns that an import needs. Returns whether its cells can be read."""
+        table = context.table
         design = self.history.design
         roles = {vocabulary.roles[name] for name in matches}
         if table.passed_over:
-            enquiry.remarks.append(
+            context.remarks.append(
                 f"Passed over as totals or remarks: row {listed(list(map(str, table.passed_over)))}."
             )
         for number in [number for number in table.overfull if number in table.rows][:MOST_OF_A_KIND]:
             cause = f"It has more cells than the header, as when a number or a note holds '{table.separator}'."
             remedy = "Put quotation marks around that cell, or save the sheet as .xlsx."
-            enquiry.ask(Question(f"A{number}", f"row {number}", cause, remedy, {"skip": "Leave the row out"}))
-        if enquiry.questions or not (len(table) or is_file):
-            return not enquiry.questions
+            context.ask(Question(f"A{number}", f"row {number}", cause, remedy, {"skip": "Leave the row out"}))
+        if context.questions or not (len(table) or is_file):
+            return not context.questions
         found = f"Its headers are: {listed([header for header in table.headers if header]) or 'none'}."
         lacking = [name for name in design.response_names if name not in matches]
         if not roles & {"id", "factor"}:
             cause = f"No column holds the ids or the recipes. {found}"
-            enquiry.ask(Question("columns", "", cause, "Head a column 'id', or say what the columns hold."))
-        elif "response" not in roles and (enquiry.unread or (is_file and not roles & {"state", "note", "factor"})):
+            context.ask(Question("columns", "", cause, "Head a column 'id', or say what the columns hold."))
+        elif "response" not in roles and (context.unread or (is_file and not roles & {"state", "note", "factor"})):
             cause = f"No column holds {' or '.join(lacking[:5])}. {found}"
-            enquiry.ask(Question("columns", "", cause, "Rename the column of results, or say which it is."))
+            context.ask(Question("columns", "", cause, "Rename the column of results, or say which it is."))
         elif lacking and is_file:
-            enquiry.remarks.append(f"No column holds {listed(lacking)}.")
-        return not enquiry.questions
+            context.remarks.append(f"No column holds {listed(lacking)}.")
+        return not context.questions
 
     def _is_outdated(self, update: Update) -> bool:
         """Whether it would bring back a replaced value. For a result or a failure, the user has been asked."""
@@ -187,14 +204,14 @@ class Importer:
             return False
         return (update.id, update.name or update.kind, cell_text(update.new)) in self.superseded
 
-    def _changes(self, entries: Entries, remarks: list[str]) -> Changes:
+    def _changes(self, entries: Entries) -> tuple[Changes, list[str]]:
+        """What the rows change, and remarks on it."""
         history = self.history
-        targets = pair(history, entries, self.superseded)
+        remarks = []
+        targets = match_rows(history, entries, self.superseded)
         paired = targets >= 0
         new = entries.rows(targets == NEW)
-        # A row with no id is known by its recipe, be it as planned or as made.
-        unnamed = paired & (entries.experiments == NEW)
-        entries.recipes[unnamed] = history.recipes[targets[unnamed]]
+        entries = keep_corrections(history, entries, targets, self.superseded)
         if replicates := list(dict.fromkeys(history.ids[new.experiments[new.experiments >= 0]])):
             remarks.append(f"Further rows with the same id are added as replicates: {listed(replicates)}.")
         if count := int((entries.has_values & (entries.states == "failed")).sum()):
@@ -204,7 +221,7 @@ class Importer:
             cells = listed([f"{update.name or update.kind} of {update.id}" for update in found if update in outdated])
             remarks.append(f"Changed in the campaign since the sheet was written, and left as stored: {cells}.")
             found = [update for update in found if update not in outdated]
-        return Changes(found, additions(history, new), basis=history)
+        return Changes(found, additions(history, new), basis=history), remarks
 
 
 def earlier_data(

@@ -10,9 +10,9 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.formats.worksheet import text_of
-from softcombi_gui.sheets.importing.headers import Match
+from softcombi_gui.sheets.importing.headers import ColumnMatch
 from softcombi_gui.sheets.importing.questions import BLANK, KEEP, MOST_OF_A_KIND, ImportContext, Question
-from softcombi_gui.sheets.numbers import Notation, Numbers, without_dust
+from softcombi_gui.sheets.numbers import Notation, NumberColumn, round_significant
 from softcombi_gui.sheets.units import plain_unit, units_agree
 
 FRACTION = "fraction"
@@ -20,20 +20,20 @@ _CONVERSIONS = {("k", "c"): "x - 273.15", ("c", "k"): "x + 273.15", ("h", "min")
 _CONVERSIONS |= {("mv", "v"): "x / 1000", ("v", "mv"): "x * 1000", ("mpa", "bar"): "x * 10", ("bar", "mpa"): "x / 10"}
 
 
-def read_quantities(enquiry: ImportContext, design: Design, matches: list[Match]) -> dict[str, Numbers]:
+def read_quantities(context: ImportContext, design: Design, matches: list[ColumnMatch]) -> dict[str, NumberColumn]:
     """By name. A cell that cannot be read is questioned, and counts as empty for now. A covariate may be text."""
-    columns = {match.name: Numbers.of(enquiry.table.columns[match.column]) for match in matches}
+    columns = {match.name: NumberColumn.of(context.table.columns[match.column]) for match in matches}
     covariates = {covariate.name for covariate in design.covariates}
-    notation = Notation.of([columns[name] for name in columns if name not in covariates], enquiry.table.separator)
+    notation = Notation.of([columns[name] for name in columns if name not in covariates], context.table.separator)
     for match in matches:
         numbers = columns[match.name]
         if numbers.odd:
-            _settle_marks(enquiry, design, match, numbers, notation)
+            _resolve_decimal_marks(context, design, match, numbers, notation)
             if match.name not in covariates:
-                _refuse_strangers(enquiry, design, match, numbers)
-                _settle_percent(enquiry, design, match, numbers)
-        if match.unit or enquiry.options.answers:
-            _convert(enquiry, design.unit_of(match.name), match, numbers)
+                _refuse_non_numbers(context, design, match, numbers)
+                _resolve_percentages(context, design, match, numbers)
+        if match.unit or context.options.answers:
+            _convert(context, design.unit_of(match.name), match, numbers)
     return columns
 
 
@@ -47,47 +47,49 @@ def _bounds(design: Design, name: str) -> tuple[float, float]:
     return -math.inf if low is None else float(low), math.inf if high is None else float(high)
 
 
-def _settle_marks(enquiry: ImportContext, design: Design, match: Match, numbers: Numbers, notation: Notation) -> None:
-    for mark in sorted({written.either for written in numbers.odd.values()} - {""}):
+def _resolve_decimal_marks(
+    context: ImportContext, design: Design, match: ColumnMatch, numbers: NumberColumn, notation: Notation
+) -> None:
+    for mark in sorted({parsed.either for parsed in numbers.odd.values()} - {""}):
         rows = numbers.where(either=mark)
-        stated = enquiry.options.answer("decimal")
+        stated = context.options.answer("decimal")
         is_decimal = stated == mark if stated else notation.is_decimal(mark, numbers, *_bounds(design, match.name))
         if is_decimal is None:
             row = int(rows.argmax())
-            text = text_of(enquiry.table.columns[match.column][row])
+            text = text_of(context.table.columns[match.column][row])
             value = numbers.values[row]
             meanings = {mark: f"It is {value:g}", "." if mark == "," else ",": f"It is {1000 * value:g}"}
             cause = f"'{text}' may be {value:g} or {1000 * value:g}, and nothing in the sheet tells which."
-            place = enquiry.cell_place(match.column, row)
-            enquiry.ask(Question("decimal", place, cause, "Say which decimal mark the sheet uses.", meanings))
+            place = context.cell_place(match.column, row)
+            context.ask(Question("decimal", place, cause, "Say which decimal mark the sheet uses.", meanings))
             numbers.values[rows] = np.nan
         elif not is_decimal:
-            numbers.values[rows] = without_dust(1000 * numbers.values[rows])
+            numbers.values[rows] = round_significant(1000 * numbers.values[rows])
 
 
-def _refuse_strangers(enquiry: ImportContext, design: Design, match: Match, numbers: Numbers) -> None:
+def _refuse_non_numbers(context: ImportContext, design: Design, match: ColumnMatch, numbers: NumberColumn) -> None:
     is_response = match.name in design.response_names
-    alike: dict[str, list[int]] = {}
-    for row, cause in _strangers(numbers, match.unit or design.unit_of(match.name), is_response):
+    equal_cells: dict[str, list[int]] = {}
+    for row, cause in _non_numbers(numbers, match.unit or design.unit_of(match.name), is_response):
         numbers.values[row] = np.nan
-        alike.setdefault(text_of(enquiry.table.columns[match.column][row]) + "\0" + cause, []).append(row)
+        equal_cells.setdefault(text_of(context.table.columns[match.column][row]) + "\0" + cause, []).append(row)
     remedy = "Write a number, 'failed' or a limit such as <0.1, or empty it." if is_response else "Write the amount."
     choices = {BLANK: "Not measured", "failed": "It failed"} if is_response else {BLANK: "Take it as empty"}
-    for key, rows in list(alike.items())[:MOST_OF_A_KIND]:
-        enquiry.refuse(match.column, rows, key.rpartition("\0")[2], remedy, choices)
+    for key, rows in list(equal_cells.items())[:MOST_OF_A_KIND]:
+        context.refuse(match.column, rows, key.rpartition("\0")[2], remedy, choices)
 
 
-def _strangers(numbers: Numbers, unit: str, is_response: bool) -> Iterator[tuple[int, str]]:
-    for row, written in numbers.odd.items():
-        if written.fault:
-            yield row, written.fault
-        elif written.unit not in ("", "%") and not (unit and units_agree(written.unit, unit)):
-            yield row, f"The number is followed by '{written.unit}'" + (f", but the unit is {unit}." if unit else ".")
-        elif not is_response and (written.below or written.failed):
+def _non_numbers(numbers: NumberColumn, unit: str, is_response: bool) -> Iterator[tuple[int, str]]:
+    for row, parsed in numbers.odd.items():
+        if parsed.fault:
+            yield row, parsed.fault
+        elif parsed.unit not in ("", "%") and not (unit and units_agree(parsed.unit, unit)):
+            yield row, f"The number is followed by '{parsed.unit}'" + (f", but the unit is {unit}." if unit else ".")
+        elif not is_response and (parsed.below or parsed.failed):
             yield row, "Only a result can fail or be below detection."
 
 
-def _settle_percent(enquiry: ImportContext, design: Design, match: Match, numbers: Numbers) -> None:
+def _resolve_percentages(context: ImportContext, design: Design, match: ColumnMatch, numbers: NumberColumn) -> None:
     """85% is 85 in a column of percentages, and 0.85 in one that cannot go above 1."""
     rows = numbers.where(unit="%")
     unit = design.unit_of(match.name)
@@ -96,32 +98,32 @@ def _settle_percent(enquiry: ImportContext, design: Design, match: Match, number
         high = float(design.tops[match.name].total)
     if not rows.any():
         return
-    answer = enquiry.options.answer(enquiry.column_key(match.column))
+    answer = context.options.answer(context.column_key(match.column))
     if answer is None and "%" not in plain_unit(unit or match.unit) and (unit or high != 100):
         shown = numbers.values[rows][0]
         choices = {KEEP: f"{shown:g}% is {shown:g}", FRACTION: f"{shown:g}% is {shown / 100:g}"}
         cause = f"It holds percentages, but the design does not measure {match.name} in %."
-        place = enquiry.column_place(match.column)
-        key = enquiry.column_key(match.column)
+        place = context.column_place(match.column)
+        key = context.column_key(match.column)
         question = Question(key, place, cause, "Say how to read them, or give it the unit % in the design.", choices)
-        answer = FRACTION if not unit and 0 < high <= 1 else enquiry.ask(question)
+        answer = FRACTION if not unit and 0 < high <= 1 else context.ask(question)
     if answer == FRACTION:
-        numbers.values[rows] = without_dust(numbers.values[rows] / 100)
+        numbers.values[rows] = round_significant(numbers.values[rows] / 100)
     elif high == math.inf:
         large = np.flatnonzero(rows & (numbers.values > 200))
         causes = ((row, f"It is {numbers.values[row]:g}%.") for row in large)
-        enquiry.doubt(match.column, causes, "See whether a percentage was typed into a cell formatted as one.")
+        context.doubt(match.column, causes, "See whether a percentage was typed into a cell formatted as one.")
 
 
-def _convert(enquiry: ImportContext, unit: str, match: Match, numbers: Numbers) -> None:
-    key = enquiry.column_key(match.column)
-    place = enquiry.column_place(match.column)
-    answer = enquiry.options.answer(key)
+def _convert(context: ImportContext, unit: str, match: ColumnMatch, numbers: NumberColumn) -> None:
+    key = context.column_key(match.column)
+    place = context.column_place(match.column)
+    answer = context.options.answer(key)
     if answer is None and not units_agree(match.unit, unit) and not np.isnan(numbers.values).all():
         usual = _CONVERSIONS.get((plain_unit(match.unit), plain_unit(unit)))
         choices = ({usual: f"Convert: {usual}"} if usual else {}) | {KEEP: f"The numbers are in {unit} already"}
         cause = f"Its unit is {match.unit}, and the design's is {unit}."
-        enquiry.ask(Question(key, place, cause, "Say how to convert it.", choices, "a formula such as x / 1000"))
+        context.ask(Question(key, place, cause, "Say how to convert it.", choices, "a formula such as x / 1000"))
         numbers.values[:] = np.nan
     elif answer not in (None, KEEP, FRACTION):
         try:
@@ -130,4 +132,4 @@ def _convert(enquiry: ImportContext, unit: str, match: Match, numbers: Numbers) 
             raise SoftCombiError(error.cause, error.remedy, place) from None
         if formula.names != ["x"]:
             raise SoftCombiError(f"'{answer}' is not a conversion.", "Write a formula of x, such as x * 100.", place)
-        numbers.values[:] = without_dust(formula({"x": numbers.values}))
+        numbers.values[:] = round_significant(formula({"x": numbers.values}))

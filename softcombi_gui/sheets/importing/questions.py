@@ -1,4 +1,4 @@
-"""What an import asks when a sheet leaves a doubt, and how it is told."""
+"""The options of an import, the questions that it asks, and the context that collects them."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.formats.worksheet import column_letters
-from softcombi_gui.sheets.table import Table
+from softcombi_gui.sheets.table import SheetTable
 
 KEEP = "keep"
 SKIP = "skip"
@@ -21,7 +21,7 @@ _ADDRESS = re.compile(r"([A-Z]{1,3}[1-9]\d*)(\+?)")
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """Whatever is left out is worked out from the sheet, or asked."""
+    """How to read a sheet. Whatever is left out is worked out from the sheet, or asked."""
 
     worksheets: Sequence[str] = ()
     header_row: int | None = None
@@ -39,7 +39,10 @@ class ImportOptions:
 
 @dataclass(frozen=True)
 class Question:
-    """The key is a cell (C5), a cell and those like it in its column (C5+), a column (C), or a word."""
+    """A doubt that the user must settle before anything is loaded.
+
+    The key is a cell (C5), a cell and those like it in its column (C5+), a column (C), or a word.
+    """
 
     key: str
     place: str
@@ -65,13 +68,13 @@ class Question:
 class ImportContext:
     """A table being read, with the answers given for its cells, and the questions and remarks that it raises."""
 
-    table: Table
+    table: SheetTable
     options: ImportOptions
     prefix: str = ""  # sets the worksheet's cells apart, where there are several
     questions: list[Question] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # columns that hold something, but nothing that the design knows
-    troubled: set[int] = field(default_factory=set)  # numbers of the rows with a cell that could not be read
+    unreadable_rows: set[int] = field(default_factory=set)  # numbers of the rows with a cell that could not be read
     has_open_column: bool = False  # whether a whole column is in question
 
     def __post_init__(self) -> None:
@@ -129,7 +132,7 @@ class ImportContext:
 
     def refuse(self, column: int, rows: list[int], cause: str, remedy: str, choices: Mapping[str, str]) -> None:
         """Question, as one, equal cells of a column that cannot be taken as they are."""
-        self.troubled.update(self.table.rows[rows].tolist())
+        self.unreadable_rows.update(self.table.rows[rows].tolist())
         question = self._about(column, rows[0], cause, remedy, choices)
         if len(rows) > 1:
             place = f"{question.place} and {len(rows) - 1} more like it"

@@ -27,7 +27,7 @@ class Misfit(NamedTuple):
     added_unit: bool = False
 
 
-class Reading(NamedTuple):
+class HeaderReading(NamedTuple):
     """One way to understand a header."""
 
     misfit: Misfit
@@ -54,8 +54,8 @@ class Vocabulary:
         others = {other: name for other, name in {**_SYNONYMS, **former_names}.items() if name in self.roles}
         self._names = others | {name: name for name in self.roles}
         self.stated = {header: self._target(name) for header, name in stated.items()}
-        self._known: dict[str, list[Reading]] = {
-            with_unit(name, unit): [Reading(Misfit(), name, unit)]
+        self._known: dict[str, list[HeaderReading]] = {
+            with_unit(name, unit): [HeaderReading(Misfit(), name, unit)]
             for name in [*design.columns, *design.response_names]
             if (unit := design.unit_of(name))
         }
@@ -78,9 +78,9 @@ class Vocabulary:
             raise SoftCombiError(f"A column cannot be read as '{name}'.", suggest(name, self.targets))
         return name
 
-    def readings(self, header: str) -> list[Reading]:
+    def readings(self, header: str) -> list[HeaderReading]:
         if header in self.roles:
-            return [Reading(Misfit(), header, "")]
+            return [HeaderReading(Misfit(), header, "")]
         if header not in self._known:
             found = self._known[header] = []
             for text, unit in [(header, ""), *name_and_unit(header)] if 0 < len(header) < 400 else []:
@@ -89,7 +89,7 @@ class Vocabulary:
                     if not unit or name not in _OWN or self.roles[name] != _OWN[name]:
                         wanted = self.design.unit_of(name)
                         differences = not units_agree(unit, wanted), spelling != name, spelling != text.strip()
-                        found.append(Reading(Misfit(*differences, bool(unit and not wanted)), name, unit))
+                        found.append(HeaderReading(Misfit(*differences, bool(unit and not wanted)), name, unit))
         return self._known[header]
 
     def roles_in(self, headers: list[str]) -> list[Role]:

@@ -10,10 +10,11 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.errors import suggest
+from softcombi_gui.numerals import BLANKS, FAILURES
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.importing.questions import BLANK, MOST_OF_A_KIND, ImportContext
 from softcombi_gui.sheets.importing.vocabulary import folded
-from softcombi_gui.sheets.numbers import BLANKS, FAILURES, parse
+from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.wording import listed
 
 STATE_SYNONYMS = dict.fromkeys(("ok", "done", "complete", "completed", "finished"), 1) | dict.fromkeys(FAILURES, 2)
@@ -23,10 +24,10 @@ FLAG_SYNONYMS = {"false": 0, "0": 0, "n": 0, "true": 1, "1": 1, "y": 1, "x": 1, 
 
 
 def read_words(
-    enquiry: ImportContext, column: int, words: Sequence[str], synonyms: Mapping[str, int] | None = None
+    context: ImportContext, column: int, words: Sequence[str], synonyms: Mapping[str, int] | None = None
 ) -> Floats:
     """The index of each cell's word, or NaN. A word such as "None" or "NA" comes before its meaning as a blank."""
-    texts = enquiry.table.texts(column)
+    texts = context.table.texts(column)
     indices: dict[str, float] = {"": math.nan} | {word: index for index, word in enumerate(words)}
     unknown = []
     for text in dict.fromkeys(texts):
@@ -38,12 +39,12 @@ def read_words(
     numbered = _numbered(unknown, words)
     indices |= numbered
     if numbered:
-        enquiry.remarks.append(f"Read without the number in brackets: {listed(list(numbered))}.")
+        context.remarks.append(f"Read without the number in brackets: {listed(list(numbered))}.")
     for text in [text for text in unknown if text not in numbered][:MOST_OF_A_KIND]:
         nearest = dict.fromkeys([*get_close_matches(text, words, cutoff=0.4), *words])
         choices = {word: f"It is {word}" for word in nearest} | {BLANK: "Take it as empty"}
         rows = [row for row, other in enumerate(texts) if other == text]
-        enquiry.refuse(column, rows, f"'{text[:60]}' is not one of its options.", suggest(text, words), choices)
+        context.refuse(column, rows, f"'{text[:60]}' is not one of its options.", suggest(text, words), choices)
     return np.array([indices[text] for text in texts], float)
 
 

@@ -1,12 +1,12 @@
 """The two ways that results come in: from a sheet, and typed or pasted into the table."""
 
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.campaign.importing import plan_cells, plan_import
+from softcombi_gui.sheets.importing.plan import ImportPlan
 from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.sheets.reading import read_sheet
 from softcombi_gui.ui.importing.dialog import ImportDialog, ImportPreview, Planner
@@ -19,7 +19,11 @@ def load_results(session: Session, parent: QWidget, path: Path) -> None:
     assert campaign
 
     def read() -> tuple[Planner, ImportPreview]:
-        planner = partial(plan_import, campaign, path, sheet=read_sheet(path))
+        sheet = read_sheet(path)
+
+        def planner(options: ImportOptions) -> ImportPlan:
+            return plan_import(campaign.snapshot(), path, options, sheet)
+
         return planner, ImportPreview.of(planner, ImportOptions())
 
     def show(found: tuple[Planner, ImportPreview]) -> None:
@@ -35,7 +39,9 @@ def enter_cells(session: Session, parent: QWidget, frame: pd.DataFrame) -> None:
     """Store cells at once, unless one is in question or they would add experiments."""
     campaign = session.campaign
     assert campaign
-    planner = partial(plan_cells, campaign, frame)
+
+    def planner(options: ImportOptions) -> ImportPlan:
+        return plan_cells(campaign.snapshot(), frame, options)
 
     # Planned and stored in one go, so that the next edit in the queue is planned against this one.
     def store() -> ImportPreview | str:

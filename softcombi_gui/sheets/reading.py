@@ -1,4 +1,4 @@
-"""Reading a sheet of any of the formats."""
+"""HeaderReading a sheet of any of the formats."""
 
 from os import PathLike
 from pathlib import Path
@@ -8,9 +8,9 @@ import pandas as pd
 
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.formats.delimited import read_delimited
-from softcombi_gui.sheets.formats.workbooks import COMPOUND_FILE, ZIPPED, read_workbook
-from softcombi_gui.sheets.formats.worksheet import MOST_BYTES, Sheet, Worksheet, letters
-from softcombi_gui.sheets.numbers import Notation, Numbers, without_dust
+from softcombi_gui.sheets.formats.workbooks import OLE_MAGIC, ZIP_MAGIC, read_workbook
+from softcombi_gui.sheets.formats.worksheet import MAX_BYTES, Sheet, Worksheet, column_letters
+from softcombi_gui.sheets.numbers import Notation, NumberColumn, round_significant
 from softcombi_gui.sheets.table import find_header, table_under
 
 READ = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
@@ -20,10 +20,10 @@ def read_sheet(path: str | PathLike[str]) -> Sheet:
     """The cells of a file, whose content and not its name tells the format."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise SoftCombiError(f"It is larger than {MOST_BYTES // 10**6} MB, the limit for a sheet.", "Split it.")
-        sheet = read_workbook(data) if data.startswith((ZIPPED, COMPOUND_FILE)) else Sheet([read_delimited(data)])
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise SoftCombiError(f"It is larger than {MAX_BYTES // 10**6} MB, the limit for a sheet.", "Split it.")
+        sheet = read_workbook(data) if data.startswith((ZIP_MAGIC, OLE_MAGIC)) else Sheet([read_delimited(data)])
     except OSError as error:
         remedy = "Check its name and folder, and close it if it is open in Excel."
         raise SoftCombiError(f"It cannot be read ({error.strerror}).", remedy, str(path)) from None
@@ -59,12 +59,12 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
     if table.overfull:
         cause = f"Row {table.overfull[0]} has more cells than the header."
         raise SoftCombiError(cause, f"Put quotation marks around a cell that holds '{table.separator}'.", str(path))
-    parsed = [Numbers.of(cells) for cells in table.columns]
-    numeric = {column: numbers for column, numbers in enumerate(parsed) if _is_numeric(numbers)}
+    as_numbers = [NumberColumn.of(cells) for cells in table.columns]
+    numeric = {column: numbers for column, numbers in enumerate(as_numbers) if _is_numeric(numbers)}
     notation = Notation.of(list(numeric.values()), table.separator)
     columns: dict[str, object] = {}
     for column, header in enumerate(table.headers):
-        name = header if header and header not in columns else f"{header or 'column'} {letters(column)}"
+        name = header if header and header not in columns else f"{header or 'column'} {column_letters(column)}"
         texts = table.texts(column)
         if column not in numeric:
             if header or any(texts):
@@ -72,18 +72,18 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
             continue
         numbers = numeric[column]
         decimals = {mark: notation.is_decimal(mark, numbers) for mark in ".,"}
-        for row, written in numbers.odd.items():
-            if written.fault or (written.either and decimals[written.either] is None):
-                cause = written.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
-                place = f"{path}, cell {letters(column)}{table.rows[row]}"
+        for row, parsed in numbers.odd.items():
+            if parsed.fault or (parsed.either and decimals[parsed.either] is None):
+                cause = parsed.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
+                place = f"{path}, cell {column_letters(column)}{table.rows[row]}"
                 raise SoftCombiError(cause, "Write a plain number there, or empty the cell.", place)
-            if written.either and not decimals[written.either]:
-                numbers.values[row] = without_dust(1000 * numbers.values[[row]])[0]
+            if parsed.either and not decimals[parsed.either]:
+                numbers.values[row] = round_significant(1000 * numbers.values[[row]])[0]
         columns[name] = np.where(numbers.where(below=True), numbers.values / 2, numbers.values)
     return pd.DataFrame(columns)
 
 
-def _is_numeric(numbers: Numbers) -> bool:
-    units = {written.unit for written in numbers.odd.values()} - {""}
-    faults = sum(bool(written.fault) for written in numbers.odd.values())
+def _is_numeric(numbers: NumberColumn) -> bool:
+    units = {parsed.unit for parsed in numbers.odd.values()} - {""}
+    faults = sum(bool(parsed.fault) for parsed in numbers.odd.values())
     return len(units) < 2 and int(np.count_nonzero(~np.isnan(numbers.values))) > faults

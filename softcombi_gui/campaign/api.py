@@ -25,6 +25,7 @@ from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.spec import ModelSpec, as_model_spec
 from softcombi_gui.settings import keywords
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.store.journal import Journal
 from softcombi_gui.store.location import Location
 from softcombi_gui.strategies.classic.settings import ClassicSettings
@@ -130,21 +131,22 @@ class Campaign(CampaignQueries):
 
     # Results. Each of these returns a line that says what it did.
 
+    @keywords(ImportOptions)
     def record(self, results: "DataFrame", **options: Any) -> str:
-        """Store a table of results by id, or of whole recipes with no id. The options are those of `ImportOptions`."""
+        """Store a table of results by id, or of whole recipes with no id."""
         from softcombi_gui.campaign.importing import plan_frame
-        from softcombi_gui.sheets.importing.questions import ImportOptions
 
         return self.apply(plan_frame(self.snapshot(), results, ImportOptions(**options)).settled())
 
+    @keywords(ImportOptions)
     def load(self, sheet: Where, **options: Any) -> str:
-        """Store the results or the earlier data in a sheet. The options are those of `ImportOptions`."""
+        """Store the results or the earlier data in a sheet."""
         return self.apply(self.preview(sheet, **options).settled())
 
+    @keywords(ImportOptions)
     def preview(self, sheet: Where, **options: Any) -> "ImportPlan":
         """What `load` would do, and what it would ask. Stores nothing."""
         from softcombi_gui.campaign.importing import plan_import
-        from softcombi_gui.sheets.importing.questions import ImportOptions
 
         return plan_import(self.snapshot(), sheet, ImportOptions(**options))
 

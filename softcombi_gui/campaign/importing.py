@@ -11,9 +11,9 @@ from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.sheets.cells import cell_text
 from softcombi_gui.sheets.formats.worksheet import Sheet
 from softcombi_gui.sheets.importing.differences import erasures
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.plan import ImportPlan
 from softcombi_gui.sheets.importing.planning import Importer
-from softcombi_gui.sheets.importing.questions import ImportOptions
 
 
 def plan_import(
@@ -37,7 +37,7 @@ def plan_cells(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions |
 
 
 def _importer(snapshot: Snapshot, options: ImportOptions | None) -> Importer:
-    state = snapshot.ledger
+    state = snapshot.state
     return Importer(state.history, options or ImportOptions(), state.id, state.former_names)
 
 
@@ -45,5 +45,5 @@ def _superseded(snapshot: Snapshot) -> set[tuple[str, str, str]]:
     """The id, present column name and text of each value that has been corrected."""
     corrections = corrections_frame(snapshot)
     standing = corrections.loc[~corrections["undone"].astype(bool), ["id", "name", "old"]]
-    names = snapshot.ledger.former_names
+    names = snapshot.state.former_names
     return {(name, names.get(column, column), cell_text(old)) for name, column, old in standing.to_numpy()}

@@ -81,7 +81,7 @@ class CampaignQueries:
 
     def snapshot(self) -> Snapshot:
         """The whole campaign at this moment, which is what a use case takes."""
-        return self._book.page()
+        return self._repository.snapshot()
 
     def history(self) -> History:
         """The experiments as arrays: the same object until someone changes the campaign."""
@@ -145,7 +145,7 @@ class CampaignQueries:
 
         spec = ModelSpec.model_validate(state.model)
         known = self._insight
-        if known is None or known.history is not state.history or known.learning.spec != spec:
+        if known is None or known.history is not state.history or known.model.spec != spec:
             known = self._insight = Insight(state.history, spec, state.seed % 2**31)
         return known
 

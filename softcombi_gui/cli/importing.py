@@ -40,12 +40,20 @@ def import_sheet(
 ) -> None:
     """Load results or earlier data from a sheet: all of it, or nothing."""
     from softcombi_gui.campaign.importing import plan_import
-    from softcombi_gui.sheets.importing.questions import ImportOptions
+    from softcombi_gui.sheets.importing.options import ImportOptions
 
     columns = pairs(column, "--column") | dict.fromkeys(ignore or (), "")
     values = pairs(value, "--value")
     answers = pairs(answer, "--answer")
-    options = ImportOptions(worksheet or (), header_row, columns, decimal, values, answers, accept)
+    options = ImportOptions(
+        worksheets=worksheet or (),
+        header_row=header_row,
+        columns=columns,
+        decimal=decimal,
+        values=values,
+        answers=answers,
+        accept=accept,
+    )
     opened = open_campaign(campaign, name)
     plan = plan_import(opened.snapshot(), sheet, options)
     if dry_run:

@@ -15,6 +15,8 @@ from tests.campaign.lab import started
         (Campaign.propose, "reference"),
         (Campaign.propose, "exploration"),
         (Campaign.propose, "preset"),
+        (Campaign.record, "accept"),
+        (Campaign.load, "header_row"),
         (Campaign.train, "widths"),
         (train, "rivals"),
         (rehearse, "sizes"),
@@ -52,6 +54,7 @@ def test_a_model_may_be_given_by_name(tmp_path):
         lambda campaign: campaign.propose(4, strategy="best"),
         lambda campaign: drain(campaign.proposing(4)),
         lambda campaign: campaign.train(width=3),
+        lambda campaign: campaign.record(campaign.experiments(), acept=True),
     ],
 )
 def test_a_wrong_argument_raises_our_error(mistake, tmp_path):

@@ -4,8 +4,8 @@ import numpy as np
 
 from softcombi_gui.design.xml import from_xml
 from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.planning import Importer
-from softcombi_gui.sheets.importing.questions import ImportOptions
 
 XML = """
 <design name="reforming">

@@ -7,8 +7,8 @@ import pytest
 from softcombi_gui.campaign.importing import plan_import
 from softcombi_gui.design.xml import from_xml
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.planning import earlier_data
-from softcombi_gui.sheets.importing.questions import ImportOptions
 from tests.sheets.lab import DESIGN, RECIPE_HEADER, XML, asked, changed, plan, saved
 
 

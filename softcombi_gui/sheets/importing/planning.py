@@ -32,8 +32,9 @@ from softcombi_gui.sheets.importing.fill_missing import complete_known, complete
 from softcombi_gui.sheets.importing.headers import ColumnMatch, match_columns
 from softcombi_gui.sheets.importing.identities import identify
 from softcombi_gui.sheets.importing.match_rows import keep_corrections, match_rows, without_copies
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.plan import ImportPlan, MappedTable
-from softcombi_gui.sheets.importing.questions import MOST_OF_A_KIND, ImportContext, ImportOptions, Question
+from softcombi_gui.sheets.importing.questions import MOST_OF_A_KIND, ImportContext, Question
 from softcombi_gui.sheets.importing.vocabulary import Vocabulary
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet, worksheet_named
 from softcombi_gui.sheets.table import SheetTable, find_header, frame_table, table_under
@@ -229,7 +230,8 @@ def earlier_data(
 ) -> History:
     """The measured and failed rows of a sheet or a DataFrame, with no campaign."""
     options = options or ImportOptions()
-    importer = Importer(History.of(design), replace(options, answers={"campaign": "earlier", **options.answers}))
+    answers = {"campaign": "earlier", **options.answers}
+    importer = Importer(History.of(design), options.model_copy(update={"answers": answers}))
     plan = importer.plan_frame(source) if isinstance(source, pd.DataFrame) else importer.plan_sheet(Path(source))
     added = plan.settled(lambda question: "").additions
     if added is None or added.states is None or added.below_detection is None or added.excluded is None:

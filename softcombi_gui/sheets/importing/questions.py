@@ -1,7 +1,7 @@
 """The options of an import, the questions that it asks, and the context that collects them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.formats.worksheet import column_letters
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.table import SheetTable
 
 KEEP = "keep"
@@ -17,24 +18,6 @@ SKIP = "skip"
 BLANK = "blank"
 MOST_OF_A_KIND = 100  # the rest are asked once these are answered
 _ADDRESS = re.compile(r"([A-Z]{1,3}[1-9]\d*)(\+?)")
-
-
-@dataclass(frozen=True)
-class ImportOptions:
-    """How to read a sheet. Whatever is left out is worked out from the sheet, or asked."""
-
-    worksheets: Sequence[str] = ()
-    header_row: int | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # a header or column letter -> a name, or "" for none
-    decimal: str = ""  # "." or ",", for numbers such as 1,234
-    values: Mapping[str, Any] = field(default_factory=dict)  # for the factors that have no column
-    answers: Mapping[str, Any] = field(default_factory=dict)  # by `Question.key`
-    accept: bool = False  # take every questioned number as it is written
-
-    def answer(self, key: str) -> str | None:
-        stated = {"decimal": self.decimal or None} | {f"value {name}": value for name, value in self.values.items()}
-        answer = self.answers.get(key, stated.get(key))
-        return None if answer is None else str(answer)
 
 
 @dataclass(frozen=True)

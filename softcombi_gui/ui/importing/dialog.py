@@ -1,7 +1,7 @@
 """The preview of an import, in which the mapping is corrected and questions are answered."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -9,9 +9,9 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSplitter, QWidget
 
 from softcombi_gui.sheets.formats.worksheet import HEADER_ROWS
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.plan import ImportPlan
 from softcombi_gui.sheets.importing.planning import ALL
-from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.ui.importing.mapping import MappingTable
 from softcombi_gui.ui.importing.questions import QuestionList
 from softcombi_gui.ui.kit.form_dialog import FormDialog
@@ -135,7 +135,7 @@ class ImportDialog(FormDialog):
 
     def _replan(self, **options: Any) -> None:
         planner = self._planner
-        wanted = replace(self._options, **options)
+        wanted = self._options.model_copy(update=options)
         self._options = wanted
         self.submit_button.setEnabled(False)
         self.notices.clear("failure")

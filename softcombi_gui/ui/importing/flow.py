@@ -6,8 +6,8 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.campaign.importing import plan_cells, plan_import
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.plan import ImportPlan
-from softcombi_gui.sheets.importing.questions import ImportOptions
 from softcombi_gui.sheets.reading import read_sheet
 from softcombi_gui.ui.importing.dialog import ImportDialog, ImportPreview, Planner
 from softcombi_gui.ui.runtime.session import Session

@@ -103,7 +103,9 @@ def main():
         table.to_csv(arguments.out, index=False)
     families = {"all": summary(table)}
     for trait in TRAITS:
-        families |= {f"{trait}: {value}": summary(part) for value, part in table.groupby(trait) if len(part) < len(table)}
+        families |= {
+            f"{trait}: {value}": summary(part) for value, part in table.groupby(trait) if len(part) < len(table)
+        }
     print(pd.DataFrame(families).T.round(3).to_string())
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from softcombi_gui import build as b
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import drain
 from softcombi_gui.models.features import Features
 from softcombi_gui.search.genetic import GeneticSettings, evolve
-from softcombi_gui.jobs import drain
 from softcombi_gui.search.moves import sample
 
 # Each campaign draws one entry of each. The entries are the families that are reported.
@@ -24,7 +24,7 @@ TRAITS = {
     "noise": ["1%", "3%", "10%"],
     "size": ["10 x 4", "5 x 12", "3 x 32"],
 }
-METALS = "Ni Co Fe Cu Zn Mn Cr V Mo W La Ce Pt Pd".split()
+METALS = ["Ni", "Co", "Fe", "Cu", "Zn", "Mn", "Cr", "V", "Mo", "W", "La", "Ce", "Pt", "Pd"]
 SURVEY = 4000
 
 

@@ -1,4 +1,4 @@
-"""Every tuned constant of the guided strategy and of its Gaussian process.
+"""The tuned constants of the guided strategy and of its Gaussian process.
 
 docs/method.md says how they were chosen. To try another value, pass `dataclasses.replace(TUNING, ...)` to
 `propose_generation` or `fit_surrogate`. Limits that only bound time or memory stay beside the code that they bound.
@@ -20,7 +20,7 @@ class GroupPrior(NamedTuple):
     """The prior on the inverse squared lengthscales of one group of `models/gp/feature_groups.py`."""
 
     group: str
-    relevance: float  # the group's share of the squared distance between two typical recipes
+    relevance: float  # if every factor were in it, it would put typical recipes at a squared distance of twice this
     within_sd: float = 1.45  # of one factor's log weight about its group's
 
 
@@ -71,6 +71,30 @@ class Tuning:
     warp_median_width: float = 20.0
     warp_min_width: float = 0.15
 
+    # The link. A logarithm towards the bad side flattens the best results, so the data must insist on it.
+    bad_side_link_cost: float = 0.6  # in log likelihood for each result
+
+    # Wild values. A radius is a squared distance under the fine kernel's prior, in which typical recipes are 16 apart.
+    gross_gap: float = 2.0  # the gap that makes a value gross, in ranges of the others
+    gross_gap_for_few: float = 60.0  # over (results - 2) ** 1.5, is added to that
+    winsorising_reach: float = 0.3  # how far beyond the others' range a gross value stays until it is followed up
+    winsorised_sd: float = 0.1  # as a share of that range
+    wild_share: float = 0.3  # of the range: a smaller miss of the neighbours' median is never wild
+    wild_misses: float = 4.0  # nor is one below so many times the usual miss
+    neighbour_radius: float = 1.0
+    discovery_radius: float = 0.3  # a good result may be a narrow peak, so only closer neighbours can contradict it
+
+    # Data that covers less than this share of the space's variance understates the response's, which is made up for.
+    least_coverage: float = 0.1
+
+    # Failures. The latent function of the classifier is steep, because most edges of failure are sharp.
+    failure_variance: LogNormal = LogNormal(300.0, 2.0)
+    failure_fine_variance: LogNormal = LogNormal(0.3, 1.5)
+    failure_budget: float = 0.15  # the share of a generation that may be expected to fail beyond an edge
+    least_allowed_risk: float = 0.03  # of one pick, once that is spent
+    most_allowed_risk: float = 0.5
+    risk_penalty: float = 200.0  # in log-EI, for each unit of risk above what is allowed
+
     # Fitting the hyperparameters.
     max_hyperparameter_rows: int = 256
     max_exact_rows: int = 600  # beyond it, the number of inducing points
@@ -92,10 +116,9 @@ class Tuning:
     n_incumbents: int = 3  # results that may truly be the best, given the noise
     n_front_incumbents: int = 40
     linearisation_sds: float = 1.5  # over which the fitness is taken to be linear in a response
-    reference_offset: float = 0.1  # how far the reference point lies below the worst result, as a share of the range
-    # Where runs fail nothing is learnt, so the posterior stays optimistic there. Log-EI therefore falls by this many
-    # times the odds of failing, which outweighs any optimism, and not merely by the log of the chance of success.
-    failure_penalty: float = 8.0
+    reference_offset: float = 0.1  # how far the first incumbent lies below the worst result, as a share of the range
+    least_target_miss: float = 1e-4  # as a share of the range; an exact hit would leave every recipe an EI of 0
+    reference_quantile: float = 0.25  # of each objective's results: a front is of no use below it
 
     # The margin that an improvement must exceed (ξ).
     margin_in_noise_sds: float = 3.0  # at the end of a batch; it starts at 0

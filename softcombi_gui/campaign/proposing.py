@@ -53,7 +53,7 @@ def drafting(snapshot: Snapshot, request: Request) -> Job[Draft]:
     seed = int(np.random.default_rng([state.seed, number]).integers(2**31))
     spec = ModelSpec.model_validate(state.model)
     memory = state.memory.get(request.strategy, {})
-    proposal = yield from propose_generation(state.history, request, spec, seed, memory)
+    proposal = yield from propose_generation(state.history, request, spec, seed, memory, model_seed=state.model_seed)
     rows = _rows(snapshot, proposal)
     action = {
         "kind": "generation",

@@ -146,7 +146,7 @@ class CampaignQueries:
         spec = ModelSpec.model_validate(state.model)
         known = self._insight
         if known is None or known.history is not state.history or known.model.spec != spec:
-            known = self._insight = Insight(state.history, spec, state.seed % 2**31)
+            known = self._insight = Insight(state.history, spec, state.model_seed)
         return known
 
     @property

@@ -1,27 +1,30 @@
 """Calibrating prediction intervals from how the campaign's earlier ones fared.
 
-This is weighted conformal prediction with a prior: the factor is the 90% quantile of past misses, measured in
-half-widths, with recent generations counting most. It is needed because a model is too sure of the very recipes that
-it chose for looking good.
+The factor is the 90% quantile of past misses, measured in half-widths, with recent generations counting most, and
+shrunk towards a prior guess. That is in the style of weighted conformal prediction, without its guarantee. It is needed
+because a model is too sure of the very recipes that it chose for looking good.
 """
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats
-from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.models.link import Link
 from softcombi_gui.tuning import TUNING, Tuning
 
 COVERAGE = 0.9
 
 
-def interval_widening(history: History, outcome: str, tuning: Tuning = TUNING) -> float:
-    """The factor by which to widen the model's next intervals for an outcome."""
+def interval_widening(history: History, outcome: str, link: Link | None = None, tuning: Tuning = TUNING) -> float:
+    """The factor by which to widen the model's next intervals for an outcome. Misses are measured on its link."""
+    link = link or Link()
     predicted = history.predictions.get(outcome)
-    measured = history.outcomes[outcome]
+    measured = link(history.outcomes[outcome])
     known = history.has_result(outcome)
     scores = np.empty(0)  # each miss, in half-widths of the model's own interval
     weights = np.empty(0)
     if predicted is not None:
+        predicted = Prediction(*map(link, predicted))
         half_widths = np.where(measured > predicted.value, predicted.high, predicted.low) - predicted.value
         with np.errstate(all="ignore"):
             misses = (measured - predicted.value) / half_widths

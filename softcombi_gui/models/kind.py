@@ -32,9 +32,10 @@ class TrainingSet:
 
     response: str
     points: Floats  # (measurements, features), with the nuisances filled in
-    values: Floats
+    values: Floats  # on the link's scale
+    known_sds: Floats  # each value's own noise on that scale, on top of the usual; a model may ignore it
     fitness: Floats  # of each measurement's experiment; NaN where it has none
-    prior_mean: float  # far from all data, in standard deviations from the mean value; a model may ignore it
+    prior_mean: float  # far from all data, in standard deviations from the mean value; 0 unless `has_prior_mean`
     seed: int
     rng: np.random.Generator  # shared by the responses, in their order
     tuning: Tuning
@@ -50,6 +51,7 @@ class ModelKind(FrozenSettings):
     subject: ClassVar[str] = "A model"
     title: ClassVar[str]
     about: ClassVar[str]  # a sentence or two for a chemist
+    has_prior_mean: ClassVar[bool] = False
     search_grid: ClassVar[Sequence[Mapping[str, Any]]] = ()  # the settings with which the model search tries it
 
     @property

@@ -15,7 +15,18 @@ MOST_LABELS = 64
 
 
 def nuisance_blocks(history: History) -> list[Floats]:
-    """Blocks of columns, a row for each experiment. At 0 they stand for the usual circumstances."""
+    """Blocks of columns, a row for each experiment. At 0 they stand for the usual circumstances.
+
+    Only usable results count, so that proposing a generation changes no prediction.
+    """
+    blocks = []
+    for measured in _blocks(history.rows(history.usable)):
+        blocks.append(np.zeros((len(history), measured.shape[1])))
+        blocks[-1][history.usable] = measured
+    return blocks
+
+
+def _blocks(history: History) -> list[Floats]:
     blocks = [block for values in history.covariates.values() for block in _covariate(values)]
     for values in history.retired.values():
         # New recipes are made without it, so its last value, not its mean, is the usual one.

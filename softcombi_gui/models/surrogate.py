@@ -1,27 +1,32 @@
 """A campaign's surrogate: an independent model of each response, and the objectives computed from those.
 
-`fit_surrogate` encodes the recipes as the kind of model wishes (by default `gp/encoding.py`), appends the nuisances
-(`nuisances.py`), fits each response (by default `gp/process.py`) and then the failures (`failure.py`).
+`fit_surrogate` chooses each response's link and screens its wild values (`preparation.py`), encodes the recipes as the
+kind of model wishes (by default `gp/encoding.py`), appends the nuisances (`nuisances.py`), fits each response (by
+default `gp/process.py`) and then the failures (`failure.py`).
+
+A design is the search space with its aims, and a recipe a point in it. A "gain" is an objective signed so that larger
+is better, and the "fitness" is the weighted sum of the gains. A latent value is warp(link(response)).
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.cores import row_blocks, single_threaded_blas
 from softcombi_gui.design.objectives import gain, objective_values
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.experiments.history import History, Prediction, recipe_keys
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.calibration import interval_widening
 from softcombi_gui.models.failure import fit_failure_model
-from softcombi_gui.models.kind import Encoding, TrainingSet
+from softcombi_gui.models.kind import Encoding, ModelKind, TrainingSet
 from softcombi_gui.models.nuisances import nuisance_blocks
+from softcombi_gui.models.preparation import PreparedResults, good_side, prepare
 from softcombi_gui.models.response_model import Posterior, ResponseModel
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.tuning import TUNING, Tuning
@@ -35,20 +40,29 @@ Moments = Mapping[str, tuple[Floats, Floats]]  # for each response, latent means
 
 
 def can_learn(history: History) -> bool:
-    """Whether there are enough results to say something of each response that the objectives and limits use."""
-    counts = [int(history.has_result(name).sum()) for name in history.design.decisive_responses]
-    return min([*counts, int(history.usable.sum())]) >= FEWEST_RESULTS
+    """Whether enough different recipes have a result for each response that the objectives and limits use."""
+    known = [history.has_result(name) for name in history.design.decisive_responses]
+    return all(_has_enough(history, rows) for rows in [history.usable, *known])
+
+
+def _has_enough(history: History, rows: Flags) -> bool:
+    """Repeats of one recipe say nothing of how the others differ."""
+    return len(set(recipe_keys(history.planned[rows]))) >= FEWEST_RESULTS
 
 
 @dataclass(frozen=True, eq=False)
 class Surrogate:
     """What is expected of any recipe. An "outcome" is a response or an objective by name, or None for the fitness."""
 
-    history: History
+    results: PreparedResults
     encode: Encoding
     models: Mapping[str, ResponseModel]  # by response; none for one that has hardly been measured
-    failure_probability: Callable[[Recipes], Floats] | None = None  # None until a run has failed
+    failure_probability: Callable[[Recipes], Floats] | None = None  # mishaps aside; None until a run has failed
     tuning: Tuning = TUNING
+
+    @property
+    def history(self) -> History:
+        return self.results.history
 
     def predict(self, recipes: Recipes) -> dict[str, Prediction]:
         """What a measurement would show, by outcome, with calibrated intervals."""
@@ -59,7 +73,10 @@ class Surrogate:
         return self._predictions(recipes, with_noise, self._widenings)
 
     def leave_one_out(self) -> dict[str, Prediction]:
-        """As `predict`, for each row of the history as though it had not been measured; NaN where it was not."""
+        """For each row of the history, the prediction from the other rows; NaN where it has no result.
+
+        The hyperparameters are those of the full fit, and the intervals are not widened.
+        """
         moments = {}
         for name, model in self.models.items():
             mean, variance = np.full((2, len(self.history)), np.nan)
@@ -69,7 +86,7 @@ class Surrogate:
         return self._predictions(self.history.recipes, moments, {})
 
     def median_and_sd(self, recipes: Recipes, outcome: str | None = None) -> tuple[Floats, Floats]:
-        """Of the noise-free outcome."""
+        """The noise-free outcome at the posterior mean, and half the width of its central 68% interval."""
         median, low, high = self._quantiles(recipes, self._moments(recipes), outcome, 1.0)
         return median, (high - low) / 2
 
@@ -97,10 +114,14 @@ class Surrogate:
         found = {}
         for name, values in latent.items():
             low, high = self._bounds[name]
-            found[name] = self.models[name].warp.value(values)
+            found[name] = self.results.links[name].inverse(self.models[name].warp.value(values))
             if low > -np.inf or high < np.inf:
                 found[name] = np.clip(found[name], low, high)
         return found
+
+    def latent(self, response: str, values: Floats) -> Floats:
+        """The inverse of `responses`, for one of them."""
+        return self.models[response].warp.latent(self.results.links[response](values))
 
     def gains(self, recipes: Recipes, responses: Mapping[str, Floats]) -> list[Floats]:
         """Each objective, turned so that larger is better."""
@@ -123,11 +144,18 @@ class Surrogate:
 
     @cached_property
     def _widenings(self) -> dict[str, float]:
-        return {name: interval_widening(self.history, name, self.tuning) for name in self.history.design.outcome_names}
+        links = self.results.links
+        return {name: interval_widening(self.history, name, link, self.tuning) for name, link in links.items()}
 
     @cached_property
     def _bounds(self) -> dict[str, tuple[float, float]]:
         return {response.name: response.bounds for response in self.history.design.responses}
+
+    @cached_property
+    def _latent_bounds(self) -> dict[str, Floats]:
+        with np.errstate(invalid="ignore"):
+            ends = {name: self.latent(name, np.array(self._bounds[name])) for name in self.models}
+        return {name: np.where(np.isfinite(self._bounds[name]), ends[name], self._bounds[name]) for name in ends}
 
     def _moments(self, recipes: Recipes) -> Moments:
         """In blocks, because a whole `Posterior` has a column for each training point."""
@@ -149,10 +177,13 @@ class Surrogate:
 
     def _quantiles(self, recipes: Recipes, moments: Moments, name: str | None, z: float) -> Floats:
         """(3, recipes): the outcome at the posterior mean, and quantiles `z` standard deviations below and above."""
+        # A mean beyond a bound is put on it, or the whole interval might be clipped to one point.
+        moments = {n: (np.clip(mean, *self._latent_bounds[n]), variance) for n, (mean, variance) in moments.items()}
         if name is not None and name in moments:
             mean, variance = moments[name]
             return self.outcome(recipes, {name: mean + np.outer([0, -z, z], np.sqrt(variance))}, name)
-        # A formula is sampled on one fixed Latin hypercube, stretched so that its ±1.5 SD quantiles fall at ±z.
+        # A formula is sampled on one fixed Latin hypercube. That has too few points for tail quantiles, so the deviates
+        # are scaled by z / 1.5 and the quantiles are read at ±1.5 SD. This is exact only for a linear formula.
         rng = np.random.default_rng(0)
         strata = ndtri((np.arange(FORMULA_SAMPLES) + 0.5) / FORMULA_SAMPLES) * z / SAMPLED_SDS
         deviates = {response: np.append(0, rng.permutation(strata))[:, None] for response in moments}
@@ -168,42 +199,61 @@ class Surrogate:
 
 
 def fit_surrogate(
-    history: History, spec: ModelSpec | None = None, seed: int = 0, pessimistic: bool = False, tuning: Tuning = TUNING
+    history: History, spec: ModelSpec | None = None, seed: int = 0, tuning: Tuning = TUNING
 ) -> Job[Surrogate]:
-    """A model of each response, from all the usable results.
-
-    With `pessimistic`, which is for choosing recipes, a design with a mixture gets a prior mean on the bad side of its
-    results, so that a mixture unlike any tried is expected to be poor.
-    """
+    """A model of each response, from all the usable results. Every prediction that a user sees comes from this."""
     if not can_learn(history):
-        raise SoftCombiError(f"A model needs at least {FEWEST_RESULTS} results.", "Load more results first.")
+        raise SoftCombiError(f"A model needs results of at least {FEWEST_RESULTS} recipes.", "Load more results first.")
     kind = (spec or ModelSpec()).configured()
     space = compile_design(history.design)
-    rng = np.random.default_rng(seed)
-    nuisances = nuisance_blocks(history)
-    widths = [block.shape[1] for block in nuisances]
-    encode = kind.encoding(space, widths, tuning)
-    points = encode(history.recipes)
-    if nuisances:
-        points[:, -sum(widths) :] = np.hstack(nuisances)
-    offset = tuning.prior_mean_offset if pessimistic and space.mixed.any() else 0
-
-    models: dict[str, ResponseModel] = {}
+    widths = [block.shape[1] for block in nuisance_blocks(history)]
+    surrogate = Surrogate(prepare(history, tuning), kind.encoding(space, widths, tuning), {}, tuning=tuning)
+    names = [name for name in history.design.response_names if _has_enough(history, history.has_result(name))]
     with single_threaded_blas():
-        for name in history.design.response_names:
-            rows = history.has_result(name)
-            if rows.sum() < FEWEST_RESULTS:
-                continue
-            values = history.outcomes[name][rows]
-            fitness = history.fitness[rows]
-            prior_mean = -offset * _good_direction(values, fitness)
-            training = TrainingSet(name, points[rows], values, fitness, prior_mean, seed, rng, tuning)
-            models[name] = yield from kind.fit(encode, training)
-        failure_probability = yield from fit_failure_model(space, history, rng, tuning)
-    return Surrogate(history, encode, models, failure_probability, tuning)
+        models = yield from _fit_responses(surrogate, kind, dict.fromkeys(names, 0.0), seed)
+        failure_probability = yield from fit_failure_model(space, history, np.random.default_rng(seed), tuning)
+    return replace(surrogate, models=models, failure_probability=failure_probability)
 
 
-def _good_direction(values: Floats, fitness: Floats) -> float:
-    """The sign of the covariance of a response with the fitness."""
-    known = ~np.isnan(fitness)
-    return float(np.sign((values[known] - values[known].mean()) @ fitness[known])) if known.any() else 0.0
+def with_pessimistic_prior(surrogate: Surrogate, spec: ModelSpec, seed: int = 0) -> Job[Surrogate]:
+    """For choosing recipes, not for predicting: a mixture unlike any tried is expected to be poor.
+
+    The responses that decide are fitted again, each with a prior mean on the bad side of its results.
+    """
+    history = surrogate.history
+    kind = spec.configured()
+    if not (kind.has_prior_mean and compile_design(history.design).mixed.any()):
+        return surrogate
+    offset = surrogate.tuning.prior_mean_offset
+    prior_means = {name: -offset * good_side(history, name) for name in history.design.decisive_responses}
+    with single_threaded_blas():
+        models = yield from _fit_responses(surrogate, kind, {n: mean for n, mean in prior_means.items() if mean}, seed)
+    return replace(surrogate, models={**surrogate.models, **models})
+
+
+def _fit_responses(
+    surrogate: Surrogate, kind: ModelKind, prior_means: Mapping[str, float], seed: int
+) -> Job[dict[str, ResponseModel]]:
+    results = surrogate.results
+    history = results.trusted
+    points = surrogate.encode(history.recipes)
+    if blocks := nuisance_blocks(history):
+        nuisances = np.hstack(blocks)
+        points[:, -nuisances.shape[1] :] = nuisances
+    rng = np.random.default_rng(seed)
+    models = {}
+    for name, prior_mean in prior_means.items():
+        rows = history.has_result(name)
+        training = TrainingSet(
+            response=name,
+            points=points[rows],
+            values=results.links[name](history.outcomes[name][rows]),
+            known_sds=results.extra_sds[name][rows],
+            fitness=history.fitness[rows],
+            prior_mean=prior_mean,
+            seed=seed,
+            rng=rng,
+            tuning=surrogate.tuning,
+        )
+        models[name] = yield from kind.fit(surrogate.encode, training)
+    return models

@@ -67,8 +67,8 @@ def model_lab(history: History, spec: ModelSpec, seed: int) -> Job[Lab]:
     # The model's noise is on its own warped scale, so it is read off at typical results.
     noise = np.zeros(len(design.responses))
     for name, posterior in surrogate.posteriors(history.recipes[history.usable][-200:]).items():
-        model = surrogate.models[name]
-        low, high = (model.warp.value(posterior.mean + side * np.sqrt(model.noise_variance)) for side in (-1, 1))
+        sd = np.sqrt(surrogate.models[name].noise_variance)
+        low, high = surrogate.responses({name: posterior.mean + np.array([[-sd], [sd]])})[name]
         noise[design.response_names.index(name)] = np.median(np.abs(high - low)) / 2
     remark = (
         f"The lab is a model of {history.usable.sum():,} results. It is smoother than nature, "

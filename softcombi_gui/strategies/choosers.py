@@ -38,7 +38,7 @@ class Chooser(Protocol):
         """The next recipe: legal, keeping the `fixed` columns and not in `tried`; None if there is none."""
 
     def update(self, recipe: Floats) -> None:
-        """Take into account that this recipe is now in the generation."""
+        """Take into account that this recipe is now in the generation. This is not undone in backtracking."""
 
 
 class ListChooser:

@@ -21,7 +21,13 @@ from softcombi_gui.wording import counted
 
 
 def propose_generation(
-    history: History, request: Request, spec: ModelSpec, seed: int, memory: Mapping[str, Any], tuning: Tuning = TUNING
+    history: History,
+    request: Request,
+    spec: ModelSpec,
+    seed: int,
+    memory: Mapping[str, Any],
+    tuning: Tuning = TUNING,
+    model_seed: int = 0,
 ) -> Job[Proposal]:
     """The same arguments give the same proposal. `memory` is what the strategy's last proposal left."""
     strategy = strategy_named(request.strategy)
@@ -31,7 +37,7 @@ def propose_generation(
     batch = BatchBuilder(space, history, request, rng)
     with single_threaded_blas():
         proposal = yield from strategy.propose(
-            StrategyContext(space, history, batch, spec, rng, memory, tuning), settings
+            StrategyContext(space, history, batch, spec, model_seed, rng, memory, tuning), settings
         )
     count = len(proposal.recipes)
     order = batch.run_order(count)

@@ -28,6 +28,7 @@ class StrategyContext:
     history: History
     batch: "BatchBuilder"  # `batch.fill(chooser)` keeps the request's samples, shared values and repeats
     model: ModelSpec  # the one that the user chose
+    model_seed: int  # with which Insight fits it too, so that both predict the same
     rng: np.random.Generator
     memory: Mapping[str, Any]  # what this strategy's last proposal left
     tuning: Tuning

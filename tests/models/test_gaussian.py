@@ -61,9 +61,9 @@ def test_the_gradient_matches_finite_differences_and_the_optimum_scipys():
     theta = rng.normal(0, 0.5, loss.size)
     np.testing.assert_allclose(loss(theta)[1], approx_fprime(theta, lambda at: loss(at)[0], 1e-6), atol=1e-3)
     best = minimize(loss, np.zeros(loss.size), jac=True, method="L-BFGS-B").fun
-    assert loss(drain(minimise(loss, loss.size, TUNING.lbfgs_steps, TUNING.lbfgs_tolerance)))[0] == pytest.approx(
-        best, abs=0.5
-    )
+    assert loss(drain(minimise(loss, np.zeros(loss.size), TUNING.lbfgs_steps, TUNING.lbfgs_tolerance)))[
+        0
+    ] == pytest.approx(best, abs=0.5)
 
 
 def test_the_sparse_form_agrees_with_the_exact_one():

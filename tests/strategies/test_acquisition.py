@@ -10,7 +10,8 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.jobs import drain
 from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.search.moves import sample
-from softcombi_gui.strategies.guided.acquisition import Acquisition, expected_improvement
+from softcombi_gui.strategies.guided.acquisition import Acquisition
+from softcombi_gui.strategies.guided.improvement import expected_improvement
 from softcombi_gui.tuning import TUNING
 from tests.design.designs import design_of, mixture
 from tests.strategies.test_guided import RESPONSES, hill, measured

@@ -69,6 +69,11 @@ class CampaignState:
         value: Cell = getattr(self, PLAIN[kind]).item(row)
         return value
 
+    @property
+    def model_seed(self) -> int:
+        """The seed of every fit that gives predictions."""
+        return self.seed % 2**31
+
     @cached_property
     def roles(self) -> dict[str, Role]:
         return roles_of(self.design)

@@ -6,7 +6,7 @@ The sum is over a broad kernel for trends and a fine one for narrow peaks, each 
 nuisance columns. Columns come in blocks that share a lengthscale ℓ, such as the one-hot columns of a choice, and blocks
 come in groups that share a hierarchical prior. A block's "weight" is 1 / ℓ².
 
-Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, sections 4.2 and 5.1.
+Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, sections 4.2 and 5.1. Our ℓ is twice theirs.
 """
 
 from collections.abc import Sequence

@@ -41,11 +41,23 @@ class KernelEncoding:
         self.structure = KernelStructure.of(priors, blocks)
         means = [typical[name].mean(axis=0) for name in self._order]
         self._centre = np.concatenate([*means, np.zeros(self._nuisance_columns)])
+        self._prior_scales = np.exp(self.structure.block_priors[0] / 2)[self.structure.block_of]
 
     def __call__(self, recipes: Recipes) -> Floats:
         features = self._groups(recipes)
         nuisances = np.zeros((len(recipes), self._nuisance_columns))
         return np.hstack([*(features[name] for name in self._order), nuisances]) - self._centre
+
+    def scaled_by_prior(self, points: Floats, term: KernelTerm) -> Floats:
+        """One kernel's columns of the points, divided by the prior's median lengthscales."""
+        columns = self.structure.term_columns[term]
+        return points[:, columns] * self._prior_scales[columns]
+
+    def coverage(self, points: Floats) -> float:
+        """The variance of these points as a share of that of typical recipes."""
+        both = (points, self(self._groups.typical))
+        theirs, typical = (self.scaled_by_prior(each, KernelTerm.BROAD).var(axis=0).sum() for each in both)
+        return float(theirs / typical) if typical else 1.0
 
 
 _feature_groups = lru_cache(maxsize=4)(FeatureGroups)

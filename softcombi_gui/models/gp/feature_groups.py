@@ -59,6 +59,7 @@ class FeatureGroups:
         self.active_blocks = {name: float(len(widths)) for name, widths in self.blocks.items()}
         self.active_blocks |= dict.fromkeys(("amount", "root", "periodic"), float(frequency[self._mixed].sum()))
         self.active_blocks["presence"] = float(frequency[self._selectable].sum())
+        # A section's sum mostly repeats its members' amounts, so it counts as half a factor.
         self.active_factors = float(frequency.sum()) + self._sections.shape[1] / 2
 
     def __call__(self, recipes: Recipes) -> dict[str, Floats]:
@@ -120,6 +121,7 @@ def _presence_chances(space: Space) -> Floats:
     chance = np.ones(len(members))
     for row in np.flatnonzero(members["column"] < 0):
         children = members["parent"] == row
+        # If all selections are equally likely, about half of the members are in one, or nearly as many as may be.
         picked = np.clip(children.sum() / 2 + 0.25, members["fewest"][row], 0.9 * members["most"][row])
         chance[children] = chance[row] * np.where(members["selectable"][children], picked / children.sum(), 1)
     return chance[members["column"] >= 0]

@@ -1,8 +1,12 @@
 """The default kind of model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
+import numpy as np
+
+from softcombi_gui.arrays import Floats
 from softcombi_gui.design.space import Space
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.gp.encoding import KernelEncoding
@@ -20,6 +24,8 @@ class AutomaticKind(ModelKind):
         "of them matter. It needs no settings."
     )
 
+    has_prior_mean: ClassVar[bool] = True
+
     def encoding(self, space: Space, nuisance_widths: Sequence[int], tuning: Tuning) -> KernelEncoding:
         return KernelEncoding(space, nuisance_widths, tuning)
 
@@ -34,6 +40,23 @@ class AutomaticKind(ModelKind):
                 priority=training.fitness,
                 rng=training.rng,
                 prior_mean=training.prior_mean,
-                tuning=training.tuning,
+                tuning=_for_coverage(training.tuning, encoding.coverage(training.points), training.values),
+                known_sds=training.known_sds,
             )
         )
+
+
+def _for_coverage(tuning: Tuning, coverage: float, values: Floats) -> Tuning:
+    """Results from one small corner of the space vary less than the response does, so the prior is widened.
+
+    However small the corner, the response is not expected to vary by much more than a fifth of its size.
+    """
+    enough = (np.abs(values).max() / 5 / (values.std() or np.inf)) ** 2 / tuning.broad_variance.median
+    factor = float(min(tuning.least_coverage / max(coverage, 1e-12), np.clip(enough, 100, 1e6)))
+    if factor <= 1:
+        return tuning
+    return replace(
+        tuning,
+        broad_variance=replace(tuning.broad_variance, median=tuning.broad_variance.median * factor),
+        warp_median_width=tuning.warp_median_width * np.sqrt(factor),
+    )

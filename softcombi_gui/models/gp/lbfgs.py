@@ -15,10 +15,10 @@ ARMIJO = 1e-4  # the share of the expected decrease that a step must achieve
 
 
 def minimise(
-    function: Callable[[Floats], tuple[float, Floats]], size: int, steps: int, tolerance: float
+    function: Callable[[Floats], tuple[float, Floats]], start: Floats, steps: int, tolerance: float
 ) -> Job[Floats]:
-    """The minimiser of a function that gives its value and gradient, from 0. No argument moves by over 1 in a step."""
-    point = np.zeros(size)
+    """The minimiser of a function that gives its value and gradient. No argument moves by over 1 in a step."""
+    point = start
     value, gradient = function(point)
     curvature_pairs: list[tuple[Floats, Floats]] = []
     for step in range(steps):

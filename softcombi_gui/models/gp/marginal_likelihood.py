@@ -50,7 +50,7 @@ class NegativeLogPosterior:
     """Of the hyperparameters, given (measurements, features) `points` and their `values`.
 
     `prior_mean` is the latent value far from all data, in standard deviations from the mean of the values. At 0 the
-    constant kernel is wide, so that the data sets the mean.
+    constant kernel is wide, so that the data sets the mean. `known_variances` are latent, and add to the noise.
     """
 
     def __init__(
@@ -60,7 +60,9 @@ class NegativeLogPosterior:
         values: Floats,
         prior_mean: float = 0.0,
         tuning: Tuning = TUNING,
+        known_variances: Floats | float = 0.0,
     ) -> None:
+        self.known_variances = known_variances
         self.structure = structure
         self.points = points
         self.values = values
@@ -84,7 +86,7 @@ class NegativeLogPosterior:
         latent = warp.latent(self.values)
 
         K = covariance.between(points, points)
-        K.flat[:: len(K) + 1] += noise_variance
+        K.flat[:: len(K) + 1] += noise_variance + self.known_variances
         cholesky, failed = lapack.dpotrf(K.T, lower=True, overwrite_a=True)
         if failed:
             return np.inf, theta

@@ -64,25 +64,29 @@ def fit_gaussian_process(
     rng: np.random.Generator,
     prior_mean: float = 0.0,
     tuning: Tuning = TUNING,
+    known_sds: Floats | None = None,
 ) -> Job[GaussianProcess]:
     """Fit the hyperparameters, then condition on all the (measurements, features) `points` and their `values`.
 
     On a large campaign the hyperparameters are fitted on a subset, and the inducing points are another. A third of
     each is the rows of highest `priority`, and the rest is random. `NegativeLogPosterior` explains `prior_mean`.
+    `known_sds` are each value's own noise, in its units, on top of the noise that is fitted.
     """
-    rows = _subset(priority, tuning.max_hyperparameter_rows, rng)
-    loss = NegativeLogPosterior(structure, points[rows], values[rows], prior_mean, tuning)
-    theta = yield from minimise(loss, loss.size, tuning.lbfgs_steps, tuning.lbfgs_tolerance)
+    known = np.zeros(len(values)) if known_sds is None else (known_sds / (values.std() or 1)) ** 2
+    rows = priority_subset(priority, tuning.max_hyperparameter_rows, rng)
+    loss = NegativeLogPosterior(structure, points[rows], values[rows], prior_mean, tuning, known[rows])
+    theta = yield from minimise(loss, np.zeros(loss.size), tuning.lbfgs_steps, tuning.lbfgs_tolerance)
     hyperparameters = loss.hyperparameters(theta)
     points = points * hyperparameters.covariance.inverse_lengthscales
     latent = hyperparameters.warp.latent(values)
     if len(points) <= tuning.max_exact_rows:
-        return _exact(hyperparameters, points, latent)
-    inducing_points = points[_subset(priority, tuning.max_exact_rows, rng)]
-    return (yield from _fitc(hyperparameters, points, latent, inducing_points))
+        return exact_posterior(hyperparameters, points, latent, known)
+    inducing_points = points[priority_subset(priority, tuning.max_exact_rows, rng)]
+    return (yield from _fitc(hyperparameters, points, latent, known, inducing_points))
 
 
-def _subset(priority: Floats, most: int, rng: np.random.Generator) -> Ints:
+def priority_subset(priority: Floats, most: int, rng: np.random.Generator) -> Ints:
+    """At most `most` rows: a third of them those of highest priority, and the rest at random."""
     if len(priority) <= most:
         return np.arange(len(priority))
     order = np.argsort(-np.fmax(priority, -np.inf), kind="stable")
@@ -98,8 +102,11 @@ def _inverse_cholesky(matrix: Floats, noise_variance: float) -> Floats:
     return np.asarray(lapack.dtrtri(cholesky, lower=True)[0])
 
 
-def _exact(hyperparameters: Hyperparameters, points: Floats, latent: Floats) -> GaussianProcess:
-    K = hyperparameters.covariance.between(points, points)
+def exact_posterior(
+    hyperparameters: Hyperparameters, points: Floats, latent: Floats, known_variances: Floats
+) -> GaussianProcess:
+    """The process conditioned on latent values at points that are already divided by the lengthscales."""
+    K = hyperparameters.covariance.between(points, points) + np.diag(known_variances)
     inverse_cholesky = _inverse_cholesky(K, hyperparameters.noise_variance)
     alpha = inverse_cholesky.T @ (inverse_cholesky @ latent)
     precisions = squared_norms(inverse_cholesky.T)  # the diagonal of K⁻¹
@@ -108,7 +115,7 @@ def _exact(hyperparameters: Hyperparameters, points: Floats, latent: Floats) -> 
 
 
 def _fitc(
-    hyperparameters: Hyperparameters, points: Floats, latent: Floats, inducing_points: Floats
+    hyperparameters: Hyperparameters, points: Floats, latent: Floats, known_variances: Floats, inducing_points: Floats
 ) -> Job[GaussianProcess]:
     """Bayesian linear regression on the Nyström features of the inducing points, whose weights are standard normal."""
     covariance = hyperparameters.covariance
@@ -118,7 +125,7 @@ def _fitc(
         """The rows' features, and their noise, which includes the variance that the features cannot express."""
         features = covariance.between(points[rows], inducing_points) @ whitening.T
         unexplained = np.maximum(covariance.variance(points[rows]) - squared_norms(features), 0)
-        return features, hyperparameters.noise_variance + unexplained
+        return features, hyperparameters.noise_variance + known_variances[rows] + unexplained
 
     def sufficient_statistics(rows: slice) -> tuple[Floats, Floats]:
         features, noise = nystrom(rows)

@@ -38,7 +38,7 @@ def breed_generation(context: StrategyContext, settings: ClassicSettings) -> Job
         recipes = yield from _most_diverse(space, history, size, settings.first_generations, rng)
         return Proposal(recipes)
 
-    evaluator = yield from fit_evaluator(history, settings, context.model, rng, memory.get("model", {}))
+    evaluator = yield from fit_evaluator(context, settings)
     count = settings.population(size) if evaluator.model else max(size, 2)
     cycle = max(history.last_generation, 1)
     breeder = _Breeder(space, history, evaluator, settings, cycle, rng)

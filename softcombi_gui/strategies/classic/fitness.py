@@ -13,11 +13,11 @@ from softcombi_gui.design.objectives import gain, within_limits
 from softcombi_gui.experiments.history import History, Prediction, recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.dataset import TooFewResults
-from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import can_learn, fit_surrogate
 from softcombi_gui.search.steps import Score, scored
 from softcombi_gui.strategies.classic.network import kept_network
 from softcombi_gui.strategies.classic.settings import ClassicSettings
+from softcombi_gui.strategies.strategy import StrategyContext
 
 NO_MODEL = "There are too few results for a model, so this generation was bred without one."
 EQUAL_WEIGHTS = (
@@ -95,17 +95,19 @@ class FitnessEvaluator:
         return {key: sum(values) / len(values) for key, values in results.items()}
 
 
-def fit_evaluator(
-    history: History, settings: ClassicSettings, spec: ModelSpec, rng: np.random.Generator, memory: Mapping[str, Any]
-) -> Job[FitnessEvaluator]:
+def fit_evaluator(context: StrategyContext, settings: ClassicSettings) -> Job[FitnessEvaluator]:
     """Train or retrain the model, for a history with some results."""
+    history = context.history
+    spec = context.model
+    rng = context.rng
+    memory = context.memory.get("model", {})
     if not settings.use_model:
         return FitnessEvaluator(history, memory=memory)
     # A transferred network is retrained on all the results, where it is tested against starting from nothing.
     if settings.retraining == "afresh" or spec.start:
         if not can_learn(history):
             return FitnessEvaluator(history, too_few=True)
-        return FitnessEvaluator(history, (yield from fit_surrogate(history, spec, int(rng.integers(2**31)))))
+        return FitnessEvaluator(history, (yield from fit_surrogate(history, spec, context.model_seed)))
     try:
         return FitnessEvaluator(
             history, *(yield from kept_network(history, spec, settings.retraining == "keep-better", rng, memory))

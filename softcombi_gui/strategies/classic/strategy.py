@@ -25,5 +25,7 @@ class ClassicStrategy:
         recipes = yield from context.batch.fill(ListChooser(context.space, proposal.recipes, context.rng))
         predictions = {}
         if proposal.predictions and can_learn(context.history):  # its own were for the recipes before they changed
-            predictions = (yield from fit_surrogate(context.history, context.model)).predict(recipes)
+            predictions = (yield from fit_surrogate(context.history, context.model, context.model_seed)).predict(
+                recipes
+            )
         return replace(proposal, recipes=recipes, predictions=predictions)

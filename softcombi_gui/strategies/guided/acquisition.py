@@ -1,25 +1,29 @@
 """The acquisition function: the log of the expected improvement (log-EI) that one more experiment adds to a batch.
 
 The experiments already chosen have no results, so EI is averaged over fantasies of them (`fantasies.py`), each with
-its own incumbent. Within a fantasy EI is analytic: the utility is linearised in each response, and the result is
-multiplied by the probability of meeting each limit (Gardner et al., 2014).
+its own incumbent. Within a fantasy EI is analytic: the utility (`utility.py`) is linearised in each response, and the
+result is multiplied by the probability of meeting each limit (Gardner et al., 2014). The log is a plain one.
 
-The utility is the fitness, scaled to the measured range. For a Pareto front each fantasy has its own random hypervolume
-scalarisation (Golovin and Zhang, 2020), so the average estimates the expected gain in hypervolume.
+`GreedyChooser` sets the margin, and `CandidatePool` subtracts `risk_penalty` from each score.
 """
 
-from collections.abc import Mapping
-from functools import reduce
+from collections.abc import Callable, Container, Mapping
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.design.objectives import on_front, within_limits
-from softcombi_gui.models.gp.covariance import squared_norms
 from softcombi_gui.models.response_model import Posterior
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.strategies.guided.fantasies import MOST_FANTASISED, Fantasies
+from softcombi_gui.strategies.guided.improvement import (
+    expected_improvement,
+    improvement_of_least,
+    improvement_towards_target,
+)
+from softcombi_gui.strategies.guided.utility import Latent, Utility
 
 
 class Acquisition:
@@ -29,26 +33,24 @@ class Acquisition:
         self.surrogate = surrogate
         self.rng = rng
         self.tuning = tuning = surrogate.tuning
-        history = surrogate.history
+        self.history = history = surrogate.results.trusted
         self.design = design = history.design
-        self.margin = 0.0  # ξ: what an improvement must exceed to count, as a share of the measured range
+        self.margin = 0.0  # ξ: what an improvement must exceed to count, in units of the utility
+        self.allowed_risk = 1.0  # of failing, above which a recipe is penalised
 
         count = tuning.n_front_fantasies if design.seeks_front else tuning.n_fantasies
-        quantiles = (np.arange(count) + 0.5) / count
+        self._quantiles = quantiles = (np.arange(count) + 0.5) / count
         self._deviates = tuning.fantasy_scale * ndtri(quantiles)  # stratified, and shuffled for each use
         self._fantasies = {name: Fantasies(surrogate.models[name], count) for name in design.decisive_responses}
 
-        self._worst = np.nan_to_num(np.fmin.reduce(history.gains))
-        span = np.fmax.reduce(history.gains) - self._worst
-        self._span = np.where(span > 0, span, np.abs(self._worst) + (self._worst == 0))
-        # (objectives, fantasies, 1): unit vectors, uniform on the positive part of the sphere.
-        half_normals = -ndtri(np.array([rng.permutation(quantiles) for _ in design.objectives]) / 2)
-        self._directions = (half_normals / np.sqrt(squared_norms(half_normals.T)))[:, :, None]
+        self.utility = Utility(surrogate, quantiles, rng)
 
         # The best results are noisy, so their true values are fantasised too, as in noisy EI (Letham et al., 2019).
         self._incumbents = np.full((count, 1), 0 if design.seeks_front else -tuning.reference_offset)
+        # Only the latest pending runs are, to leave room for this batch.
         pending = np.flatnonzero(history.states == "pending")[-MOST_FANTASISED // 2 :]
-        self.add(history.recipes[np.append(self.best_rows(tuning.n_incumbents), pending)])
+        self.add(history.recipes[self.best_rows(tuning.n_incumbents)])
+        self.add(history.recipes[pending], self.risks(history.recipes[pending]))
 
     def __call__(self, recipes: Recipes, posteriors: Mapping[str, Posterior]) -> Floats:
         """The log-EI of each recipe. `posteriors` are what the method of that name gave for them."""
@@ -57,13 +59,15 @@ class Acquisition:
         for name, posterior in posteriors.items():
             means[name], variance = self._fantasies[name].conditioned(posterior)
             sds[name] = np.sqrt(variance)
-        utility, utility_sd = self._linearised_utility(recipes, means, sds)
-        improvement = expected_improvement(utility - self._incumbents - self.margin, utility_sd)
+        improvement = self._improvement(recipes, means, sds)
         for limit in self.design.limits:
-            warp = self.surrogate.models[limit.response].warp
             for bound, sign in ((limit.min, 1), (limit.max, -1)):
                 if bound is not None:
-                    z = sign * (means[limit.response] - warp.latent(np.array(float(bound)))) / sds[limit.response]
+                    z = (
+                        sign
+                        * (means[limit.response] - self.surrogate.latent(limit.response, np.array(float(bound))))
+                        / sds[limit.response]
+                    )
                     # The small term keeps a slope where the probability underflows.
                     improvement = improvement * (ndtr(z) + 1e-12 / (1 + z**2))
         return np.asarray(np.log(np.fmax(improvement.mean(axis=0), 1e-300)))
@@ -73,7 +77,18 @@ class Acquisition:
         points = self.surrogate.encode(recipes)
         return {name: fantasies.model.posterior(points) for name, fantasies in self._fantasies.items()}
 
-    def add(self, recipes: Recipes) -> None:
+    def risks(self, recipes: Recipes) -> Floats:
+        """The probability that each recipe fails, mishaps aside."""
+        failing = self.surrogate.failure_probability
+        return failing(recipes) if failing else np.zeros(len(recipes))
+
+    def risk_penalty(self, risks: Floats) -> Floats:
+        """Nothing is learnt where runs fail, so EI stays high there. Only a steep penalty outweighs that."""
+        return -np.log(np.maximum(1 - risks, 1e-9)) + self.tuning.risk_penalty * np.maximum(
+            risks - self.allowed_risk, 0
+        )
+
+    def add(self, recipes: Recipes, risks: Floats | None = None) -> None:
         """Count these recipes as chosen: fantasise their outcomes, and raise each fantasy's incumbent."""
         posteriors = self.posteriors(recipes)
         for row in range(len(recipes)):
@@ -82,14 +97,15 @@ class Acquisition:
                 name: self._fantasies[name].add(posterior.rows(one), self.rng.permutation(self._deviates))
                 for name, posterior in posteriors.items()
             }
-            responses = self.surrogate.responses(latent)
-            feasible = within_limits(self.design, responses)
-            utility = np.where(feasible, self._utility(recipes[one], responses), -np.inf)
+            feasible = within_limits(self.design, self.surrogate.responses(latent))
+            if risks is not None and risks[row]:
+                feasible = feasible & (self.rng.permutation(self._quantiles) > risks[row])[:, None]
+            utility = np.where(feasible, self.utility(recipes[one], latent), -np.inf)
             self._incumbents = np.fmax(self._incumbents, utility)
 
     def best_rows(self, count: int) -> Ints:
         """The history's rows with the `count` best results; for a front, a random choice of those on it."""
-        history = self.surrogate.history
+        history = self.history
         if self.design.seeks_front:
             front = np.flatnonzero(on_front(np.where(history.meets_limits[:, None], history.gains, np.nan)))
             if len(front):
@@ -101,53 +117,49 @@ class Acquisition:
 
         It is given as 0 where there is no one best, and for a target, near which no gain could be as large.
         """
-        history = self.surrogate.history
+        history = self.history
         has_target = any(objective.goal == "target" for objective in self.design.objectives)
         if has_target or self.design.seeks_front or not len(history.ranking):
             return 0.0
         best = history.recipes[history.ranking[:1]]
         means = {name: posterior.mean for name, posterior in self.posteriors(best).items()}
-        utility = self._utility(best, self.surrogate.responses(means))
+        utility = self.utility(best, means)
         variance = 0.0
         for name, fantasies in self._fantasies.items():
-            moved = self.surrogate.responses(means | {name: means[name] + np.sqrt(fantasies.model.noise_variance)})
-            variance += np.nansum((self._utility(best, moved) - utility) ** 2)
+            moved = means | {name: means[name] + np.sqrt(fantasies.model.noise_variance)}
+            variance += np.nansum((self.utility(best, moved) - utility) ** 2)
         return float(np.sqrt(variance))
 
-    def _linearised_utility(
-        self, recipes: Recipes, means: Mapping[str, Floats], sds: Mapping[str, Floats]
-    ) -> tuple[Floats, Floats]:
-        """The utility's (fantasies, recipes) mean and standard deviation, from latent ones.
+    def _improvement(self, recipes: Recipes, means: Latent, sds: Latent) -> Floats:
+        """(fantasies, recipes): the EI, limits aside."""
+        objectives = self.design.objectives
+        if self.design.seeks_front:
+            reaches = [
+                self._linearised(partial(self.utility.reach, index, recipes), means, sds, objective.parsed.names)
+                for index, objective in enumerate(objectives)
+            ]
+            reach_means, reach_sds = zip(*reaches, strict=True)
+            return improvement_of_least(reach_means, reach_sds, self._incumbents + self.margin)
+        if len(objectives) == 1 and objectives[0].goal == "target":
+            miss, sd = self._linearised(partial(self.utility.miss, recipes), means, sds, sds)
+            # No margin, which could exceed all that is left to gain.
+            incumbent_miss = np.maximum(self.utility.ideal - self._incumbents, self.tuning.least_target_miss)
+            return improvement_towards_target(miss, sd, incumbent_miss)
+        utility, sd = self._linearised(partial(self.utility, recipes), means, sds, sds)
+        return expected_improvement(utility - self._incumbents - self.margin, sd)
 
-        The slope in each response is a secant towards its better side, because only the upper tail improves.
+    def _linearised(
+        self, function: Callable[[Latent], Floats], means: Latent, sds: Latent, names: Container[str]
+    ) -> tuple[Floats, Floats]:
+        """The mean and standard deviation of a function of the responses with these `names`.
+
+        The slope in each is a secant towards the higher side, because only the upper tail improves.
         """
         reach = self.tuning.linearisation_sds
-        responses = self.surrogate.responses(means)
-        utility = self._utility(recipes, responses)
+        value = function(means)
         squares = np.zeros(1)
-        for name, sd in sds.items():
-            moved = self.surrogate.responses({name: means[name] + np.multiply.outer([[reach], [-reach]], sd)})
-            above, below = np.broadcast_to(self._utility(recipes, responses | moved), moved[name].shape)
-            squares = squares + np.fmax(np.fmax(above, below) - utility, 0) ** 2
-        return utility, np.sqrt(squares) / reach + 1e-6
-
-    def _utility(self, recipes: Recipes, responses: Mapping[str, Floats]) -> Floats:
-        """The fitness, from 0 for the worst measured to about 1 for the best."""
-        gains = self.surrogate.gains(recipes, responses)
-        shares = [(gain - worst) / span for gain, worst, span in zip(gains, self._worst, self._span, strict=True)]
-        if len(shares) == 1:
-            return np.asarray(shares[0])
-        if not self.design.seeks_front:
-            return np.asarray(sum(map(np.multiply, shares, self.surrogate.history.weights * self._span)))
-        # How far the point dominates along each direction. The mean of this power is proportional to the hypervolume.
-        offset = self.tuning.reference_offset
-        reaches = [(share + offset) / part for share, part in zip(shares, self._directions, strict=True)]
-        reach = reduce(np.minimum, reaches)
-        return np.asarray(np.sign(reach) * np.abs(reach) ** len(shares))
-
-
-def expected_improvement(mean: Floats, sd: Floats) -> Floats:
-    """The mean of max(0, x) for a normal x. Below z = -8 a slower tail still tells a search which way is up."""
-    z = np.fmax(mean / sd, -1e6)
-    near = np.maximum(z, -8)
-    return np.asarray(sd * (np.exp(-near * near / 2) / np.sqrt(2 * np.pi) + near * ndtr(near)) / (1 + near - z) ** 2)
+        for name in filter(names.__contains__, sds):
+            moved = means[name] + np.multiply.outer([[reach], [-reach]], sds[name])
+            above, below = np.broadcast_to(function({**means, name: moved}), moved.shape)
+            squares = squares + np.fmax(np.fmax(above, below) - value, 0) ** 2
+        return value, np.sqrt(squares) / reach + 1e-6

@@ -26,8 +26,8 @@ class ScoredRecipes(NamedTuple):
     """Recipes, with what scoring them worked out."""
 
     recipes: Recipes
-    scores: Floats  # log-EI less the penalty
-    penalties: Floats  # for the chance of failing
+    scores: Floats  # log-EI less the penalty for the risk
+    risks: Floats  # of failing
     posteriors: Mapping[str, Posterior]
 
 
@@ -37,7 +37,7 @@ class CandidatePool:
     def __init__(self, space: Space, acquisition: Acquisition) -> None:
         self.space = space
         self.acquisition = acquisition
-        self.recipes, self.scores, self._penalties, self._posteriors = self._scored(np.empty((0, space.width)))
+        self.recipes, self.scores, self._risks, self._posteriors = self._scored(np.empty((0, space.width)))
         self.latest: list[ScoredRecipes] = []  # from the last call of `score`
         self._unmerged: list[ScoredRecipes] = []
 
@@ -50,7 +50,7 @@ class CandidatePool:
 
     def merge(self, tried: set[bytes], wanted: Callable[[Recipes], Flags] | None = None) -> None:
         """Take in what has been scored, and keep the best that are legal and untried; first those `wanted`."""
-        parts = [ScoredRecipes(self.recipes, self.scores, self._penalties, self._posteriors), *self._unmerged]
+        parts = [ScoredRecipes(self.recipes, self.scores, self._risks, self._posteriors), *self._unmerged]
         self._unmerged = []
         recipes = np.concatenate([part.recipes for part in parts])
         scores = np.concatenate([part.scores for part in parts])
@@ -61,7 +61,7 @@ class CandidatePool:
         rows = np.sort(rows[np.lexsort(sort_keys)[:MOST_KEPT]])
         self.recipes = recipes[rows]
         self.scores = scores[rows]
-        self._penalties = np.concatenate([part.penalties for part in parts])[rows]
+        self._risks = np.concatenate([part.risks for part in parts])[rows]
         self._posteriors = {
             name: Posterior.joined([part.posteriors[name] for part in parts]).rows(rows) for name in self._posteriors
         }
@@ -74,9 +74,8 @@ class CandidatePool:
             return self.acquisition(self.recipes[rows[block]], posteriors)
 
         if len(rows):
-            self.scores[rows] = (
-                np.concatenate(in_parallel(log_ei, row_blocks(len(rows), BLOCK))) - self._penalties[rows]
-            )
+            penalties = self.acquisition.risk_penalty(self._risks[rows])
+            self.scores[rows] = np.concatenate(in_parallel(log_ei, row_blocks(len(rows), BLOCK))) - penalties
 
     def take(self, allowed: Flags, tried: set[bytes]) -> Floats | None:
         """Remove and return the best of the allowed rows, by its up-to-date score."""
@@ -99,9 +98,7 @@ class CandidatePool:
         return None
 
     def _scored(self, recipes: Recipes) -> ScoredRecipes:
-        surrogate = self.acquisition.surrogate
         posteriors = self.acquisition.posteriors(recipes)
-        failing = surrogate.failure_probability
-        chance = np.minimum(failing(recipes), 0.99) if failing else np.zeros(len(recipes))
-        penalties = surrogate.tuning.failure_penalty * chance / (1 - chance)
-        return ScoredRecipes(recipes, self.acquisition(recipes, posteriors) - penalties, penalties, posteriors)
+        risks = self.acquisition.risks(recipes)
+        scores = self.acquisition(recipes, posteriors) - self.acquisition.risk_penalty(risks)
+        return ScoredRecipes(recipes, scores, risks, posteriors)

@@ -30,7 +30,7 @@ class GreedyChooser:
 
     def __init__(self, context: StrategyContext, surrogate: Surrogate, settings: GuidedSettings) -> None:
         self.space = context.space
-        self.history = context.history
+        self.history = surrogate.results.trusted
         self.size = context.size
         self.rng = context.rng
         self.tuning = tuning = context.tuning
@@ -38,12 +38,15 @@ class GreedyChooser:
         self._acquisition = Acquisition(surrogate, self.rng)
         self._pool = CandidatePool(self.space, self._acquisition)
         self._reporter = SearchReporter(self._pool, self.size)
-        stalls = min(stalled_generations(self.history, tuning.stall_threshold), len(tuning.stall_margins) - 1)
+        stalls = stalled_generations(self.history, self._acquisition.utility.measured, tuning.stall_threshold)
+        stalls = min(stalls, len(tuning.stall_margins) - 1)
         self._exploration = tuning.stall_margins[stalls] if settings.exploration is None else settings.exploration
         self.remarks = (STALLED,) if self._exploration and settings.exploration is None else ()
         self._noise_sd = self._acquisition.noise_sd()
         self._picked = 0
         self._next_search = 0  # the number of picks after which the pool is searched again
+        self._risk_taken = 0.0  # the expected number of failures among the picks
+        self._budget_risk()
 
     def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         yield self._progress()
@@ -62,10 +65,20 @@ class GreedyChooser:
         self._picked += 1
         # The first recipes refine the best. Later ones must promise a gain that would show through the noise, or a
         # generation fills up with near copies; and those of the second half must explore as far as is asked.
-        done = self._picked / self.size
+        done = min(self._picked / self.size, 1)
         noticeable = self.tuning.margin_in_noise_sds * self._noise_sd * done
         self._acquisition.margin = max(noticeable, self._exploration * (2 * done - 1))
-        self._acquisition.add(recipe[None])
+        risks = self._acquisition.risks(recipe[None])
+        self._acquisition.add(recipe[None], risks)
+        self._risk_taken += risks[0]
+        self._budget_risk()
+
+    def _budget_risk(self) -> None:
+        """The first picks may probe an edge of failure. Once they have used up the budget, the rest stay inside."""
+        tuning = self.tuning
+        reserved = tuning.least_allowed_risk * (self.size - self._picked - 1)
+        left = tuning.failure_budget * self.size - self._risk_taken - reserved
+        self._acquisition.allowed_risk = min(max(left, tuning.least_allowed_risk), tuning.most_allowed_risk)
 
     def _refresh_pool(self, tried: set[bytes]) -> Job[None]:
         """Seed the pool or, later, bring its best scores up to date; then search from it."""
@@ -151,13 +164,13 @@ class GreedyChooser:
         return self._reporter.step(progress, self._picked)
 
 
-def stalled_generations(history: History, threshold: float) -> int:
+def stalled_generations(history: History, utilities: Floats, threshold: float) -> int:
     """How many generations have followed the first that came within `threshold`, a share of the range, of the best."""
     if history.design.seeks_front or not len(history.ranking):
         return 0
     ranking = history.ranking
-    fitness = history.fitness[ranking]
-    near_best = fitness >= fitness[0] - threshold * np.ptp(fitness)
+    utilities = utilities[ranking]
+    near_best = utilities >= utilities[0] - threshold * np.ptp(utilities)
     as_feasible = history.meets_limits[ranking] == history.meets_limits[ranking[0]]
     first = history.generations[ranking[near_best & as_feasible]].min()
     return int(np.count_nonzero(np.unique(history.generations[ranking]) > first))

@@ -18,17 +18,14 @@ class GuidedStrategy:
     settings = GuidedSettings
 
     def propose(self, context: StrategyContext, settings: GuidedSettings) -> Job[Proposal]:
-        from softcombi_gui.models.surrogate import can_learn, fit_surrogate
-        from softcombi_gui.search.rows import new_seed
+        from softcombi_gui.models.surrogate import can_learn, fit_surrogate, with_pessimistic_prior
         from softcombi_gui.strategies.guided.chooser import GreedyChooser
         from softcombi_gui.strategies.space_filling import SpaceFillingChooser
 
         if not can_learn(context.history):
             return Proposal((yield from context.batch.fill(SpaceFillingChooser(context))))
-        seed = new_seed(context.rng) % 2**31
-        surrogate = yield from fit_surrogate(
-            context.history, context.model, seed, pessimistic=True, tuning=context.tuning
-        )
-        chooser = GreedyChooser(context, surrogate, settings)
+        surrogate = yield from fit_surrogate(context.history, context.model, context.model_seed, context.tuning)
+        pessimistic = yield from with_pessimistic_prior(surrogate, context.model, context.model_seed)
+        chooser = GreedyChooser(context, pessimistic, settings)
         recipes = yield from context.batch.fill(chooser)
-        return Proposal(recipes, surrogate.predict(recipes), chooser.remarks)
+        return Proposal(recipes, surrogate.predict(recipes), (*surrogate.results.remarks, *chooser.remarks))

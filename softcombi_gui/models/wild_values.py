@@ -1,0 +1,99 @@
+"""Wild values: results that the likelihood does not take at face value.
+
+The likelihood is a contaminated normal, with hard assignments that need no fitted model:
+
+- A *gross* value lies several times the others' range beyond them. It may be a discovery, so it is winsorised, and
+  stays the most extreme result. That draws the next generation to it. If that confirms nothing, it falls in line.
+- A *contradicted* value differs widely from close neighbours that agree with each other. It counts for next to nothing.
+
+A value is never wild once a neighbour comes near it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from softcombi_gui.arrays import Flags, Floats, Ints
+from softcombi_gui.models.gp.covariance import inverse_quadratic
+from softcombi_gui.tuning import Tuning
+
+NEIGHBOURS = 5
+MOST_CHECKED = 300  # each of the newest, the highest and the lowest results
+
+
+class Screened(NamedTuple):
+    """A response's results as the model takes them."""
+
+    values: Floats
+    extra_sds: Floats  # noise on top of the usual; above 0 only for a wild value
+
+
+def gross(values: Floats, tuning: Tuning) -> Flags:
+    """Which few values are cut off from the rest by a gap that is large beside the rest's range."""
+    count = len(values)
+    found = np.zeros(count, bool)
+    if count < 4:
+        return found
+    # The range of a few values says little, so their gap must be larger.
+    factor = tuning.gross_gap + tuning.gross_gap_for_few / (count - 2) ** 1.5
+    most = max(count // 10, 1 + (count >= 8))
+    for signed in (values, -values):
+        order = np.argsort(-signed)
+        ranked = signed[order]
+        # The other end may have gross values too, which must not count in the range.
+        floor = ranked[-1 - (most - 1 if count < 8 else most)]
+        ranges = ranked[1 : most + 1] - floor
+        cuts = np.flatnonzero((ranked[:most] - ranked[1 : most + 1] > factor * ranges) & (ranges > 0))
+        found[order[: cuts.max(initial=-1) + 1]] = True
+    return found
+
+
+def screen(points: Floats, values: Floats, generations: Ints, good_side: float, tuning: Tuning) -> Screened:
+    """`points` are divided by the fine kernel's lengthscales. `good_side` is 1 if more is better, -1 if less, or 0."""
+    is_gross = gross(values, tuning)
+    usual = values[~is_gross]
+    span = np.ptp(usual)
+    screened = Screened(values.copy(), np.zeros(len(values)))
+    if len(values) < 4 or not span:
+        return screened
+    order = np.argsort(values)
+    rows = np.unique(
+        np.concatenate([order[:MOST_CHECKED], order[-MOST_CHECKED:], np.arange(len(values))[-MOST_CHECKED:]])
+    )
+    nearest, squared_distances = _neighbours(points, rows)
+    around = values[nearest]
+    typical = np.median(around, axis=1)
+    misses = np.abs(values[rows] - typical)
+    usual_miss = np.median(misses)
+
+    for place in np.flatnonzero(
+        is_gross[rows] | (misses > max(tuning.wild_share * span, tuning.wild_misses * usual_miss))
+    ):
+        row = rows[place]
+        side = np.sign(values[row] - typical[place])
+        is_promising = side * good_side >= 0
+        radius = tuning.discovery_radius if is_promising and not is_gross[row] else tuning.neighbour_radius
+        close = around[place][squared_distances[place] < radius]
+        witnesses = around[place][
+            squared_distances[place] <= max(tuning.neighbour_radius, squared_distances[place].min())
+        ]
+        if (side * (values[row] - witnesses) < misses[place] / 2).any():
+            continue
+        if len(close) >= 2 and abs(values[row] - np.median(close)) > max(tuning.wild_share * span, 3 * np.ptp(close)):
+            screened.values[row] = np.median(close)
+            screened.extra_sds[row] = span
+        elif is_gross[row]:
+            is_new = is_promising and generations[row] == generations.max()
+            reach = span * tuning.winsorising_reach * is_new
+            screened.values[row] = np.clip(values[row], usual.min() - reach, usual.max() + reach)
+            screened.extra_sds[row] = span * tuning.winsorised_sd
+    return screened
+
+
+def _neighbours(points: Floats, rows: Ints) -> tuple[Ints, Floats]:
+    """For each of the rows, its nearest other rows and their squared distances."""
+    closeness = inverse_quadratic(points[rows], points)
+    closeness[np.arange(len(rows)), rows] = 0
+    count = min(NEIGHBOURS, len(points) - 1)
+    nearest = np.argpartition(-closeness, count - 1, axis=1)[:, :count]
+    return nearest, 1 / np.take_along_axis(closeness, nearest, 1) - 1

@@ -124,10 +124,8 @@ class Campaign(CampaignQueries):
             )
 
     def reasons(self, rows: History) -> list[str]:
-        """Why to run each experiment of a draft."""
-        from softcombi_gui.insight.reasons import reasons
-
-        return reasons(self.history(), rows.planned)
+        """Why each of these experiments was proposed; "" for one of your own."""
+        return [rows.reasons.get(name, "") for name in rows.ids]
 
     # Results. Each of these returns a line that says what it did.
 

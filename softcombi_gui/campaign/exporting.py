@@ -22,7 +22,6 @@ def shown(state: CampaignState) -> History:
 def export(
     state: CampaignState, out: Path, name: str, generation: int | None, batch_mass: float | None, pending: bool = False
 ) -> int:
-    from softcombi_gui.insight.reasons import recorded_reasons
     from softcombi_gui.sheets.exporting.writing import write_sheet
 
     history = shown(state)
@@ -33,12 +32,10 @@ def export(
         what = "pending experiment" if pending else "experiment"
         where = "" if generation is None else f" in generation {generation}"
         raise SoftCombiError(f"There is no {what}{where}.", "Propose a generation, or export everything.")
-    reasons = np.full(len(history), "", object)
     # A sheet for the bench says why each recipe is on it.
-    for number in np.unique(history.generations[rows]) if pending or generation else ():
-        reasons[history.generations == number] = recorded_reasons(state.history, int(number))
+    reasons = [history.reasons.get(each, "") for each in history.ids[rows]] if pending or generation else None
     title = name if generation is None else f"{name}, generation {generation}"
-    write_sheet(out, history.rows(rows), state.id, title, batch_mass, list(reasons[rows]))
+    write_sheet(out, history.rows(rows), state.id, title, batch_mass, reasons)
     return len(rows)
 
 

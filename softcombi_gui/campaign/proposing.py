@@ -14,6 +14,7 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
+from softcombi_gui.insight.reasons import full_reasons
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.strategies.generation import propose_generation
@@ -54,7 +55,7 @@ def drafting(snapshot: Snapshot, request: Request) -> Job[Draft]:
     spec = ModelSpec.model_validate(state.model)
     memory = state.memory.get(request.strategy, {})
     proposal = yield from propose_generation(state.history, request, spec, seed, memory, model_seed=state.model_seed)
-    rows = _rows(snapshot, proposal)
+    rows = {**_rows(snapshot, proposal), "reasons": full_reasons(state.history, proposal.recipes, proposal.reasons)}
     action = {
         "kind": "generation",
         "summary": f"Proposed generation {number} ({counted(len(proposal.recipes), 'experiment')})",

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from softcombi_gui.campaign.state.campaign_state import CampaignState
+from softcombi_gui.tuning import TUNING
 from softcombi_gui.wording import counted
 
 
@@ -26,9 +27,12 @@ class Status:
     excluded: int
     best: str | None  # the id of the best single measurement
     best_values: dict[str, float]  # its responses and objectives
+    remarks: tuple[str, ...]  # which name the wild values
 
     @classmethod
     def of(cls, state: CampaignState) -> "Status":
+        from softcombi_gui.models.preparation import prepare
+
         history = state.history
         states = Counter(state.states.tolist())
         best = history.ranking[:1]
@@ -46,6 +50,7 @@ class Status:
             excluded=int(state.excluded.sum()),
             best=state.ids[best[0]] if len(best) else None,
             best_values={name: value for name, value in values.items() if not np.isnan(value)},
+            remarks=prepare(history, TUNING).remarks,
         )
 
 

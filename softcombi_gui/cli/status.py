@@ -24,6 +24,8 @@ def status(campaign: CampaignPath, name: CampaignName = None) -> None:
         show_rows(_by_generation(history, {made.number: made.request["strategy"] for made in opened.generations()}))
     if len(history.ranking):
         _show_best(history)
+    for remark in now.remarks:
+        say(f"\n{remark}")
     steps = {"record": "import the results, or withdraw what will not be run", "propose": "propose a generation"}
     say(f"\nNext: {steps[now.next_step]}.")
 

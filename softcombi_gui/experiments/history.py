@@ -51,6 +51,7 @@ class History:
     retired: Mapping[str, Texts] = field(default_factory=dict)  # factors that the design once had, likewise
     retired_options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by choice, in index order
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
+    reasons: Mapping[str, str] = field(default_factory=dict)  # by id: why it was proposed, as stated at the time
 
     @classmethod
     def of(

@@ -19,7 +19,6 @@ from softcombi_gui.insight.best import described
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.outliers import outlier_hints
 from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
-from softcombi_gui.insight.reasons import recorded_reasons
 from softcombi_gui.insight.tradeoffs import trade_offs
 from softcombi_gui.insight.whatif import recipe_with
 from softcombi_gui.jobs import Job, drain
@@ -107,10 +106,10 @@ class Insight:
         return trade_offs(self.analysis().observations).reset_index(drop=True)
 
     def reasons(self, generation: int | None = None) -> pd.DataFrame:
-        """Why each recipe of a generation, by default the latest, was worth running."""
+        """Why each recipe of a generation, by default the latest, was proposed, as stored with it."""
         generation = self.history.last_generation if generation is None else generation
         rows = np.flatnonzero((self.history.generations == generation) & (generation > 0))
-        why = recorded_reasons(self.history, generation) if len(rows) else []
+        why = [self.history.reasons.get(name, "") for name in self.history.ids[rows]]
         texts = self.analysis().observations.texts
         return pd.DataFrame({"id": self.history.ids[rows], "recipe": texts[rows], "why": why})
 

@@ -1,4 +1,6 @@
-"""A plain line on what each proposed recipe adds to the experiments before it. It needs no model."""
+"""A plain line on how a recipe compares with the experiments before it. It needs no model."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,29 +11,25 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.insight.ingredients import distances, holding, ingredients_of, positions, shares
 
-# distances within which a recipe refines a good one, or varies it
+# distances within which a recipe is close to a good one, or like it
 NEAR = 0.45
 RELATED = 1.2
 MOST_LEADERS = 30
 
 
-def reasons(history: History, recipes: Recipes) -> list[str]:
-    """Why to run each of these recipes, given the experiments of the history that have been run."""
+def full_reasons(history: History, recipes: Recipes, reasons: Sequence[str]) -> list[str]:
+    """Each of a strategy's reasons, followed by how its recipe compares with the experiments so far."""
+    pairs = zip(reasons, comparisons(history, recipes), strict=True)
+    return [". ".join(filter(None, pair)) for pair in pairs]
+
+
+def comparisons(history: History, recipes: Recipes) -> list[str]:
+    """What is like, and what is new, in each recipe beside those that have been run; "" while none has."""
     run = history.rows((history.states == "measured") | (history.states == "failed"))
     if not len(run):
-        return ["Spreads the first experiments over the design"] * len(recipes)
+        return [""] * len(recipes)
     past = _EarlierExperiments(run)
     return [line for block in row_blocks(len(recipes), 256) for line in past.explain(recipes[block])]
-
-
-def recorded_reasons(history: History, generation: int | None = None) -> list[str]:
-    """The reason for each experiment, or for those of one generation, as things stood before it was proposed."""
-    lines = np.full(len(history), "", object)
-    for number in np.unique(history.generations[history.generations > 0]) if generation is None else [generation]:
-        rows = history.generations == number
-        if number:
-            lines[rows] = reasons(history.rows(history.generations < number), history.planned[rows])
-    return list(lines if generation is None else lines[history.generations == generation])
 
 
 class _EarlierExperiments:
@@ -88,8 +86,8 @@ class _EarlierExperiments:
         # In a small design every recipe is near every other, so a good one must also be nearer than most.
         if gap[row] > min(RELATED, np.median(gap)) + 1e-6 or swapped > 2:
             return ""
-        verb = "refines" if gap[row] <= NEAR and not swapped else "varies"
-        return f"{verb} {self._named(row)}: {self._changes(row, recipe, held)}"
+        relation = "close to" if gap[row] <= NEAR and not swapped else "like"
+        return f"{relation} {self._named(row)}: {self._changes(row, recipe, held)}"
 
     def _changes(self, row: int, recipe: Floats, held: Flags) -> str:
         """The two plainest differences from an experiment."""
@@ -137,5 +135,5 @@ class _EarlierExperiments:
     def _gap(self, gap: Floats) -> str:
         row = int(gap.argmin())
         if gap[row] > NEAR:
-            return "explores a region with no experiment nearby"
-        return f"fills a gap near {self.run.ids[row]}"
+            return "no experiment is near it"
+        return f"nearest to {self.run.ids[row]}"

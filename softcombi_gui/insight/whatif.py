@@ -15,7 +15,7 @@ from softcombi_gui.experiments.typed import column_of, recipe_value
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised, levels, nearest_steps, with_values
-from softcombi_gui.insight.reasons import reasons
+from softcombi_gui.insight.reasons import comparisons
 
 STOPS = 101  # of a slider
 
@@ -42,7 +42,7 @@ def trial(observations: Observations, forecast: Forecast | None, recipe: Floats)
         recipe_text(history.design, recipe),
         forecast.surrogate.predict(recipes) if forecast else {},
         float(forecast.probability_feasible(recipes)[0]) if forecast else np.nan,
-        reasons(history, recipes)[0] if len(observations) else "",
+        comparisons(history, recipes)[0],
         history.ids[keys.index(key)] if key in keys else "",
     )
 

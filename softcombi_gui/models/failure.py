@@ -92,7 +92,6 @@ def expectation_propagation(hyperparameters: Hyperparameters, points: Floats, fa
     precisions, shifts, rate = sites
     for _ in range(SWEEPS):
         mean, variance = exact_posterior(hyperparameters, points, shifts / precisions, 1 / precisions).leave_one_out
-        variance = np.maximum(variance - 1 / precisions, 1e-6)
         scale = np.sqrt(1 + variance)
         z = np.maximum(signs * mean / scale, -30)
         # The mean and variance of cavity × likelihood follow from the derivatives of the log of its integral.

@@ -55,6 +55,11 @@ class ModelKind(FrozenSettings):
     search_grid: ClassVar[Sequence[Mapping[str, Any]]] = ()  # the settings with which the model search tries it
 
     @property
+    def takes_link(self) -> bool:
+        """Whether it may be fitted to a response on another scale, such as its logarithm."""
+        return True
+
+    @property
     def adjustable(self) -> tuple[str, ...]:
         """The settings that have an effect."""
         return tuple(type(self).model_fields)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.models.gp.covariance import KernelTerm
 from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.link import Link, choose_link
+from softcombi_gui.models.nuisances import nuisance_blocks
 from softcombi_gui.models.wild_values import gross, screen
-from softcombi_gui.tuning import TUNING, Tuning
+from softcombi_gui.tuning import Tuning
 from softcombi_gui.wording import listed
 
 
@@ -36,13 +37,15 @@ class PreparedResults:
             named = [f"{self.history.outcomes[name][row]:.6g} in {self.history.ids[row]}" for row in rows]
             if named:
                 remarks.append(
-                    f"{name} of {listed(named, 5)} is far from the other results, so the model gives it little weight. "
-                    "Correct it if it is a slip, or repeat it to confirm it."
+                    f"{name} of {listed(named, 5)} lies far from the other results, and is not taken at face value. "
+                    "Correct a slip, or repeat the experiment to confirm it."
                 )
         return tuple(remarks)
 
 
-def prepare(history: History, tuning: Tuning = TUNING) -> PreparedResults:
+@lru_cache(maxsize=2)
+def prepare(history: History, tuning: Tuning, with_links: bool = True) -> PreparedResults:
+    """Gross values are left out in choosing a link, and then judged again on its scale."""
     design = history.design
     links = dict.fromkeys(design.outcome_names, Link())
     extra_sds = {name: np.zeros(len(history)) for name in design.response_names}
@@ -53,11 +56,17 @@ def prepare(history: History, tuning: Tuning = TUNING) -> PreparedResults:
     broad = encoding.scaled_by_prior(points, KernelTerm.BROAD)
     fine = encoding.scaled_by_prior(points, KernelTerm.FINE)
 
+    nuisances = np.hstack([np.empty((len(history), 0)), *nuisance_blocks(history)])
+
     def link_of(results: History, name: str, bounds: tuple[float, float], side: float) -> Link:
         rows = np.flatnonzero(results.has_result(name))
         rows = rows[~gross(results.outcomes[name][rows], tuning)]
         costs = tuning.bad_side_link_cost * (side > 0), tuning.bad_side_link_cost * (side < 0)
-        return choose_link(broad[rows], results.outcomes[name][rows], bounds, costs) if len(rows) else Link()
+        return (
+            choose_link(broad[rows], results.outcomes[name][rows], bounds, costs)
+            if len(rows) and with_links
+            else Link()
+        )
 
     responses = history.responses.copy()
     with single_threaded_blas():
@@ -68,7 +77,12 @@ def prepare(history: History, tuning: Tuning = TUNING) -> PreparedResults:
             rows = np.flatnonzero(history.has_result(name))
             if len(rows):
                 screened = screen(
-                    fine[rows], link(history.outcomes[name][rows]), history.generations[rows], side, tuning
+                    fine[rows],
+                    nuisances[rows],
+                    link(history.outcomes[name][rows]),
+                    history.generations[rows],
+                    side,
+                    tuning,
                 )
                 extra_sds[name][rows] = screened.extra_sds
                 wild = screened.extra_sds > 0

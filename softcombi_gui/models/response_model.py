@@ -37,7 +37,7 @@ class ResponseModel(Protocol):
 
     @property
     def leave_one_out(self) -> tuple[Floats, Floats]:
-        """The latent mean and variance of each training measurement, as predicted without it."""
+        """The latent mean and variance of each training measurement, as predicted without it and with usual noise."""
 
     def posterior(self, points: Floats) -> Posterior:
         """At (points, features), as the kind's encoding gives them."""

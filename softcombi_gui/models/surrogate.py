@@ -203,11 +203,14 @@ def fit_surrogate(
 ) -> Job[Surrogate]:
     """A model of each response, from all the usable results. Every prediction that a user sees comes from this."""
     if not can_learn(history):
-        raise SoftCombiError(f"A model needs results of at least {FEWEST_RESULTS} recipes.", "Load more results first.")
+        raise SoftCombiError(
+            f"A model needs at least {FEWEST_RESULTS} results, of different recipes.", "Load more results first."
+        )
     kind = (spec or ModelSpec()).configured()
     space = compile_design(history.design)
     widths = [block.shape[1] for block in nuisance_blocks(history)]
-    surrogate = Surrogate(prepare(history, tuning), kind.encoding(space, widths, tuning), {}, tuning=tuning)
+    results = prepare(history, tuning) if kind.takes_link else prepare(history, tuning, with_links=False)
+    surrogate = Surrogate(results, kind.encoding(space, widths, tuning), {}, tuning=tuning)
     names = [name for name in history.design.response_names if _has_enough(history, history.has_result(name))]
     with single_threaded_blas():
         models = yield from _fit_responses(surrogate, kind, dict.fromkeys(names, 0.0), seed)

@@ -48,7 +48,9 @@ def gross(values: Floats, tuning: Tuning) -> Flags:
     return found
 
 
-def screen(points: Floats, values: Floats, generations: Ints, good_side: float, tuning: Tuning) -> Screened:
+def screen(
+    points: Floats, nuisances: Floats, values: Floats, generations: Ints, good_side: float, tuning: Tuning
+) -> Screened:
     """`points` are divided by the fine kernel's lengthscales. `good_side` is 1 if more is better, -1 if less, or 0."""
     is_gross = gross(values, tuning)
     usual = values[~is_gross]
@@ -61,7 +63,10 @@ def screen(points: Floats, values: Floats, generations: Ints, good_side: float, 
         np.concatenate([order[:MOST_CHECKED], order[-MOST_CHECKED:], np.arange(len(values))[-MOST_CHECKED:]])
     )
     nearest, squared_distances = _neighbours(points, rows)
-    around = values[nearest]
+    # A neighbour that ran in another channel, or before a drift, may differ for that reason.
+    clean = ~(is_gross[rows] | is_gross[nearest].any(axis=1))
+    effects = nuisances @ _nuisance_slopes(nuisances, values, rows[clean], nearest[clean])
+    around = values[nearest] - effects[nearest] + effects[rows, None]
     typical = np.median(around, axis=1)
     misses = np.abs(values[rows] - typical)
     usual_miss = np.median(misses)
@@ -88,6 +93,13 @@ def screen(points: Floats, values: Floats, generations: Ints, good_side: float, 
             screened.values[row] = np.clip(values[row], usual.min() - reach, usual.max() + reach)
             screened.extra_sds[row] = span * tuning.winsorised_sd
     return screened
+
+
+def _nuisance_slopes(nuisances: Floats, values: Floats, rows: Ints, nearest: Ints) -> Floats:
+    """By ridge regression on how each row differs from the mean of its neighbours."""
+    inputs = nuisances[rows] - nuisances[nearest].mean(axis=1)
+    targets = values[rows] - values[nearest].mean(axis=1)
+    return np.asarray(np.linalg.solve(inputs.T @ inputs + np.eye(inputs.shape[1]), inputs.T @ targets))
 
 
 def _neighbours(points: Floats, rows: Ints) -> tuple[Ints, Floats]:

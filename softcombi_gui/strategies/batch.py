@@ -36,6 +36,7 @@ class BatchBuilder:
         self._earlier = history.tried
         self._tried = set(history.tried)
         self._enumerations: dict[tuple[object, ...], Recipes] = {}
+        self.repeat_reasons: dict[bytes, str] = {}  # by recipe key
         self._repeats = self._place_repeats(history)
         self._sample_columns = design.sample_columns
         made = (
@@ -189,6 +190,9 @@ class BatchBuilder:
             rows.append(ids.index(reference))
         if self.request.repeat_best:
             rows += history.ranking[is_legal(self.space, history.planned[history.ranking])][:1].tolist()
+        for row, key in zip(rows, recipe_keys(history.planned[rows]), strict=True):
+            purpose = "The reference, to show drift" if ids[row] == reference else "Confirms the best, as asked"
+            self.repeat_reasons.setdefault(key, purpose)
         recipes = fresh(history.planned[rows], set())
         gap = 1
         if len(recipes) == 2 and not FixedColumns(list(self.blocks), recipes[:1]).holds(recipes).all():

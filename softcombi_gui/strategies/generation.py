@@ -9,8 +9,9 @@ import numpy as np
 from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.experiments.history import History, Prediction, recipe_keys
 from softcombi_gui.jobs import Job
+from softcombi_gui.models.preparation import prepare
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.settings import validated
 from softcombi_gui.strategies.batch import BatchBuilder
@@ -39,14 +40,18 @@ def propose_generation(
         proposal = yield from strategy.propose(
             StrategyContext(space, history, batch, spec, model_seed, rng, memory, tuning), settings
         )
+    wild = prepare(history, tuning).remarks
     count = len(proposal.recipes)
     order = batch.run_order(count)
     predictions = {name: Prediction(*(part[order] for part in made)) for name, made in proposal.predictions.items()}
+    reasons = zip(recipe_keys(proposal.recipes), proposal.reasons or [""] * count, strict=True)
+    stated = [batch.repeat_reasons.get(key, reason) for key, reason in reasons]
     return replace(
         proposal,
         recipes=proposal.recipes[order],
         predictions=predictions,
-        remarks=(*proposal.remarks, *batch.remarks, *_shortfall(batch, count)),
+        reasons=[stated[row] for row in order],
+        remarks=(*wild, *proposal.remarks, *batch.remarks, *_shortfall(batch, count)),
         settings=settings.model_dump(mode="json"),
     )
 

@@ -1,6 +1,6 @@
 """What a strategy is asked for, and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -12,6 +12,7 @@ from softcombi_gui.settings import FrozenSettings, validated
 from softcombi_gui.strategies.registry import DEFAULT_STRATEGY, STRATEGIES
 
 MOST_RECIPES = 2_000
+SPREADS = "Spreads the experiments over the design"  # the reason for a recipe before there is anything to learn from
 
 if TYPE_CHECKING:
     StrategyName = str
@@ -56,3 +57,4 @@ class Proposal:
     remarks: tuple[str, ...] = ()  # for the user, such as why there are fewer recipes than asked for
     settings: Mapping[str, Any] = field(default_factory=dict)  # every one, defaults included; filled in afterwards
     memory: Mapping[str, Any] = field(default_factory=dict)  # JSON data that the strategy wants back next time
+    reasons: Sequence[str] = ()  # for each recipe, why the strategy chose it

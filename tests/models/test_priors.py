@@ -8,7 +8,8 @@ import pytest
 from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.jobs import drain
 from softcombi_gui.models.calibration import interval_widening
-from softcombi_gui.models.surrogate import fit_surrogate
+from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.models.surrogate import fit_surrogate, with_pessimistic_prior
 from softcombi_gui.tuning import TUNING
 from tests.design.designs import choice, design_of, elements, mixture
 from tests.strategies.test_guided import hill, measured, propose
@@ -24,8 +25,8 @@ def test_a_mixture_unlike_any_tried_is_expected_to_be_poor():
     done[:, 1] = 100 - done[:, 0]
     history = History.of(design_of(mixture("ABCDEF")), done, np.array([48, 55, 47, 54, 46, 53, 49, 52.0]))
     far = np.array([[0, 0, 0, 0, 50, 50.0]])
-    hopeful = drain(fit_surrogate(history, pessimistic=True, tuning=replace(TUNING, prior_mean_offset=0)))
-    assert drain(fit_surrogate(history, pessimistic=True)).fitness(far) < hopeful.fitness(far) - 1.5
+    surrogate = drain(fit_surrogate(history))
+    assert drain(with_pessimistic_prior(surrogate, ModelSpec())).fitness(far) < surrogate.fitness(far) - 1.5
 
 
 def test_an_untried_element_is_expected_to_act_like_its_neighbour_in_the_periodic_table():

@@ -48,6 +48,7 @@ class CampaignState:
     excluded: Flags = field(default_factory=lambda: np.empty(0, bool))
     rows: Mapping[str, int] = field(default_factory=dict)  # by id
     predictions: Mapping[str, Floats] = field(default_factory=dict)  # (3, rows up to the last one predicted)
+    reasons: Mapping[str, str] = field(default_factory=dict)  # by id
     proposals: tuple[Generation, ...] = ()
     memory: Mapping[str, Any] = field(default_factory=dict)  # by strategy
     model: Mapping[str, Any] = field(default_factory=dict)
@@ -120,6 +121,7 @@ class CampaignState:
             retired={name: self._cells(column) for name, column in retired.items() if column.is_factor},
             retired_options=self._retired_options,
             predictions={name: Prediction(*self.predicted(name)) for name in predicted},
+            reasons=self.reasons,
         )
 
     @cached_property

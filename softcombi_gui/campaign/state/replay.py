@@ -59,6 +59,7 @@ def with_rows(state: CampaignState, rows: Action) -> CampaignState:
         rows={**state.rows, **{name: row for row, name in enumerate(rows["ids"], first)}},
         columns={**state.columns, **columns},
         predictions={**state.predictions, **predictions},
+        reasons={**state.reasons, **dict(zip(rows["ids"], rows.get("reasons", ()), strict=False))},
     )
 
 

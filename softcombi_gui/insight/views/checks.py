@@ -23,7 +23,7 @@ def reasons_view(insight: Insight) -> View:
     if not len(table):
         return View(title, ["No generation has been proposed yet."])
     number = insight.history.last_generation
-    text = f"What each recipe of generation {number} adds to the experiments before it."
+    text = f"Why each recipe of generation {number} was proposed, as stated at the time. It is blank where none was."
     return View(title, [text], [], [TitledTable(f"Generation {number}", table)])
 
 

@@ -110,7 +110,7 @@ def exact_posterior(
     inverse_cholesky = _inverse_cholesky(K, hyperparameters.noise_variance)
     alpha = inverse_cholesky.T @ (inverse_cholesky @ latent)
     precisions = squared_norms(inverse_cholesky.T)  # the diagonal of K⁻¹
-    leave_one_out = (latent - alpha / precisions, 1 / precisions)
+    leave_one_out = (latent - alpha / precisions, np.maximum(1 / precisions - known_variances, 1e-12))
     return GaussianProcess(hyperparameters, points, alpha, inverse_cholesky, leave_one_out)
 
 
@@ -136,7 +136,9 @@ def _fitc(
         features, noise = nystrom(rows)
         leverage = squared_norms(features @ eigenvectors / np.sqrt(1 + eigenvalues)) / noise
         remainder = np.maximum(1 - leverage, 1e-9)
-        return np.array([latent[rows] - (latent[rows] - features @ weights) / remainder, noise / remainder])
+        return np.array(
+            [latent[rows] - (latent[rows] - features @ weights) / remainder, noise / remainder - known_variances[rows]]
+        )
 
     blocks = row_blocks(len(points), 2 * BLOCK)
     rounds = [blocks[part] for part in row_blocks(len(blocks), 4)]

@@ -49,6 +49,11 @@ class PerceptronKind(EstimatorKind):
     origin: str = Field(default="", description="The library model that `start` came from")
 
     @property
+    def takes_link(self) -> bool:
+        """A related reaction's network has learnt the response's own scale."""
+        return not self.start
+
+    @property
     def adjustable(self) -> tuple[str, ...]:
         if self.start:
             return ()

@@ -23,7 +23,7 @@ from softcombi_gui.search.selection import Rule, select
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.strategies.classic.fitness import FitnessEvaluator, fit_evaluator
 from softcombi_gui.strategies.classic.settings import ClassicSettings
-from softcombi_gui.strategies.request import Proposal
+from softcombi_gui.strategies.request import SPREADS, Proposal
 from softcombi_gui.strategies.strategy import StrategyContext
 
 
@@ -36,7 +36,7 @@ def breed_generation(context: StrategyContext, settings: ClassicSettings) -> Job
     memory = context.memory
     if not len(history.ranking):
         recipes = yield from _most_diverse(space, history, size, settings.first_generations, rng)
-        return Proposal(recipes)
+        return Proposal(recipes, reasons=[SPREADS] * len(recipes))
 
     evaluator = yield from fit_evaluator(context, settings)
     count = settings.population(size) if evaluator.model else max(size, 2)
@@ -57,6 +57,7 @@ def breed_generation(context: StrategyContext, settings: ClassicSettings) -> Job
         recipes,
         evaluator.model.predict(recipes) if evaluator.model and len(recipes) else {},
         (*evaluator.remarks, *_convergence(history, settings)),
+        reasons=["Bred, and selected on its prediction" if evaluator.model else "Bred, with no model"] * len(recipes),
         memory={"population": stored, "rows": len(history), "model": evaluator.memory},
     )
 

@@ -28,4 +28,6 @@ class ClassicStrategy:
             predictions = (yield from fit_surrogate(context.history, context.model, context.model_seed)).predict(
                 recipes
             )
-        return replace(proposal, recipes=recipes, predictions=predictions)
+        return replace(
+            proposal, recipes=recipes, predictions=predictions, reasons=[*proposal.reasons[:1]] * len(recipes)
+        )

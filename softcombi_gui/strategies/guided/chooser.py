@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
-from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job, Progress, map_progress
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.annealing import AnnealingSettings, anneal
@@ -18,6 +18,7 @@ from softcombi_gui.search.moves import all_recipes, fresh, mutate, repair, sampl
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.guided.acquisition import Acquisition
 from softcombi_gui.strategies.guided.candidate_pool import CandidatePool
+from softcombi_gui.strategies.guided.reasons import Pick
 from softcombi_gui.strategies.guided.reporting import SearchReporter
 from softcombi_gui.strategies.guided.settings import GuidedSettings
 from softcombi_gui.strategies.strategy import StrategyContext
@@ -47,6 +48,8 @@ class GreedyChooser:
         self._next_search = 0  # the number of picks after which the pool is searched again
         self._risk_taken = 0.0  # the expected number of failures among the picks
         self._budget_risk()
+        self._is_exploring = False
+        self.picks: dict[bytes, Pick] = {}  # by recipe key
 
     def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         yield self._progress()
@@ -58,7 +61,10 @@ class GreedyChooser:
         if recipe is None and not fixed:
             remaining = untried(self.space, max(self.size - self._picked, 1), self.rng, tried)
             yield from self._offer(remaining, None, tried)
-            return self._pool.take(self._allowed(None), tried)
+            recipe = self._pool.take(self._allowed(None), tried)
+        if recipe is not None:
+            risk = self._acquisition.risks(recipe[None]).item()
+            self.picks[recipe_keys(recipe[None])[0]] = Pick(risk, self._is_exploring, fixed is not None)
         return recipe
 
     def update(self, recipe: Floats) -> None:
@@ -67,7 +73,9 @@ class GreedyChooser:
         # generation fills up with near copies; and those of the second half must explore as far as is asked.
         done = min(self._picked / self.size, 1)
         noticeable = self.tuning.margin_in_noise_sds * self._noise_sd * done
-        self._acquisition.margin = max(noticeable, self._exploration * (2 * done - 1))
+        exploring = self._exploration * (2 * done - 1)
+        self._acquisition.margin = max(noticeable, exploring)
+        self._is_exploring = exploring > noticeable
         risks = self._acquisition.risks(recipe[None])
         self._acquisition.add(recipe[None], risks)
         self._risk_taken += risks[0]

@@ -5,9 +5,10 @@ With too few results for a model, the generation fills the space (`space_filling
 given the picks before it (`acquisition.py`).
 """
 
+from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job
 from softcombi_gui.strategies.guided.settings import GuidedSettings
-from softcombi_gui.strategies.request import Proposal
+from softcombi_gui.strategies.request import SPREADS, Proposal
 from softcombi_gui.strategies.strategy import StrategyContext
 
 
@@ -20,12 +21,15 @@ class GuidedStrategy:
     def propose(self, context: StrategyContext, settings: GuidedSettings) -> Job[Proposal]:
         from softcombi_gui.models.surrogate import can_learn, fit_surrogate, with_pessimistic_prior
         from softcombi_gui.strategies.guided.chooser import GreedyChooser
+        from softcombi_gui.strategies.guided.reasons import reasons_for
         from softcombi_gui.strategies.space_filling import SpaceFillingChooser
 
         if not can_learn(context.history):
-            return Proposal((yield from context.batch.fill(SpaceFillingChooser(context))))
+            recipes = yield from context.batch.fill(SpaceFillingChooser(context))
+            return Proposal(recipes, reasons=[SPREADS] * len(recipes))
         surrogate = yield from fit_surrogate(context.history, context.model, context.model_seed, context.tuning)
         pessimistic = yield from with_pessimistic_prior(surrogate, context.model, context.model_seed)
         chooser = GreedyChooser(context, pessimistic, settings)
         recipes = yield from context.batch.fill(chooser)
-        return Proposal(recipes, surrogate.predict(recipes), (*surrogate.results.remarks, *chooser.remarks))
+        reasons = reasons_for(surrogate, recipes, [chooser.picks.get(key) for key in recipe_keys(recipes)])
+        return Proposal(recipes, surrogate.predict(recipes), chooser.remarks, reasons=reasons)

@@ -119,6 +119,10 @@ class Tuning:
     # The first generation.
     n_herding_candidates: int = 800
     n_herding_references: int = 400  # random recipes that stand for the whole space
+    # Beyond this mean variance inflation of the main effects, recipes are changed to separate them.
+    most_variance_inflation: float = 5.0
+    screening_variance_inflation: float = 1.5  # the same, for a generation with next to no runs to spare
+    screening_spare_runs: int = 2
 
 
 TUNING = Tuning()

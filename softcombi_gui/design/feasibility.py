@@ -9,30 +9,30 @@ from softcombi_gui.design.program import Program
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design, Element, Group, Member
 
-SECONDS = 10.0
+EFFORT = 100_000
 NONE = "No recipe is legal"
 
 
 def obstacles(design: Design) -> list[Problem]:
     """Why no recipe is legal; empty when one is."""
     layout = compile_design(design).layout
-    verdict, _ = Program(layout).solve(SECONDS)
+    verdict, _ = Program(layout).solve(EFFORT)
     if verdict == "found":
         return []
     if verdict == "undecided":
-        cause = f"Could not decide within {SECONDS:g} s whether any recipe is legal."
+        cause = "Could not decide whether any recipe is legal: the steps and rules are too hard to meet exactly."
         return [
             Problem.at(design, cause, "Loosen the tightest rules, or make one element of each compound its balance.")
         ]
     for row, top in zip(np.flatnonzero(layout.members["parent"] < 0), design.groups, strict=True):
-        if Program(layout._replace(rules=layout.rules[:0]), [int(row)]).solve(SECONDS)[0] == "none":
+        if Program(layout._replace(rules=layout.rules[:0]), [int(row)]).solve(EFFORT)[0] == "none":
             return [_out_of_reach(design, top) or _off_the_steps(top)]
     # Find by halving the first rule that leaves nothing.
     possible = 0
     impossible = len(design.rules)
     while impossible - possible > 1:
         middle = (possible + impossible) // 2
-        if Program(layout._replace(rules=layout.rules[:middle])).solve(SECONDS)[0] == "none":
+        if Program(layout._replace(rules=layout.rules[:middle])).solve(EFFORT)[0] == "none":
             impossible = middle
         else:
             possible = middle

@@ -1,6 +1,5 @@
 """Going through a space one recipe at a time: at once if it is small, or else lazily by integer programming."""
 
-import time
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -15,7 +14,7 @@ from softcombi_gui.errors import SoftCombiError
 
 MOST_LISTED = 50_000
 MOST_CELLS = 2_000_000
-SECONDS = 30.0
+EFFORT = 300_000
 Part = tuple[Floats, Ints, Ints]  # for some members: their values, the sum of their amounts, how many are present
 
 _solved_whole: WeakKeyDictionary[Space, list[Floats]] = WeakKeyDictionary()
@@ -31,7 +30,7 @@ def listed(space: Space) -> Recipes | None:
     try:
         recipes = np.empty((1, 0))
         for top in np.flatnonzero(space.layout.members["parent"] < 0):
-            values = _ways(space.layout, int(top))[0]
+            values = _ways(space.move_layout, int(top))[0]
             left, right = _pairs(recipes, values)
             recipes = np.hstack([recipes[left], values[right]])
     except _TooLargeError:
@@ -90,14 +89,13 @@ def solutions(space: Space) -> Iterator[Floats]:
         yield from _solved_whole[space]
         return
     program = Program(space.layout)
-    deadline = time.monotonic() + SECONDS
     boxes = [program.box()]
     found = []
     while boxes:
         box = boxes.pop()
-        verdict, solution = program.solve(max(deadline - time.monotonic(), 0.01), box=box)
-        if verdict == "undecided" or time.monotonic() > deadline:
-            cause = f"The rules leave so few untried recipes that {SECONDS:g} s were not enough to find them."
+        verdict, solution = program.solve(EFFORT - program.effort_spent, box=box)
+        if verdict == "undecided" or program.effort_spent > EFFORT:
+            cause = "The rules leave so few untried recipes that the search for them was given up."
             raise SoftCombiError(cause, "Ask for a smaller generation, or loosen the tightest rules.")
         if verdict == "found":
             found.append(program.recipe(solution))

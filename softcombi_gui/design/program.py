@@ -13,6 +13,8 @@ from softcombi_gui.design.layout import UNBOUNDED, Layout
 
 Terms: TypeAlias = list[tuple[int, float]]  # (variable, factor)
 Verdict: TypeAlias = Literal["found", "none", "undecided"]
+ENTRIES_PER_EFFORT = 500  # a unit of effort is one node of a program with up to so many coefficients
+ROOT_NODES = 10  # setting a program up costs about as much as so many nodes
 
 
 def times(terms: Terms, factor: float) -> Terms:
@@ -62,13 +64,19 @@ class Program:
         rows, variables, factors = zip(*entries, strict=True)
         matrix = csr_array((np.array(factors, float), (rows, variables)), shape=(len(self._rows), len(self.upper)))
         self._constraint = LinearConstraint(matrix, [row[1] for row in self._rows], [row[2] for row in self._rows])
+        self.node_cost = 1 + matrix.nnz // ENTRIES_PER_EFFORT
+        self.effort_spent = 0
 
     def box(self) -> Floats:
         """(2, variables): their lower and upper bounds."""
         return np.array([np.zeros(len(self.upper)), self.upper])
 
-    def solve(self, seconds: float, least: Terms | None = None, box: Floats | None = None) -> tuple[Verdict, Floats]:
-        """A solution within `box`, and one that makes `least` smallest if that is given."""
+    def solve(self, effort: int, least: Terms | None = None, box: Floats | None = None) -> tuple[Verdict, Floats]:
+        """A solution within `box`, and one that makes `least` smallest if that is given.
+
+        `effort` bounds the branch-and-bound nodes times `node_cost`. Unlike a time limit, it gives the same verdict on
+        a slow or a busy computer. `effort_spent` adds up what was used.
+        """
         cost = np.zeros(len(self.upper))
         for variable, factor in least or []:
             cost[variable] += factor
@@ -77,8 +85,9 @@ class Program:
             constraints=self._constraint,
             integrality=np.ones(len(cost)),
             bounds=Bounds(*(self.box() if box is None else box)),
-            options={"time_limit": seconds, "mip_rel_gap": 0},
+            options={"node_limit": max(effort // self.node_cost, 1), "mip_rel_gap": 0},
         )
+        self.effort_spent += self.node_cost * (ROOT_NODES + (result.mip_node_count or 0))
         if result.status == 0:
             return "found", np.rint(result.x)
         return "none" if result.status == 2 else "undecided", cost

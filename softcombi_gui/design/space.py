@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.grid import Grid, decimals_of, grid_of
 from softcombi_gui.design.layout import MEMBER, RULE, TERM, UNBOUNDED, Layout
 from softcombi_gui.design.problems import DesignError, Problem
@@ -26,6 +26,17 @@ class Space:
 
     design: Design
     layout: Layout
+    least_doses: Ints | None = None  # for each member, the fewest quanta that moves give it while it is present
+
+    @cached_property
+    def move_layout(self) -> Layout:
+        """The layout that recipes are made from. It leaves out amounts below the `least_doses`, which stay legal."""
+        if self.least_doses is None:
+            return self.layout
+        members = self.layout.members.copy()
+        raised = (members["column"] >= 0) & (members["frozen"] == 0) & (members["low"] < members["high"])
+        members["low"][raised] = self.least_doses[raised]
+        return self.layout._replace(members=members)
 
     @cached_property
     def factors(self) -> Any:

@@ -13,15 +13,15 @@ from softcombi_gui.design.program import Program, times
 from softcombi_gui.design.space import Space
 from softcombi_gui.jobs import Job, Progress
 
-SECONDS = 1.0
+EFFORT = 2_000
 BINS = 400
 
 
 def reach(space: Space, known: Recipes | None = None) -> Job[dict[str, tuple[float, float] | None]]:
     """Each element's least and greatest amount while present; None for one that can never be.
 
-    Where the solver cannot decide in time, the element's own bound stands. `known` are legal recipes: a bound that
-    one of them attains needs no solver.
+    Where the solver cannot decide with that effort, the element's own bound stands. `known` are legal recipes: a bound
+    that one of them attains needs no solver.
     """
     layout = space.layout
     names = list(space.design.members)
@@ -49,7 +49,7 @@ def _reach_of(space: Space, program: Program, row: int, known: Recipes) -> tuple
     for end, sign in enumerate((1, -1)):
         if ends[end] in known[:, column]:
             continue
-        verdict, solution = program.solve(SECONDS, times(program.amount[row], sign), box)
+        verdict, solution = program.solve(EFFORT, times(program.amount[row], sign), box)
         if verdict == "none":
             return None
         if verdict == "found":

@@ -23,7 +23,7 @@ def run_row_kernel(
     """Call `rows_kernel(layout, seed, start, stop, *arguments)` on blocks of `count` rows, in parallel."""
     seed = new_seed(rng)
     blocks = row_blocks(count, max(BLOCK_WORK // len(space.layout.members), 1))
-    in_parallel(lambda block: rows_kernel(space.layout, seed, block.start, block.stop, *arguments), blocks)
+    in_parallel(lambda block: rows_kernel(space.move_layout, seed, block.start, block.stop, *arguments), blocks)
 
 
 def as_rows(space: Space, recipes: Recipes) -> Recipes:

@@ -12,6 +12,7 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.search.traces import without_traces
 from softcombi_gui.settings import validated
 from softcombi_gui.strategies.batch import BatchBuilder
 from softcombi_gui.strategies.request import Proposal, Request
@@ -27,7 +28,7 @@ def propose_generation(
     strategy = strategy_named(request.strategy)
     settings = validated(strategy.settings, request.settings, f"The {request.strategy} strategy", Request.model_fields)
     rng = np.random.default_rng(seed)
-    space = compile_design(history.design)
+    space = without_traces(compile_design(history.design))
     batch = BatchBuilder(space, history, request, rng)
     with single_threaded_blas():
         proposal = yield from strategy.propose(

@@ -4,13 +4,16 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
+from scipy.optimize import milp
 
+from softcombi_gui.design import feasibility, program
 from softcombi_gui.design.checks import problems_of
 from softcombi_gui.design.feasibility import obstacles
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.listing import solutions
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.objectives import on_front
+from softcombi_gui.design.problems import DesignError
 from softcombi_gui.design.program import Program
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.survey import reach, size
@@ -100,3 +103,19 @@ def test_the_front_is_what_nothing_beats():
     gains = np.random.default_rng(0).integers(0, 8, (200, 3)).astype(float)
     beaten = [((gains >= row).all(axis=1) & (gains > row).any(axis=1)).any() for row in gains]
     assert (on_front(gains) != beaten).all()
+
+
+def test_a_design_is_judged_by_the_work_it_takes_and_not_by_the_clock(monkeypatch):
+    weights = np.random.default_rng(0).integers(1, 100, (3, 18))
+    names = [f"X{n}" for n in range(18)]
+    body = '<condition name="C">' + "".join(f'<element name="{name}" levels="0 1"/>' for name in names) + "</condition>"
+    for row in weights:
+        terms = "".join(f'<term name="{name}" factor="{weight}"/>' for name, weight in zip(names, row, strict=True))
+        body += f'<linear min="{row.sum() // 2}" max="{row.sum() // 2}">{terms}</linear>'
+    options = []
+    monkeypatch.setattr(program, "milp", lambda *args, **more: options.append(more["options"]) or milp(*args, **more))
+    monkeypatch.setattr(feasibility, "EFFORT", 3)
+    with pytest.raises(DesignError, match="Could not decide"):
+        design_of(body)
+    assert options
+    assert not any("time_limit" in each for each in options)

@@ -141,7 +141,7 @@ def set_target(members: Any, work: Any, rng: Any, n: int, target: float) -> None
 
 
 @lean_kernel
-def _coefficient(layout: Any, rule: Any, n: int) -> int:
+def coefficient_of(layout: Any, rule: Any, n: int) -> int:
     """The coefficient of an element in a linear rule, counting the terms on the groups that hold it."""
     coefficient = 0
     for index in range(rule.first, rule.stop):
@@ -152,23 +152,36 @@ def _coefficient(layout: Any, rule: Any, n: int) -> int:
 
 
 @lean_kernel
+def _note_coefficients(layout: Any, work: Any, rule: Any) -> None:
+    """`coefficient_of` for every element at once, into the workspace."""
+    for n in range(len(work)):
+        work[n].coefficient = 0
+    for index in range(rule.first, rule.stop):
+        term = layout.terms[index]
+        for n in range(term.member, layout.members[term.member].end):
+            work[n].coefficient += term.factor
+
+
+@lean_kernel
 def _transfer(layout: Any, work: Any, rng: Any, rule: Any) -> int:
     """Move amounts towards a linear rule: in a compound, from one element to another. Returns the violation left."""
     members = layout.members
     levels = layout.levels
     gap = violation(layout, work, rule)
+    total = (rule.low if gap > 0 else rule.high) - gap
+    _note_coefficients(layout, work, rule)
     for _ in range(TRANSFERS + rule.stop - rule.first):
         count = list_movable(members, work, layout.terms[rule.first + randint(rng, rule.stop - rule.first)].member)
         if count == 0:
             continue
         n = work[randint(rng, count)].scratch
-        coefficient = _coefficient(layout, rule, n)
+        coefficient = work[n].coefficient
         quantum = max(members[n].step, 1)
         partner = -1
         stop = -1
         if members[n].mixed:
             partner = work[randint(rng, list_movable(members, work, members[n].top))].scratch
-            coefficient -= _coefficient(layout, rule, partner)
+            coefficient -= work[partner].coefficient
             quantum *= max(members[partner].step, 1) // math.gcd(quantum, max(members[partner].step, 1))
             stop = common_ancestor(members, n, partner)
         if coefficient == 0:
@@ -188,8 +201,10 @@ def _transfer(layout: Any, work: Any, rng: Any, rule: Any) -> int:
             given = feasible_change(members, levels, work, partner, stop, -change)
             change = feasible_change(members, levels, work, n, stop, -given)
             add_amount(members, work, partner, given)
+            total += work[partner].coefficient * given
         add_amount(members, work, n, change)
-        gap = violation(layout, work, rule)
+        total += work[n].coefficient * change
+        gap = min(max(total, rule.low), rule.high) - total
         if gap == 0:
             break
     return gap

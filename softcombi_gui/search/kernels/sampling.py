@@ -1,7 +1,7 @@
 """Random legal recipes, approximately uniform: over the selections, and over the amounts within a selection.
 
 The selection is drawn first, and the amounts of each compound by Gibbs sampling. Rules are met by rejection sampling,
-and by repair where that keeps failing.
+and where that keeps failing, by repair and then a random walk.
 """
 
 import math
@@ -12,6 +12,7 @@ from softcombi_gui.search.kernels.amounts import common_ancestor, propagate_boun
 from softcombi_gui.search.kernels.legal import REPAIR_ROUNDS, legalise
 from softcombi_gui.search.kernels.presence import repair_selection
 from softcombi_gui.search.kernels.rng import randint, seed_stream, uniform
+from softcombi_gui.search.kernels.walk import walk
 from softcombi_gui.search.kernels.workspace import (
     list_movable,
     load,
@@ -136,6 +137,8 @@ def _draw(layout: Any, work: Any, rng: Any, parent: Any) -> bool:
                 if members[n].parent < 0 and members[n].mixed:
                     _gibbs_sample(members, work, rng, n)
         if legalise(layout, work, rng, 1 if attempt < REJECTION_DRAWS else REPAIR_ROUNDS):
+            if attempt >= REJECTION_DRAWS and len(layout.rules):
+                walk(layout, work, rng)
             return True
     return False
 

@@ -26,9 +26,10 @@ from softcombi_gui.search.kernels.rng import randint, uniform
 # target:      the amount asked for, in quanta; it may be off the grid or out of bounds
 # amount:      the amount that it has, on its grid; for a group, the sum
 # least, most: the bounds of the amount under the present selection
+# coefficient: its weight in the linear rule that is being repaired
 # scratch:     not about this member: the column is a temporary list of rows, since lean kernels cannot allocate
 WORKSPACE = np.dtype(
-    [(name, np.int64) for name in ("present", "pin", "amount", "least", "most", "scratch")] + [("target", float)]
+    [(name, np.int64) for name in ("present", "pin", "amount", "least", "most", "coefficient", "scratch")] + [("target", float)]
 )
 FROZEN = 2  # a pin that nothing overrides
 

@@ -21,10 +21,10 @@ class GuidedStrategy:
         from softcombi_gui.models.surrogate import can_learn, fit_surrogate
         from softcombi_gui.search.rows import new_seed
         from softcombi_gui.strategies.guided.chooser import GreedyChooser
-        from softcombi_gui.strategies.space_filling import SpaceFillingChooser
+        from softcombi_gui.strategies.space_filling import filling_space
 
         if not can_learn(context.history):
-            return Proposal((yield from context.batch.fill(SpaceFillingChooser(context))))
+            return Proposal((yield from filling_space(context)))
         seed = new_seed(context.rng) % 2**31
         surrogate = yield from fit_surrogate(
             context.history, context.model, seed, pessimistic=True, tuning=context.tuning

@@ -11,7 +11,7 @@ from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.features import Features
-from softcombi_gui.search.moves import is_legal, mutate
+from softcombi_gui.search.moves import fresh, is_legal, mutate
 from softcombi_gui.strategies.strategy import StrategyContext
 
 ORTHOGONAL = 1.03  # a variance inflation of 1, within the error of a sample of the space
@@ -49,6 +49,7 @@ def separating(context: StrategyContext, recipes: Recipes, earlier: Recipes, typ
 
     `typical` are random recipes. Shared values, samples and repeats are kept.
     """
+    earlier = fresh(earlier[is_legal(context.space, earlier)], set(recipe_keys(recipes)))
     runs = len(recipes) + len(earlier)
     features = Features(context.space)
     if not len(recipes) or len(features.names) > MOST_FEATURES:

@@ -29,7 +29,8 @@ from softcombi_gui.search.kernels.rng import randint, uniform
 # coefficient: its weight in the linear rule that is being repaired
 # scratch:     not about this member: the column is a temporary list of rows, since lean kernels cannot allocate
 WORKSPACE = np.dtype(
-    [(name, np.int64) for name in ("present", "pin", "amount", "least", "most", "coefficient", "scratch")] + [("target", float)]
+    [(name, np.int64) for name in ("present", "pin", "amount", "least", "most", "coefficient", "scratch")]
+    + [("target", float)]
 )
 FROZEN = 2  # a pin that nothing overrides
 

@@ -22,10 +22,10 @@ class GuidedStrategy:
         from softcombi_gui.models.surrogate import can_learn, fit_surrogate, with_pessimistic_prior
         from softcombi_gui.strategies.guided.chooser import GreedyChooser
         from softcombi_gui.strategies.guided.reasons import reasons_for
-        from softcombi_gui.strategies.space_filling import SpaceFillingChooser
+        from softcombi_gui.strategies.space_filling import filling_space
 
         if not can_learn(context.history):
-            recipes = yield from context.batch.fill(SpaceFillingChooser(context))
+            recipes = yield from filling_space(context)
             return Proposal(recipes, reasons=[SPREADS] * len(recipes))
         surrogate = yield from fit_surrogate(context.history, context.model, context.model_seed, context.tuning)
         pessimistic = yield from with_pessimistic_prior(surrogate, context.model, context.model_seed)

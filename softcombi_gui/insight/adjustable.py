@@ -8,8 +8,9 @@ from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice, Element, Group, Member
 from softcombi_gui.insight.perturbation import absent_value, levels, nearest_steps, with_values
+from softcombi_gui.insight.relaxation import with_continuous_amounts
 
-Paths = tuple[Floats, Flags]  # (starts, settings, factors): recipes; and (starts, settings): which are legal
+Paths = tuple[Floats, Flags]  # (starts, settings, factors): recipes; and (starts, settings): which the rules allow
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +35,24 @@ class AdjustableFactor:
         factor = self.space.design.factors[self.column]
         return factor.option_names if isinstance(factor, Choice) else None
 
-    def settings(self, count: int, tried: Recipes | None = None) -> Floats:
-        return levels(self.space, self.column, count, None if tried is None else tried[:, self.column])
+    def settings(self, count: int, tried: Recipes | None = None, usual: bool = True) -> Floats:
+        return levels(self.space, self.column, count, None if tried is None else tried[:, self.column], usual)
 
     def applies(self, recipes: Recipes) -> Flags:
         """Which recipes hold none of the factors that exclude this one."""
         return np.asarray(~self.space.present(recipes)[:, self.excluded_by].any(axis=1))
 
     def paths(self, starts: Recipes, values: Floats, rng: np.random.Generator) -> Paths:
-        """Each of `starts` with the factor at each of `values`."""
-        space = self.space
+        """Each of `starts` with the factor at each of `values`. Other amounts give way smoothly, off their steps."""
         column = self.column
+        space = with_continuous_amounts(self.space) if self.space.mixed[column] else self.space
         pivots = starts
         inside = values[~np.isnan(values) & (values != 0)]
         if space.mixed[column] and len(inside):
             # Which element makes room for a newcomer, or joins a pure one, is settled once and not at every value.
             fellows = space.present(starts) & (space.factors["top"] == space.factors["top"][column])
             unsettled = ~fellows[:, column] | (fellows.sum(axis=1) == 1)
-            pivots = np.where(unsettled[:, None], with_values(space, starts, {column: inside[0]}, rng)[0], starts)
+            pivots = np.where(unsettled[:, None], with_values(self.space, starts, {column: inside[0]}, rng)[0], starts)
         own = (starts[:, [column]] == values) & self.applies(starts)[:, None]
         bases = np.where(own[:, :, None], starts[:, None], pivots[:, None]).reshape(-1, space.width)
         recipes, reached = with_values(space, bases, {column: np.tile(values, len(starts))}, rng)
@@ -75,7 +76,7 @@ class AdjustableGroup:
     def options(self) -> list[str]:
         return [self.space.design.factors[column].name for column in self.columns]
 
-    def settings(self, count: int, tried: Recipes | None = None) -> Floats:
+    def settings(self, count: int, tried: Recipes | None = None, usual: bool = True) -> Floats:
         places = np.arange(len(self.columns), dtype=float)
         return places if tried is None else places[self.space.present(tried)[:, self.columns].any(axis=0)]
 

@@ -11,10 +11,12 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight import best, effects, outlook
 from softcombi_gui.insight.aims import Aim
+from softcombi_gui.insight.drift import with_block_covariate
 from softcombi_gui.insight.findings import Findings, find
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised, random_recipes
+from softcombi_gui.insight.relaxation import with_fixed_factors_freed
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import Surrogate, can_learn, fit_surrogate
@@ -48,6 +50,12 @@ class SharedModel(JobCache):
         if not can_learn(self.history):
             return None
         return (yield from self.once("model", lambda: fit_surrogate(self.history, self.spec, self.seed)))
+
+    @cached_property
+    def for_effects(self) -> "SharedModel":
+        """The model that importance is judged by. It keeps generations apart, and sees factors that are now fixed."""
+        history = with_block_covariate(with_fixed_factors_freed(self.history))
+        return self if history is self.history else SharedModel(history, self.spec, self.seed)
 
 
 class Analysis(JobCache):
@@ -87,8 +95,17 @@ class Analysis(JobCache):
         """The legal recipe of which the model expects most."""
         return (yield from self.once("favourite", lambda: best.search_model(forecast))).best
 
-    def importance(self, forecast: Forecast) -> Job[pd.DataFrame]:
-        return self.once("importance", lambda: effects.importance(forecast, self.findings))
+    def importance(self) -> Job[pd.DataFrame]:
+        """There must be enough results for a `forecast`."""
+
+        def job() -> Job[pd.DataFrame]:
+            adjusted = Analysis(self.model.for_effects, self.aim)
+            forecast = yield from adjusted.forecast()
+            assert forecast is not None
+            same_design = adjusted.observations.design is self.observations.design
+            return (yield from effects.importance(forecast, (self if same_design else adjusted).findings))
+
+        return self.once("importance", job)
 
     def outlook(self, size: int) -> Job[outlook.Outlook]:
         forecast = yield from self.forecast()

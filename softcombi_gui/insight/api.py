@@ -73,7 +73,8 @@ class Insight:
 
     def importance(self, of: str | None = None) -> pd.DataFrame:
         """How much each factor changes the result, from its worst setting to its best."""
-        return drain(self.analysis(of).importance(self._forecast(of))).copy()
+        self._forecast(of)
+        return drain(self.analysis(of).importance()).copy()
 
     def effect(self, factor: str, of: str | None = None) -> pd.DataFrame:
         """The prediction as one factor of the best recipe changes, and the others give way as the design demands."""

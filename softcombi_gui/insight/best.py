@@ -10,8 +10,9 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import Prediction, recipe_keys
 from softcombi_gui.insight.forecast import Forecast
-from softcombi_gui.insight.observations import Observations, group_equal
+from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised, random_recipes
+from softcombi_gui.insight.repeats import group_equal
 from softcombi_gui.jobs import Job, Progress, map_progress
 from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.steps import Population
@@ -56,7 +57,7 @@ def ranking(observations: Observations, forecast: Forecast | None) -> pd.DataFra
 
 def _one_per_sample(observations: Observations, places: Ints) -> Ints:
     made = observations.design.sample_columns
-    return group_equal(observations.recipes[places][:, made])[1] if made else np.arange(len(places))
+    return group_equal(observations.intended[places][:, made])[1] if made else np.arange(len(places))
 
 
 def search_model(forecast: Forecast, kappa: float = 0.0) -> Job[Population]:

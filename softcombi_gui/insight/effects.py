@@ -1,7 +1,7 @@
 """Factor importance and effect curves, from the model's individual conditional expectation (ICE) curves.
 
 An ICE curve is the prediction for one background recipe as one factor changes; their average is the partial
-dependence (Friedman, 2001). Here every point is repaired to a legal recipe, so in a mixture the others give way.
+dependence (Friedman, 2001). In a mixture the others give way in proportion (Cox's direction), within their bounds.
 """
 
 import numpy as np
@@ -12,6 +12,7 @@ from softcombi_gui.insight.adjustable import AdjustableFactor, AdjustableGroup, 
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import ingredients_of
+from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised
 from softcombi_gui.jobs import Job, Progress
 
@@ -44,22 +45,40 @@ def importance(forecast: Forecast, findings: Findings) -> Job[pd.DataFrame]:
     for done, adjustable in enumerate(adjustables.values()):
         yield Progress("Weighing the factors", done, len(adjustables))
         size, low, high = _effect_range(forecast, backgrounds, adjustable, rng)
+        is_proven = bool((chosen if isinstance(adjustable, AdjustableGroup) else proven) & set(adjustable.columns))
+        is_clear = findings.is_pattern and low > max(0.6 * size, SLIGHT * observations.span)
         if np.isnan(size):
-            finding = "not varied"
+            finding = "matters" if is_proven else _why_unknown(observations, adjustable)
         elif isinstance(adjustable, AdjustableFactor) and adjustable.excluded_by and size < CLEAR * observations.span:
             finding = ""  # it is seldom there, and its group's row tells whether it should be
-        elif (chosen if isinstance(adjustable, AdjustableGroup) else proven) & set(adjustable.columns):
-            finding = "matters"
-        elif not findings.is_pattern:
-            finding = ""
-        elif not _is_amount(adjustable) and low > max(0.6 * size, CLEAR * observations.span):
-            # Not for an amount: there an inert component has an effect too, by crowding out the others.
+        elif is_proven or (is_clear and not _is_amount(adjustable)):
             finding = "matters"
         else:
-            finding = "little effect" if high < SLIGHT * observations.span else ""
-        rows.append((adjustable.name, finding, size, low, high))
-    table = pd.DataFrame(rows, columns=["factor", "finding", "importance", "low", "high"])
-    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+            finding = "little effect" if findings.is_pattern and high < SLIGHT * observations.span else ""
+        compound = space.factors["top"][adjustable.columns[0]] if _is_amount(adjustable) else np.nan
+        rows.append((adjustable.name, finding, size, low, high, compound))
+    table = pd.DataFrame(rows, columns=["factor", "finding", "importance", "low", "high", "compound"])
+    table.loc[_outweighs_proven(table, observations.span), "finding"] = "matters"
+    return table.drop(columns="compound").sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+
+
+def _outweighs_proven(table: pd.DataFrame, span: float) -> pd.Series:
+    """The components whose effect is clear to the model, and comparable to the largest proven in their compound.
+
+    A regression needs all the amounts but one, and which it leaves out is arbitrary. The model alone cannot decide
+    either, since an inert component has an effect too, by crowding out the others.
+    """
+    proven = table["importance"].where(table["finding"] == "matters")
+    largest = proven.groupby(table["compound"]).transform("max")
+    return (table["importance"] >= largest / 2) & (table["low"] > np.maximum(0.5 * table["importance"], CLEAR * span))
+
+
+def _why_unknown(observations: Observations, adjustable: AdjustableFactor | AdjustableGroup) -> str:
+    if isinstance(adjustable, AdjustableGroup):
+        is_varied = len(adjustable.settings(0, observations.recipes)) > 1
+    else:
+        is_varied = len(np.unique(observations.recipes[:, adjustable.column])) > 1
+    return "fixed by the design" if is_varied else "not varied"
 
 
 def _backgrounds(forecast: Forecast) -> Recipes:
@@ -87,7 +106,8 @@ def _effect_range(
     settings = adjustable.settings(6, tried)
     applies = adjustable.applies(backgrounds)
     if len(settings) < 2:
-        settings = adjustable.settings(6, forecast.observations.recipes)
+        # A component that is rare, or nearly always at one amount, has no usual range.
+        settings = adjustable.settings(6, forecast.observations.recipes, usual=False)
     if len(settings) < 2:
         return np.full(3, np.nan)
     if not applies.any():

@@ -1,9 +1,9 @@
 """Which factors, ingredients and pairs make a difference, by forward stepwise regression. It needs no surrogate.
 
 Nothing is reported unless a permutation test finds that the results differ from noise, and each kind of finding is
-Bonferroni-corrected for its number of candidates. Covariates and drift enter first, then factors, strongest first,
-then pairs. Each is tested with the others in the regression, so that an element is not credited with the effect of
-those that it was combined with in later generations.
+Bonferroni-corrected for its number of candidates. Covariates and generations enter first, then factors, strongest
+first, then pairs. Each is tested with the others in the regression, so that an element is not credited with the effect
+of those that it was combined with in later generations.
 """
 
 from dataclasses import dataclass, field
@@ -14,10 +14,12 @@ import pandas as pd
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
+from softcombi_gui.insight.drift import generation_blocks, with_block_covariate
 from softcombi_gui.insight.ingredients import holding, ingredients_of
-from softcombi_gui.insight.observations import Observations, group_equal
+from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.permutation_test import FEWEST_RECIPES, noise_p_value
-from softcombi_gui.insight.regression import NO_SLOPE, LeastSquares, Slope, factor_terms, normal_scores
+from softcombi_gui.insight.regression import NO_SLOPE, LeastSquares, Slope, factor_terms, normal_scores, robust_scores
+from softcombi_gui.insight.repeats import group_equal
 from softcombi_gui.models.nuisances import nuisance_blocks
 
 NOISE_LEVEL = 0.02  # how often pure noise passes for a pattern
@@ -44,6 +46,7 @@ class Findings:
     """What the tests found. Signs are +1 for better, and -1 for worse."""
 
     p_value: float  # of the permutation test against pure noise
+    generations_differ: bool = False  # by progress or by drift
     factors: list[int] = field(default_factory=list)  # the columns that matter, clearest first
     presence: dict[int, int] = field(default_factory=dict)  # by ingredient
     amount: dict[int, int] = field(default_factory=dict)  # by ingredient: what more of it does; 0 for an optimum
@@ -58,15 +61,18 @@ def find(observations: Observations) -> Findings:
     space = observations.space
     recipes = observations.recipes
     gains = observations.gains
-    findings = Findings(noise_p_value(space, recipes, gains))
     if len(observations) < FEWEST_RECIPES:
-        return findings
-    nuisances = [
-        _means(block[observations.rows], observations.groups) for block in nuisance_blocks(observations.history)
-    ]
+        return Findings(1.0)
+    blocks = generation_blocks(observations.history.generations[observations.rows])
+    blocks = blocks[np.searchsorted(observations.rows, observations.firsts)]
+    shift = LeastSquares.mean(len(gains)).f_test(np.eye(blocks.max() + 1)[blocks], robust_scores(gains))
+    p_value = noise_p_value(space, recipes, gains, blocks, _blind_predictions(observations, blocks))
+    findings = Findings(p_value, generations_differ=shift < NUISANCE_LEVEL)
+    history = with_block_covariate(observations.history)
+    nuisances = [_means(columns[observations.rows], observations.groups) for columns in nuisance_blocks(history)]
     columns = list(range(space.width))
     made = space.design.sample_columns
-    samples, firsts = group_equal(recipes[:, made])
+    samples, firsts = group_equal(observations.intended[:, made])
     if made and len(firsts) < len(recipes):
         # Tests of one sample share its luck in the making, so what it is made of has one vote per sample.
         tested = [column for column in columns if column not in made]
@@ -81,6 +87,17 @@ def find(observations: Observations) -> Findings:
     selection.pair(columns)
     selection.judge(columns)
     return findings
+
+
+def _blind_predictions(observations: Observations, blocks: Ints) -> Floats:
+    """The gain that was predicted for each recipe before any result of its block was known; otherwise NaN."""
+    history = observations.history
+    aim = observations.aim
+    if aim.name not in history.predictions:
+        return np.full(len(observations), np.nan)
+    generations = pd.Series(history.generations[observations.firsts])
+    is_blind = generations.groupby(blocks).transform("nunique") == 1
+    return np.where(is_blind, aim.gain(history.predictions[aim.name].value[observations.firsts]), np.nan)
 
 
 def _means(values: Floats, groups: Ints) -> Floats:
@@ -102,9 +119,7 @@ class _ForwardSelection:
         self.gains = gains - gains.mean()
         self.ranks = normal_scores(gains)
         self.findings = findings
-        # Ranks alone would blow up the noise among the near-equal results of a late generation.
-        winsorised = np.clip(gains, *np.quantile(gains, [0.03, 0.97]))
-        self.scores = self.ranks / 2 + (winsorised - winsorised.mean()) / (winsorised.std() or 1)
+        self.scores = robust_scores(gains)
         self.level = LEVEL if findings.is_pattern else 0.0
         self.terms = factor_terms(space, recipes)
         self.held = holding(space, recipes)
@@ -116,15 +131,37 @@ class _ForwardSelection:
             if self.fit.f_test(nuisance, self.scores) < NUISANCE_LEVEL:
                 self.fit = self.fit.plus(nuisance)
         self.before: dict[int, LeastSquares] = {}  # for each factor that matters, what the stronger ones explain
-        left = list(columns)
-        while left and len(self.before) < MOST_FACTORS:
-            p_values = [self.fit.f_test(self.terms[column], self.scores) for column in left]
-            if min(p_values) >= self.level / space.width:
-                break
-            column = left.pop(int(np.argmin(p_values)))
+        for column in self._without_proxies(self._forward(columns)):
             self.before[column] = self.fit
             self.fit = self.fit.plus(self.terms[column])
         self.alone = self.fit  # by the factors, before any pair
+
+    def _forward(self, columns: list[int]) -> list[int]:
+        """The significant factors, strongest first."""
+        fit = self.fit
+        left = list(columns)
+        chosen: list[int] = []
+        while left and len(chosen) < MOST_FACTORS:
+            p_values = [fit.f_test(self.terms[column], self.scores) for column in left]
+            if min(p_values) >= self.level / self.space.width:
+                break
+            chosen.append(left.pop(int(np.argmin(p_values))))
+            fit = fit.plus(self.terms[chosen[-1]])
+        return chosen
+
+    def _without_proxies(self, chosen: list[int]) -> list[int]:
+        """Backward elimination of components. A filler can enter first by mirroring those that enter after it."""
+
+        def p_value(column: int) -> float:
+            others = [self.terms[other] for other in chosen if other != column]
+            return self.fit.plus(np.hstack(others)).f_test(self.terms[column], self.scores)
+
+        while len(components := [column for column in chosen if self.space.mixed[column]]) > 1:
+            weakest = max(components, key=p_value)
+            if p_value(weakest) < self.level / self.space.width:
+                break
+            chosen = [column for column in chosen if column != weakest]
+        return chosen
 
     def judge(self, columns: list[int]) -> None:
         """Test each factor, and each ingredient's presence and amount, with the other findings in the regression."""

@@ -12,8 +12,9 @@ from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import Prediction
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
-from softcombi_gui.insight.observations import Observations, group_equal
+from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import levels, with_values
+from softcombi_gui.insight.repeats import group_equal
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.search.moves import repair
 

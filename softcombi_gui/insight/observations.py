@@ -10,10 +10,11 @@ from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.objectives import within_limits
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.ingredients import distances, holding, positions
 from softcombi_gui.insight.perturbation import random_recipes
+from softcombi_gui.insight.repeats import group_equal, intended_recipes
 
 MOST_SPREAD = 1500
 
@@ -28,9 +29,11 @@ class Observations:
         self.space = compile_design(history.design)
         self.values = aim.measured(history)  # for each experiment
         self.rows = np.flatnonzero(~np.isnan(self.values))  # the experiments that have a result
-        self.groups, firsts = group_equal(history.recipes[self.rows])  # the recipe of each of those
+        intended = intended_recipes(self.space, history.recipes[self.rows], history.planned[self.rows])
+        self.groups, firsts = group_equal(intended)  # the recipe of each of those
         self.firsts = self.rows[firsts]
-        self.recipes = history.recipes[self.firsts]
+        self.recipes = history.recipes[self.firsts]  # as first run
+        self.intended = intended[firsts]
         self.counts = np.bincount(self.groups, minlength=len(firsts))
         self.means = self._mean(self.values)
         self.gains = aim.gain(self.means)
@@ -62,8 +65,14 @@ class Observations:
 
     @cached_property
     def span(self) -> float:
-        """From a poor result to the best. The worst twentieth is left out, since a dead catalyst can read anything."""
-        return float(self.gains.max() - np.quantile(self.gains, 0.05)) if len(self) else 0.0
+        """From a poor result to the best, such that a few wild values at either end do not set it."""
+        if not len(self):
+            return 0.0
+        gains = np.sort(self.gains)
+        if len(gains) < 10:
+            return float(np.ptp(gains))
+        poor = gains[max(len(gains) // 20, 1)]
+        return float(min(gains[-1] - poor, 5 * (gains[-3] - poor) or np.inf))
 
     @cached_property
     def thinned(self) -> Recipes:
@@ -82,10 +91,3 @@ class Observations:
     def rows_of(self, recipes: Ints) -> Ints:
         """The experiments behind some of the recipes."""
         return self.rows[np.isin(self.groups, recipes)]
-
-
-def group_equal(recipes: Recipes) -> tuple[Ints, Ints]:
-    """A number for each recipe, equal for equal ones, and the first row that has each number."""
-    numbers: dict[bytes, int] = {}
-    groups = np.array([numbers.setdefault(key, len(numbers)) for key in recipe_keys(recipes)], np.int64)
-    return groups, np.unique(groups, return_index=True)[1]

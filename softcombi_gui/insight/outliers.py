@@ -12,7 +12,7 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import Z_90, History, Prediction
 from softcombi_gui.insight.formatting import significant_text
 from softcombi_gui.insight.ingredients import distances, positions
-from softcombi_gui.insight.observations import group_equal
+from softcombi_gui.insight.repeats import group_equal
 from softcombi_gui.models.surrogate import Surrogate
 
 COLUMNS = ["id", "response", "measured", "expected", "low", "high", "hint"]

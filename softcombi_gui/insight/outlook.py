@@ -12,7 +12,7 @@ from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import random_recipes
-from softcombi_gui.insight.stopping import LEADERS, WORTHWHILE, Verdict, judge
+from softcombi_gui.insight.stopping import EXPLORE, LEADERS, STALLED, WORTHWHILE, Verdict, gain_scale, judge
 from softcombi_gui.jobs import Job
 from softcombi_gui.search.moves import all_recipes, fresh, mutate
 
@@ -55,16 +55,21 @@ def outlook(observations: Observations, forecast: Forecast | None, findings: Fin
     candidates = yield from _candidates(forecast, left, waiting)
     gains = _possible_gains(forecast, candidates)
     batch = _best_batch(gains, size)
-    chance = float((gains.max(axis=1, initial=0) > WORTHWHILE * observations.span).mean())
+    scale = gain_scale(forecast)
+    chance = float((gains.max(axis=1, initial=0) > WORTHWHILE * scale).mean())
     low, high = np.quantile(batch, [0.05, 0.95])
     share_untried = 1.0 if left is None else len(left) / (len(left) + len(observations))
     verdict, why = judge(forecast, findings, chance, share_untried)
-    promise = (
-        f"Another {size} experiments should improve {aim.name} by about {aim.text(batch.mean(), 2)}"
-        f" (90% interval: {aim.text(low, 2)} to {aim.text(high, 2)})."
-        if high > 0.002 * observations.span
-        else f"The model expects next to no gain in {aim.name} from another {size} experiments."
-    )
+    if verdict == "go on" and high <= STALLED * scale / 2:
+        promise = f"The model cannot yet point to a better recipe, so widen the search: {EXPLORE}."
+    elif high > STALLED * scale / 10:
+        interval = f"90% interval: {aim.text(low, 2)} to {aim.text(high, 2)}"
+        gain = aim.text(batch.mean(), 2)
+        promise = f"Another {size} experiments should improve {aim.name} by about {gain} ({interval})."
+    elif verdict == "stop":
+        promise = f"The model expects next to no gain in {aim.name} from another {size} experiments."
+    else:
+        promise = "The model cannot foresee what that would find."
     advice = f"{why} {promise}" if findings.is_pattern else why
     if pending := (history.states == "pending").sum():
         advice += f" Results are still to come for {pending:,}."

@@ -43,10 +43,10 @@ def absent_value(space: Space, column: int) -> float:
     return 0.0 if space.mixed[column] else np.nan
 
 
-def levels(space: Space, column: int, count: int, tried: Floats | None = None) -> Floats:
+def levels(space: Space, column: int, count: int, tried: Floats | None = None, usual: bool = True) -> Floats:
     """About `count` of a factor's steps, evenly spread, or all of a choice's options; "absent" comes first.
 
-    With `tried`, only what those values cover, or for a component its usual amounts.
+    With `tried`, only what those values cover, and of a component only its usual amounts if `usual`.
     """
     factor = space.factors[column]
     low = space.low[column]
@@ -58,7 +58,7 @@ def levels(space: Space, column: int, count: int, tried: Floats | None = None) -
             return np.empty(0)
         lacking &= len(present) < len(tried)
         ends = [present.min(), present.max()]
-        if space.mixed[column]:
+        if space.mixed[column] and usual:
             # Enough of anything ruins a mixture, which would make the most inert component seem the most important.
             ends = [np.quantile(present, 0.05), max(np.quantile(tried, 0.9), np.quantile(present, 0.25))]
         low, high = np.clip(ends, low, high)

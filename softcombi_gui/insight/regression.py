@@ -100,3 +100,16 @@ def normal_scores(values: Floats) -> Floats:
     """Rank-based inverse normal scores, so that no wild value decides a test. Ties stay tied."""
     _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray(special.ndtri((np.cumsum(counts) - counts / 2) / len(values))[which])
+
+
+def robust_scores(values: Floats) -> Floats:
+    """Winsorised values mixed with their ranks. Ranks alone would blow up the noise among near-equal results."""
+    winsorised = winsorised_values(values)
+    return np.asarray(normal_scores(values) / 2 + (winsorised - winsorised.mean()) / (winsorised.std() or 1))
+
+
+def winsorised_values(values: Floats) -> Floats:
+    """The outer 3% at each end, and at least one value, moved in to the next."""
+    ordered = np.sort(values)
+    outer = min(max(round(0.03 * len(values)), 1), (len(values) - 1) // 2)
+    return np.clip(values, ordered[outer], ordered[-1 - outer])

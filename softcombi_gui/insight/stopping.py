@@ -10,6 +10,8 @@ import numpy as np
 
 from softcombi_gui.arrays import Ints
 from softcombi_gui.experiments.history import Z_90
+from softcombi_gui.insight.coverage import untried_pairs, untried_regions
+from softcombi_gui.insight.drift import MAY_BE_DRIFT
 from softcombi_gui.insight.elements import untried
 from softcombi_gui.insight.findings import Findings
 from softcombi_gui.insight.forecast import Forecast
@@ -17,16 +19,39 @@ from softcombi_gui.insight.perturbation import random_recipes
 
 Verdict: TypeAlias = Literal["go on", "explore", "stop"]
 
-# As shares of the span of the results:
+# As shares of `gain_scale`:
 WORTHWHILE = 0.05  # a gain that matters
 STALLED = 0.02  # a gain that does not
+# As shares of the span of the results:
 BASIN_DEPTH = 0.5  # how far below the best a result still leads to it
 SPIKE = 0.12  # a surprise that hints at narrow peaks
 
 SMALL_CHANCE = 0.05
+MOST_UNTRIED = 0.1  # the share of the pairs, or of the regions, that may be untried at a stop
+DECADES = 30  # results span decades where a poor one is so many times as far from the ideal as the best
 LEADERS = 20
 RESULTS_PER_FACTOR = 8
 FEWEST_RESULTS = 30
+EXPLORE = "set Exploration (Optimise, under Advanced) to 0.5 for a generation"
+
+
+def gain_scale(forecast: Forecast) -> float:
+    """What a gain is measured against: the span of the results, unless they approach an ideal over decades.
+
+    From 10,000 ppm, a fall from 100 to 10 is under 1% of the span, and yet it matters. There the scale is set by what
+    is left to the ideal, or by a target's value, but it never asks for gains that noise would hide.
+    """
+    observations = forecast.observations
+    objective = observations.aim.objective
+    ideal = forecast.ceiling
+    if np.isinf(ideal) and objective.goal == "minimize" and (observations.means > 0).all():
+        ideal = 0.0
+    shortfall = ideal - _best_of(forecast, observations.rows)
+    if DECADES * shortfall > observations.span:
+        return observations.span
+    leader = observations.recipes[observations.order[:1]]
+    resolution = float(forecast.mean_and_sd(leader)[1][0]) / STALLED
+    return min(observations.span, max(4 * shortfall, abs(float(objective.value or 0)), resolution))
 
 
 def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: float) -> tuple[Verdict, str]:
@@ -36,23 +61,27 @@ def judge(forecast: Forecast, findings: Findings, chance: float, share_untried: 
         len(observations) >= max(RESULTS_PER_FACTOR * observations.space.width, FEWEST_RESULTS) or share_untried < 0.5
     )
     if not findings.is_pattern:
+        if findings.generations_differ:
+            return "go on", MAY_BE_DRIFT
         if enough:
             return "go on", "No pattern stands out from noise. Repeat a few recipes to see whether they agree."
         return "go on", "It is too early to say what is left to gain: no pattern stands out from noise yet."
     best = _best_of(forecast, observations.rows)
-    if forecast.ceiling - best < STALLED * observations.span:
+    stalled = STALLED * gain_scale(forecast)
+    shortfall = forecast.ceiling - best
+    measured_there = observations.gains[observations.order[0]] >= forecast.ceiling
+    if shortfall <= (STALLED * observations.span if measured_there else stalled):
         return "stop", "The best recipe is about as good as the objective allows. Confirm it by a repeat."
     if chance > SMALL_CHANCE:
         return "go on", f"A clearly better recipe {'may well be waiting' if chance > 0.3 else 'is not yet ruled out'}."
-    if (recent := best - _best_of(forecast, _earlier_rows(forecast))) > STALLED * observations.span:
+    if (recent := best - _best_of(forecast, _earlier_rows(forecast))) > stalled:
         if np.isinf(recent):
             return "go on", "The limits have been met only lately."
         return "go on", f"The latest experiments still gained {observations.aim.text(recent, 2)}."
     if not enough:
         return "go on", f"{len(observations)} recipes are too few to rule out a better one in a design of this size."
     if doubt := _reason_to_explore(forecast, best, share_untried):
-        remedy = "If the best is not good enough, set Exploration (Optimise, under Advanced) to 0.5 for a generation."
-        return "explore", f"The results have levelled off, but {doubt}. {remedy}"
+        return "explore", f"The results have levelled off, but {doubt}. If the best is not good enough, {EXPLORE}."
     return "stop", "The results have levelled off after a wide search. Confirm the best recipe by a repeat."
 
 
@@ -78,14 +107,20 @@ def _earlier_rows(forecast: Forecast) -> Ints:
 def _reason_to_explore(forecast: Forecast, best: float, share_untried: float) -> str:
     """Why a better peak could have been missed; empty if there is no reason to think so."""
     observations = forecast.observations
-    unseen = untried(observations).query("kind in ('element', 'option') and experiments == 0")["what"]
+    unseen = untried(observations).query("kind != 'pair' and experiments == 0")["what"]
     if len(unseen):
         return f"{unseen.iloc[0]} has never been tried"
+    history = observations.history
+    run = history.recipes[(history.states == "measured") | (history.states == "failed")]
+    for kind, coverage in (("pairs", untried_pairs), ("regions", untried_regions)):
+        share, example = coverage(observations.space, run)
+        if share > MOST_UNTRIED:
+            return f"about {share:.0%} of the {kind} have never been tried, such as {example}"
     legal = random_recipes(observations.space)
     good = (observations.aim.gain(forecast.mean_and_sd(legal)[0]) > best - BASIN_DEPTH * observations.span).mean()
     if share_untried * (1 - good) ** len(observations.thinned) > SMALL_CHANCE:
-        share = f"about {good:.0%}" if good >= 0.01 else "under 1%"
-        return f"the good region is so small ({share} of the design) that another like it could have been missed"
+        size = f"about {good:.0%}" if good >= 0.01 else "under 1%"
+        return f"the good region is so small ({size} of the design) that another like it could have been missed"
     if share_untried > 0.5 and _has_spikes(forecast):
         return "some good results are far from what their neighbours suggest, so narrow peaks may be hiding"
     return ""

@@ -8,6 +8,7 @@ from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.analysis import Analysis
+from softcombi_gui.insight.drift import MAY_BE_DRIFT
 from softcombi_gui.insight.ingredients import along
 from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.wording import with_unit
@@ -20,6 +21,8 @@ MOST_BARS = 12
 def noise_warning(analysis: Analysis) -> list[str]:
     if analysis.findings.is_pattern:
         return []
+    if analysis.findings.generations_differ:
+        return [f"{MAY_BE_DRIFT} Until then, take these plots as guesses."]
     return [f"No pattern in {analysis.aim.name} stands out from noise yet, so take these plots as guesses."]
 
 

@@ -35,7 +35,7 @@ def effects_view(analysis: Analysis, skip: int = 0) -> Job[View]:
     forecast = yield from analysis.forecast()
     if forecast is None:
         return View(TITLE, [NO_MODEL])
-    table = yield from analysis.importance(forecast)
+    table = yield from analysis.importance()
     reference = yield from analysis.reference()
     adjustables = adjustables_of(analysis.observations.space)
     curves: dict[AdjustableFactor | AdjustableGroup, pd.DataFrame] = {}
@@ -63,6 +63,7 @@ def _summary(table: pd.DataFrame) -> str:
         ("matters", "Clear effect"),
         ("little effect", "Little effect"),
         ("not varied", "Not varied"),
+        ("fixed by the design", "Fixed by the design"),
     ):
         if names := list(table.loc[table["finding"] == finding, "factor"]):
             parts.append(f"{words}: {short_list(names, 6)}.")

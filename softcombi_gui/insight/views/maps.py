@@ -40,7 +40,7 @@ def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
     if forecast is None:
         return [], []
     space = observations.space
-    importance = yield from analysis.importance(forecast)
+    importance = yield from analysis.importance()
     ranked = [space.design.columns[name] for name in importance["factor"] if name in space.design.columns]
     reference = yield from analysis.reference()
     # Conditions make the best square. Failing those, the main components do.

@@ -128,7 +128,7 @@ def _reason_to_explore(forecast: Forecast, best: float, share_untried: float) ->
 
 def _has_spikes(forecast: Forecast) -> bool:
     observations = forecast.observations
-    expected = forecast.surrogate.left_out().get(observations.aim.name)
+    expected = forecast.surrogate.leave_one_out().get(observations.aim.name)
     if expected is None:
         return False
     rows = observations.rows[

@@ -1,7 +1,7 @@
-"""What an import asks when a sheet leaves a doubt, and how it is told."""
+"""The options of an import, the questions that it asks, and the context that collects them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,8 +9,9 @@ import numpy as np
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.sheets.formats.worksheet import letters
-from softcombi_gui.sheets.table import Table
+from softcombi_gui.sheets.formats.worksheet import column_letters
+from softcombi_gui.sheets.importing.options import ImportOptions
+from softcombi_gui.sheets.table import SheetTable
 
 KEEP = "keep"
 SKIP = "skip"
@@ -20,26 +21,11 @@ _ADDRESS = re.compile(r"([A-Z]{1,3}[1-9]\d*)(\+?)")
 
 
 @dataclass(frozen=True)
-class ImportOptions:
-    """Whatever is left out is worked out from the sheet, or asked."""
-
-    worksheets: Sequence[str] = ()
-    header_row: int | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # a header or column letter -> a name, or "" for none
-    decimal: str = ""  # "." or ",", for numbers such as 1,234
-    values: Mapping[str, Any] = field(default_factory=dict)  # for the factors that have no column
-    answers: Mapping[str, Any] = field(default_factory=dict)  # by `Question.key`
-    accept: bool = False  # take every questioned number as it is written
-
-    def answer(self, key: str) -> str | None:
-        stated = {"decimal": self.decimal or None} | {f"value {name}": value for name, value in self.values.items()}
-        answer = self.answers.get(key, stated.get(key))
-        return None if answer is None else str(answer)
-
-
-@dataclass(frozen=True)
 class Question:
-    """The key is a cell (C5), a cell and those like it in its column (C5+), a column (C), or a word."""
+    """A doubt that the user must settle before anything is loaded.
+
+    The key is a cell (C5), a cell and those like it in its column (C5+), a column (C), or a word.
+    """
 
     key: str
     place: str
@@ -65,13 +51,13 @@ class Question:
 class ImportContext:
     """A table being read, with the answers given for its cells, and the questions and remarks that it raises."""
 
-    table: Table
+    table: SheetTable
     options: ImportOptions
     prefix: str = ""  # sets the worksheet's cells apart, where there are several
     questions: list[Question] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # columns that hold something, but nothing that the design knows
-    troubled: set[int] = field(default_factory=set)  # numbers of the rows with a cell that could not be read
+    unreadable_rows: set[int] = field(default_factory=set)  # numbers of the rows with a cell that could not be read
     has_open_column: bool = False  # whether a whole column is in question
 
     def __post_init__(self) -> None:
@@ -96,7 +82,7 @@ class ImportContext:
             self.table = replace(table, columns=[*table.columns[:column], cells, *table.columns[column + 1 :]])
 
     def column_key(self, column: int) -> str:
-        return self.prefix + letters(column)
+        return self.prefix + column_letters(column)
 
     def column_place(self, column: int) -> str:
         return f"column {self.column_key(column)} ({self.table.headers[column]})"
@@ -129,7 +115,7 @@ class ImportContext:
 
     def refuse(self, column: int, rows: list[int], cause: str, remedy: str, choices: Mapping[str, str]) -> None:
         """Question, as one, equal cells of a column that cannot be taken as they are."""
-        self.troubled.update(self.table.rows[rows].tolist())
+        self.unreadable_rows.update(self.table.rows[rows].tolist())
         question = self._about(column, rows[0], cause, remedy, choices)
         if len(rows) > 1:
             place = f"{question.place} and {len(rows) - 1} more like it"

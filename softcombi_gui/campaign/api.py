@@ -194,11 +194,11 @@ class Campaign(CampaignQueries):
 
     @keywords(SearchSettings)
     def train(self, use: bool = False, **settings: Any) -> "SearchResult":
-        """Search for a model. With `use`, the best drives the proposals."""
-        from softcombi_gui.library.training import searching
+        """Search for a model. With `use`, the best drives the proposals if it clearly beats the automatic model."""
+        from softcombi_gui.library.training import search_settings, searching
 
-        found = drain(searching(self.history(), settings, self.seed))
-        if use:
+        found = drain(searching(self.history(), search_settings(settings), self.seed))
+        if use and found.beats_automatic:
             self.set_model(found.best)
         return found
 

@@ -16,6 +16,6 @@ def report(
     """Write what the campaign has learnt, and whether to go on, as one web page."""
     opened = open_campaign(campaign, name)
     run(opened.reporting(out))
-    outlook = next(iter(run(opened.insight().outlooks()).values()))
+    outlook = run(opened.insight().advice())
     say(outlook)
     say(f"Wrote {out}.")

@@ -36,15 +36,16 @@ def train(
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many of the ranking to print.")] = 10,
     seed: Annotated[int | None, typer.Option(min=0, help="For the splits; by default the campaign's.")] = None,
-    use: Use = False,
+    use: Annotated[
+        bool, typer.Option("--use", help="Let the winner drive the proposals, if it clearly beats the automatic model.")
+    ] = False,
     save: Annotated[str | None, typer.Option(metavar="NAME", help="Save the best perceptron in the library.")] = None,
     name: CampaignName = None,
 ) -> None:
     """Search for a model, and print the ranking."""
     from softcombi_gui.library.folder import Library
     from softcombi_gui.library.sources import campaign_source, sheet_source
-    from softcombi_gui.library.training import search_settings
-    from softcombi_gui.models.dataset import campaign_data
+    from softcombi_gui.library.training import search_settings, searching
     from softcombi_gui.models.selection.successive_halving import search_models
     from softcombi_gui.sheets.reading import READ
 
@@ -56,8 +57,8 @@ def train(
         if use:
             raise SoftCombiError("A plain sheet has no proposals to drive.", "Use --save instead of --use.", source)
         results = sheet_source(source, _names(inputs), _names(outputs), sample, worksheet)
-        data = results.data
         seed = seed or 0
+        search = search_models(results.data, settings, seed)
     else:
         opened = open_campaign(source, name)
         if inputs or outputs or sample or worksheet:
@@ -65,10 +66,10 @@ def train(
             raise SoftCombiError(
                 cause, "Leave those options out, or export a sheet and train on that.", opened.location
             )
-        data = campaign_data(opened.history())
         results = campaign_source(opened)
         seed = opened.seed if seed is None else seed
-    found = run(search_models(data, settings, seed))
+        search = searching(opened.history(), settings, seed)
+    found = run(search)
     show_table(found.leaderboard.frame(top).round({"Error": 4}))
     say("\nError is the test MSE as a share of the variance: 0 is perfect, and 1 is guessing. It flatters the winner.")
     say("The estimate below does not: it is from rows that took no part in the choice.\n")
@@ -77,9 +78,11 @@ def train(
     if save is not None:
         run(Library().saving(save, results, found.best_perceptron, seed))
         say(f"Saved '{save}' in the library.")
-    if opened and use:
+    if opened and use and found.beats_automatic:
         opened.set_model(found.best)
         say("It now drives the proposals.")
+    elif opened and use:
+        say(f"So the proposals still come from: {opened.model}. `softcombi model --use` installs any model regardless.")
 
 
 def model(

@@ -62,6 +62,15 @@ def objective_aims(design: Design) -> list[Aim]:
     return [Aim(name, design.unit_of(name), objective) for name, objective in objectives]
 
 
+def responses_in(design: Design, outcome: str | None) -> list[str]:
+    """The responses that an outcome is computed from; None stands for all the objectives."""
+    if outcome in design.response_names:
+        return [str(outcome)]
+    objectives = zip(design.objective_names, design.objectives, strict=True)
+    used = {each for name, objective in objectives if outcome in (None, name) for each in objective.parsed.names}
+    return [name for name in design.response_names if name in used]
+
+
 def aims_of(history: History) -> dict[str, Aim]:
     """By name, the main one first."""
     design = history.design

@@ -14,6 +14,7 @@ from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.drift import with_block_covariate
 from softcombi_gui.insight.findings import Findings, find
 from softcombi_gui.insight.forecast import Forecast
+from softcombi_gui.insight.formula_model import fit_direct_model
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised, random_recipes
 from softcombi_gui.insight.relaxation import with_fixed_factors_freed
@@ -72,8 +73,14 @@ class Analysis(JobCache):
         return find(self.observations)
 
     def forecast(self) -> Job[Forecast | None]:
-        surrogate = (yield from self.model.surrogate()) if len(self.observations) > 2 else None
-        return Forecast(self.observations, surrogate, self.model.seed) if surrogate else None
+        def job() -> Job[Forecast | None]:
+            model = self.model
+            if len(self.observations) < 3 or (surrogate := (yield from model.surrogate())) is None:
+                return None
+            direct = yield from fit_direct_model(self.observations, surrogate, model.spec, model.seed)
+            return Forecast(self.observations, surrogate, model.seed, direct)
+
+        return self.once("forecast", job)
 
     def ranking(self) -> Job[pd.DataFrame]:
         def job() -> Job[pd.DataFrame]:

@@ -135,13 +135,19 @@ class Insight:
             self._analyses[name] = Analysis(self.model, self.aims[name])
         return self._analyses[name]
 
-    def outlooks(self, size: int | None = None) -> Job[dict[str, Outlook]]:
+    def outlooks(self, size: int | None = None, until_go_on: bool = False) -> Job[dict[str, Outlook]]:
         """By aim, the one with most left to do first. A front is done only when its middle and each end are."""
         design = self.history.design
         found = {}
         for name in [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]:
             found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
+            if until_go_on and found[name].verdict == "go on":
+                break
         return dict(sorted(found.items(), key=lambda item: ["go on", "explore", "stop"].index(item[1].verdict)))
+
+    def advice(self, size: int | None = None) -> Job[Outlook]:
+        """The outlook that decides for the whole campaign."""
+        return next(iter((yield from self.outlooks(size, until_go_on=True)).values()))
 
     def finding_outliers(self) -> Job[pd.DataFrame]:
         def job() -> Job[pd.DataFrame]:

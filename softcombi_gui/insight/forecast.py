@@ -1,13 +1,15 @@
 """The surrogate's posterior for one aim."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import Z_90, Prediction
+from softcombi_gui.insight.aims import responses_in
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.models.surrogate import Surrogate
 
@@ -19,6 +21,15 @@ class Forecast:
     observations: Observations
     surrogate: Surrogate
     seed: int
+    direct: Surrogate | None = None  # of the aim's formula itself, where that is better (`formula_model.py`)
+
+    @cached_property
+    def own(self) -> tuple[Surrogate, str | None]:
+        """The surrogate that answers for the aim, and the aim's name in it."""
+        if self.direct:
+            return self.direct, self.direct.history.design.response_names[0]
+        outcome = self.observations.aim.outcome
+        return _only_for(self.surrogate, outcome), outcome
 
     def rng(self) -> np.random.Generator:
         """The same stream each time, so that an analysis does not depend on which were run before it."""
@@ -29,7 +40,8 @@ class Forecast:
         if not len(recipes):
             return np.empty(0), np.empty(0)
         aim = self.observations.aim
-        mean, sd = self.surrogate.median_and_sd(recipes, aim.outcome)
+        surrogate, outcome = self.own
+        mean, sd = surrogate.median_and_sd(recipes, outcome)
         return aim.from_model(mean), aim.from_model(mean + sd) - aim.from_model(mean)
 
     def interval(self, recipes: Recipes) -> Prediction:
@@ -40,7 +52,8 @@ class Forecast:
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator) -> Floats:
         """(count, recipes): samples of the joint posterior."""
         aim = self.observations.aim
-        return aim.from_model(self.surrogate.draws(recipes, count, rng, aim.outcome))
+        surrogate, outcome = self.own
+        return aim.from_model(surrogate.draws(recipes, count, rng, outcome))
 
     @property
     def ceiling(self) -> float:
@@ -61,7 +74,7 @@ class Forecast:
         """The probability of meeting all the limits, taken as independent."""
         chance = np.ones(len(recipes))
         for limit in self.observations.design.limits:
-            mean, sd = self.surrogate.median_and_sd(recipes, limit.response)
+            mean, sd = _only_for(self.surrogate, limit.response).median_and_sd(recipes, limit.response)
             low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in _bounds(limit.min, limit.max))
             chance *= high - low
         return chance
@@ -71,6 +84,12 @@ class Forecast:
         mean, sd = self.mean_and_sd(recipes)
         shortfall = np.log(np.clip(self.probability_feasible(recipes), 1e-12, 0.8) / 0.8)
         return np.asarray(self.observations.aim.gain(mean) + kappa * sd + self.observations.span * shortfall)
+
+
+def _only_for(surrogate: Surrogate, outcome: str | None) -> Surrogate:
+    """The surrogate without the responses that an outcome does not use, so that they cost no time."""
+    used = responses_in(surrogate.history.design, outcome)
+    return replace(surrogate, models={name: model for name, model in surrogate.models.items() if name in used})
 
 
 def _bounds(low: Decimal | None, high: Decimal | None) -> tuple[float, float]:

@@ -128,7 +128,8 @@ def _reason_to_explore(forecast: Forecast, best: float, share_untried: float) ->
 
 def _has_spikes(forecast: Forecast) -> bool:
     observations = forecast.observations
-    expected = forecast.surrogate.leave_one_out().get(observations.aim.name)
+    surrogate, outcome = forecast.own
+    expected = surrogate.leave_one_out().get(outcome or "")
     if expected is None:
         return False
     rows = observations.rows[

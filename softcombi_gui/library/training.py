@@ -1,6 +1,7 @@
 """Searching for a model, on a campaign's results or on a plain sheet."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -10,6 +11,7 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.library.sources import SheetOrTable, sheet_source
 from softcombi_gui.models.dataset import campaign_data
+from softcombi_gui.models.selection.comparison import compare_with_automatic
 from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.selection.leaderboard import SearchResult
 from softcombi_gui.models.selection.successive_halving import search_models
@@ -37,10 +39,10 @@ def train(
     return drain(search_models(sheet_source(sheet, inputs, outputs, sample, worksheet).data, chosen, seed))
 
 
-def searching(history: History, settings: Mapping[str, Any], seed: int) -> Job[SearchResult]:
-    """The model search on a campaign's results."""
-    chosen = search_settings(settings)
-    return search_models(campaign_data(history), chosen, seed)
+def searching(history: History, settings: SearchSettings, seed: int) -> Job[SearchResult]:
+    """The model search on a campaign's results, and the comparison of its winner with the automatic model."""
+    found = yield from search_models(campaign_data(history), settings, seed)
+    return replace(found, comparison=(yield from compare_with_automatic(history, found.best, seed)))
 
 
 def search_settings(given: Mapping[str, Any]) -> SearchSettings:

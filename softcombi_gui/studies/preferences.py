@@ -25,6 +25,7 @@ EVALUATIONS = 20_000
 MIN_RATINGS = 10
 OWN = "Own ratings"
 SIMILAR = "Similar users"
+FOUR_STARS = "Nothing: always four stars"  # the commonest rating in real data
 
 
 def run(settings: PreferencesSettings) -> Job[StudyResult]:
@@ -43,12 +44,12 @@ def run(settings: PreferencesSettings) -> Job[StudyResult]:
             learnt[name] = yield from as_stage(learning_weights(ratings, training, smoothed, settings.seed), name)
             scores[name] = accuracy(predict_ratings(learnt[name], test_films), truth)
         scores[f"{source}, always the mean"] = accuracy(ratings.values[training].mean(), truth)
+    scores[FOUR_STARS] = accuracy(0.75, truth)
     rows = [(name, *score) for name, score in scores.items()]
     figures = pd.DataFrame(rows, columns=["Learnt from", "MAE", "MSE", "Hits (%)"])
     figures = figures.round({"MAE": 4, "MSE": 4, "Hits (%)": 2})
-    mae = scores[OWN][0]
-    baseline = scores[f"{OWN}, always the mean"][0]
-    headline = f"On the user's last {len(test)} ratings the MAE is {mae:.3f}, against {baseline:.3f} for the mean."
+    baselines = {"the mean": scores[f"{OWN}, always the mean"][0], "four stars": scores[FOUR_STARS][0]}
+    headline = _headline(len(test), scores[OWN][0], baselines)
     remarks = []
     if SIMILAR not in training_sets:
         remarks.append(f"Nobody agrees with the user's first {settings.known} ratings: try more of them.")
@@ -59,6 +60,20 @@ def run(settings: PreferencesSettings) -> Job[StudyResult]:
         remarks.append(f"Its weights miss the planted ones by {errors.mean():.1f} points, {errors.max():.1f} at most.")
     chart = grouped_bar_chart("Weights", "Weight (%)", ATTRIBUTES, plotted)
     return StudyResult(headline, figures, chart, tuple(remarks))
+
+
+def _headline(count: int, mae: float, baselines: dict[str, float]) -> str:
+    """`baselines` has the MAE of always giving one answer, by that answer."""
+    against = " and ".join(f"{error:.3f} for always {answer}" for answer, error in baselines.items())
+    strongest = min(baselines, key=baselines.__getitem__)
+    lead = round(baselines[strongest], 3) - round(mae, 3)
+    if lead > 0:
+        verdict = "The learnt weights win."
+    elif lead < 0:
+        verdict = f"Always answering {strongest} wins."
+    else:
+        verdict = f"The learnt weights do no better than always answering {strongest}."
+    return f"On the user's last {count} ratings the MAE is {mae:.3f}, against {against}. {verdict}"
 
 
 def _training_sets(ratings: Ratings, settings: PreferencesSettings) -> tuple[dict[str, Ints], Ints]:

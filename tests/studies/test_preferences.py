@@ -82,7 +82,17 @@ def test_the_command_reads_a_folder(tmp_path, capsys):
     folder_with(tmp_path, films, ["\t".join(map(str, [*row, time])) for time, row in enumerate(rows)])
     assert run_command(["study", "preferences", "--data", str(tmp_path), "--user", "276"]) == 0
     maes = {line.rsplit(None, 3)[0]: float(line.split()[-3]) for line in capsys.readouterr().out.splitlines()[3:]}
-    assert len(maes) == 6
+    assert len(maes) == 7
     assert maes["Own ratings"] < maes["Own ratings, always the mean"]
     assert run_command(["study", "preferences", "--data", str(tmp_path)]) == 1
     assert "Users go from 271 to 278" in capsys.readouterr().err
+
+
+def test_it_says_so_where_always_answering_four_stars_wins(tmp_path, capsys):
+    rng = np.random.default_rng(0)
+    films = [film(n + 1, "A", f"01-Jan-{1930 + n % 60}", rng.integers(19)) for n in range(100)]
+    stars = np.tile([4, 4, 4, 2, 5], 20)
+    folder_with(tmp_path, films, [f"1\t{n + 1}\t{given}\t{n}" for n, given in enumerate(stars)])
+    assert run_command(["study", "preferences", "--data", str(tmp_path)]) == 0
+    # Of five ratings, one is missed by two stars and one by one, and a star is 0.25.
+    assert "0.150 for always four stars. Always answering four stars wins." in " ".join(capsys.readouterr().out.split())

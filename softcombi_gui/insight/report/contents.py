@@ -39,7 +39,7 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
     """All the views that have something to show, then the design and the method."""
     design = insight.history.design
     main = insight.analysis()
-    outlooks = yield from insight.outlooks()
+    outlook = yield from insight.advice()
     best = yield from best_view(main)
     elements = elements_view(main)
     effects = yield from effects_view(main)
@@ -55,7 +55,6 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
     views += [(yield from outliers_view(insight)), reasons_view(insight)]
     shown = [view for view in views if view.charts or view.tables]
     headlines = list(dict.fromkeys(view.findings[0] for view in (best, elements, effects) if view in shown))
-    outlook = next(iter(outlooks.values()))
     results = [View("All results", [], [], progress.tables[1:])] if progress.tables else []
     return Report(title, facts, outlook, headlines, [*shown, _design(insight), method, *results], to_xml(design))
 

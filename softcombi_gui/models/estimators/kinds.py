@@ -72,7 +72,7 @@ class SupportVectorKind(EstimatorKind):
     """`SupportVectorRegressor`."""
 
     title: ClassVar[str] = "Support-vector regression"
-    about: ClassVar[str] = "A smooth surface that a few wild results do not pull far."
+    about: ClassVar[str] = "A smooth surface that ignores small errors, and weighs large ones less than most do."
     search_grid: ClassVar[SearchGrid] = [
         {"width": width, "penalty": penalty} for width in SEARCHED_WIDTHS for penalty in (0.02, 0.3)
     ]
@@ -90,7 +90,7 @@ class RadialBasisKind(EstimatorKind):
     """`RadialBasisNetwork`."""
 
     title: ClassVar[str] = "Radial-basis network"
-    about: ClassVar[str] = "A sum of bumps, centred on your experiments."
+    about: ClassVar[str] = "A sum of bumps, centred on up to 200 of your experiments."
     search_grid: ClassVar[SearchGrid] = [
         {"width": width, "penalty": penalty} for width in SEARCHED_WIDTHS for penalty in (0.0001, 0.03)
     ]
@@ -108,7 +108,7 @@ class TreesKind(EstimatorKind):
     """`ExtraTrees`."""
 
     title: ClassVar[str] = "Tree ensemble"
-    about: ClassVar[str] = "Follows steps and cliffs, and needs more results than the others."
+    about: ClassVar[str] = "Follows steps and cliffs, but never predicts beyond the results that it has seen."
     search_grid: ClassVar[SearchGrid] = ({},)
 
     def regressor(self, seed: int = 0) -> "Regressor":

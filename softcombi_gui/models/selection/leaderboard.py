@@ -8,6 +8,7 @@ import pandas as pd
 
 from softcombi_gui.models.mlp.network import TRAINER_TITLES
 from softcombi_gui.models.selection.assessment import Assessment
+from softcombi_gui.models.selection.comparison import Comparison
 from softcombi_gui.models.spec import ModelSpec
 
 
@@ -52,6 +53,7 @@ class SearchResult:
 
     leaderboard: Leaderboard
     estimate: Assessment
+    comparison: Comparison | None = None  # of the winner with the automatic model; none for a plain sheet
 
     @property
     def best(self) -> ModelSpec:
@@ -75,4 +77,9 @@ class SearchResult:
     def __str__(self) -> str:
         errors = self.estimate.table[["Response", "RMSE", "MSE"]].itertuples(index=False)
         expected = "; ".join(f"{name} ±{rmse:.3g} (MSE {mse:.3g})" for name, rmse, mse in errors)
-        return f"{self.winner} Expected error on new samples: {expected}."
+        return f"{self.winner} Expected error on new samples: {expected}. {self.comparison or ''}".strip()
+
+    @property
+    def beats_automatic(self) -> bool:
+        """Whether the winner should take the automatic model's place."""
+        return self.comparison is not None and self.comparison.is_better

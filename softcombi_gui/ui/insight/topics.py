@@ -59,10 +59,9 @@ class ProgressPage(ViewPage):
         campaign = self.session.campaign
         size = self._size
         if campaign is not None:
-            self.session.quick(lambda: campaign.insight().outlooks(size), self._advise, self.notices.failure, slow=True)
+            self.session.quick(lambda: campaign.insight().advice(size), self._advise, self.notices.failure, slow=True)
 
-    def _advise(self, outlooks: dict[str, Outlook]) -> None:
-        outlook = next(iter(outlooks.values()))
+    def _advise(self, outlook: Outlook) -> None:
         level = self.notices.success if outlook.verdict == "stop" else self.notices.info
         level("advice", str(outlook))
         with QSignalBlocker(self.size_box):

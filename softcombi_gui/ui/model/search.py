@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.library.folder import Library
 from softcombi_gui.library.sources import Source, campaign_source, table_source
-from softcombi_gui.models.dataset import FEWEST, campaign_data
+from softcombi_gui.library.training import searching
+from softcombi_gui.models.dataset import FEWEST
+from softcombi_gui.models.selection.comparison import Comparison, compare_with_automatic
 from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.selection.leaderboard import Leaderboard, SearchResult
 from softcombi_gui.models.selection.successive_halving import search_models
@@ -58,7 +60,7 @@ class SearchTab(Tab):
         self.ranking.setAccessibleName("Leaderboard")
         self.ranking.setSelectionMode(FrameView.SelectionMode.SingleSelection)
         self.ranking.selectionModel().selectionChanged.connect(self.update_controls)
-        self.use = button("Use for proposals", lambda: self.choose(self._selected()), "check")
+        self.use = button("Use for proposals", self._use, "check", tip="It is first compared with the automatic model.")
         self.inspect = button(
             "Train and test", lambda: self.inspect_requested.emit(self._selected()), "chart-scatter-plot"
         )
@@ -139,7 +141,7 @@ class SearchTab(Tab):
         if self._on_campaign:
             assert campaign and history
             self._searched_source = partial(campaign_source, campaign)
-            return lambda: search_models(campaign_data(history), settings, campaign.seed)
+            return lambda: searching(history, settings, campaign.seed)
         assert self._sheet
         path, table = self._sheet
         source = self._searched_source = partial(table_source, table, *self.columns.chosen(), f"the sheet {path.name}")
@@ -170,6 +172,28 @@ class SearchTab(Tab):
         self.estimate.set_frame(found.estimate.table)
         self.notices.success("best", f"{found.winner} Below, its error on results that took no part in the choice.")
         self.notices.warning("guessing", found.estimate.warning)
+        if found.comparison:
+            self.notices.info("comparison", str(found.comparison))
+
+    def _use(self) -> None:
+        campaign = self.session.campaign
+        history = self.session.history
+        assert campaign and history
+        spec = self._selected()
+        work = partial(compare_with_automatic, history, spec, campaign.seed)
+        self.start(self.search, lambda: work, partial(self._use_if_better, spec))
+
+    def _use_if_better(self, spec: ModelSpec, comparison: Comparison) -> None:
+        if comparison.is_better:
+            self.notices.success("comparison", str(comparison))
+            self.choose(spec)
+        else:
+            anyway = button("Use it anyway", lambda: self._use_anyway(spec), role="link")
+            self.notices.warning("comparison", f"{comparison} Nothing has been changed.", anyway)
+
+    def _use_anyway(self, spec: ModelSpec) -> None:
+        self.notices.clear("comparison")
+        self.choose(spec)
 
     def _save(self) -> None:
         name = self.name.text().strip()

@@ -43,14 +43,14 @@ def untried_regions(space: Space, run: Recipes) -> Untried:
         return np.asarray(thirds[:, :, None] == np.arange(3)).reshape(len(recipes), 3 * len(columns))
 
     names = [f"{third} {space.design.factors[column].name}" for column in columns for third in THIRDS]
-    return _untried(in_thirds(run), in_thirds(legal), names)
+    return _untried(in_thirds(run), in_thirds(legal), names, singly=len(columns) == 1)
 
 
-def _untried(run: Flags, legal: Flags, names: list[str]) -> Untried:
-    """`run` and `legal` are (recipes, names): which recipe has which."""
-    allowed = np.triu(legal.T.astype(np.float32) @ legal, 1)
+def _untried(run: Flags, legal: Flags, names: list[str], singly: bool = False) -> Untried:
+    """`run` and `legal` are (recipes, names): which recipe has which. `singly` also counts each name alone."""
+    allowed = np.triu(legal.T.astype(np.float32) @ legal, 0 if singly else 1)
     missing = allowed * (run.T.astype(np.float32) @ run == 0)
     if not missing.any():
         return Untried(0.0, "")
     first, second = np.unravel_index(missing.argmax(), missing.shape)
-    return Untried(float(missing.sum() / allowed.sum()), f"{names[first]} with {names[second]}")
+    return Untried(float(missing.sum() / allowed.sum()), " with ".join(dict.fromkeys([names[first], names[second]])))

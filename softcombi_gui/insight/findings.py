@@ -18,7 +18,15 @@ from softcombi_gui.insight.drift import generation_blocks, with_block_covariate
 from softcombi_gui.insight.ingredients import holding, ingredients_of
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.permutation_test import FEWEST_RECIPES, noise_p_value
-from softcombi_gui.insight.regression import NO_SLOPE, LeastSquares, Slope, factor_terms, normal_scores, robust_scores
+from softcombi_gui.insight.regression import (
+    NO_SLOPE,
+    LeastSquares,
+    Slope,
+    factor_terms,
+    normal_scores,
+    robust_scores,
+    winsorised_values,
+)
 from softcombi_gui.insight.repeats import group_equal
 from softcombi_gui.models.nuisances import nuisance_blocks
 
@@ -100,6 +108,13 @@ def _blind_predictions(observations: Observations, blocks: Ints) -> Floats:
     return np.where(is_blind, aim.gain(history.predictions[aim.name].value[observations.firsts]), np.nan)
 
 
+def _without_wild_values(gains: Floats) -> Floats:
+    """Centred, and held to within a hundred times their usual range, so that one slip cannot swamp every estimate."""
+    usual = winsorised_values(gains)
+    reach = 100 * np.ptp(usual) or 1e100
+    return np.clip(gains - np.median(usual), -reach, reach)
+
+
 def _means(values: Floats, groups: Ints) -> Floats:
     return np.asarray(pd.DataFrame(values).groupby(groups).mean())
 
@@ -116,7 +131,7 @@ class _ForwardSelection:
         findings: Findings,
         columns: list[int],
     ) -> None:
-        self.gains = gains - gains.mean()
+        self.gains = _without_wild_values(gains)
         self.ranks = normal_scores(gains)
         self.findings = findings
         self.scores = robust_scores(gains)

@@ -15,6 +15,7 @@ from softcombi_gui.insight.regression import LeastSquares, factor_terms, normal_
 
 FEWEST_RECIPES = 8
 SHUFFLES = 499
+SMALL_SAMPLE = 200  # up to here more permutations are cheap, and a finer p-value can decide
 MOST_RECIPES = 3000
 MOST_NEIGHBOURS = 400
 MOST_PAIRED = 40
@@ -35,7 +36,8 @@ def noise_p_value(space: Space, recipes: Recipes, gains: Floats, blocks: Ints, p
     scores = baseline.residuals(robust_scores(gains[kept]))
     if scores.std() < 1e-9:
         return 1.0
-    shuffles = np.tile(scores / scores.std(), (1 + SHUFFLES, 1))  # the first row stays as measured
+    count = 4 * SHUFFLES if len(kept) <= SMALL_SAMPLE else SHUFFLES
+    shuffles = np.tile(scores / scores.std(), (1 + count, 1))  # the first row stays as measured
     for members in in_block.T:
         shuffles[1:, members] = rng.permuted(shuffles[1:, members], axis=1)
     patterns = [

@@ -105,6 +105,7 @@ def normal_scores(values: Floats) -> Floats:
 def robust_scores(values: Floats) -> Floats:
     """Winsorised values mixed with their ranks. Ranks alone would blow up the noise among near-equal results."""
     winsorised = winsorised_values(values)
+    winsorised = winsorised / (np.abs(winsorised).max() or 1)  # or its squares could overflow
     return np.asarray(normal_scores(values) / 2 + (winsorised - winsorised.mean()) / (winsorised.std() or 1))
 
 

@@ -107,7 +107,7 @@ def _earlier_rows(forecast: Forecast) -> Ints:
 def _reason_to_explore(forecast: Forecast, best: float, share_untried: float) -> str:
     """Why a better peak could have been missed; empty if there is no reason to think so."""
     observations = forecast.observations
-    unseen = untried(observations).query("kind != 'pair' and experiments == 0")["what"]
+    unseen = untried(observations).query("kind in ('element', 'option') and experiments == 0")["what"]
     if len(unseen):
         return f"{unseen.iloc[0]} has never been tried"
     history = observations.history

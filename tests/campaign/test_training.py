@@ -5,6 +5,7 @@ import pytest
 from softcombi_gui import Campaign, SoftCombiError
 from softcombi_gui.library.sources import sheet_source
 from softcombi_gui.library.training import train
+from softcombi_gui.models.selection import comparison
 from softcombi_gui.models.spec import ModelSpec
 from tests.campaign.lab import design, measured
 
@@ -61,9 +62,20 @@ def test_a_mistake_is_named(inputs, outputs, settings, message):
         train(table(), inputs, outputs, **settings)
 
 
-def test_the_winner_of_a_search_drives_the_proposals(tmp_path):
+def test_a_winner_that_the_automatic_model_beats_is_not_installed(tmp_path):
     campaign = Campaign.create(tmp_path / "c.softcombi", design(), seed=1)
     campaign.record(measured(campaign.propose(30, strategy="classic")))
+    found = campaign.train(use=True, **QUICK | {"epochs": 1})
+    assert campaign.model == ModelSpec()
+    assert found.comparison.error > found.comparison.automatic_error
+    assert "It is no better" in str(found)
+
+
+def test_a_winner_that_beats_the_automatic_model_drives_the_proposals(tmp_path, monkeypatch):
+    campaign = Campaign.create(tmp_path / "c.softcombi", design(), seed=1)
+    campaign.record(measured(campaign.propose(30, strategy="classic")))
+    # The automatic model is hard to beat, so a network that is hardly trained stands in for it.
+    monkeypatch.setattr(comparison, "ModelSpec", lambda: ModelSpec(kind="perceptron", epochs=1))
     assert campaign.train(**QUICK).best.kind == "perceptron"
     assert campaign.model == ModelSpec()
     found = campaign.train(use=True, **QUICK)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from softcombi_gui import Campaign
+from softcombi_gui import Campaign, ModelSpec
 from tests.campaign.lab import measured
 from tests.cli.test_commands import softcombi  # noqa: F401
 
@@ -18,7 +18,14 @@ def run(softcombi, monkeypatch):  # noqa: F811
     return softcombi
 
 
-def test_train_prints_the_ranking_and_may_use_the_winner(run):
+def test_train_prints_the_ranking_and_uses_the_winner_only_if_it_is_better(run, monkeypatch):
+    printed = run(f"train c.softcombi {QUICK.replace('epochs=40', 'epochs=1')} --use")
+    assert "It is no better" in printed and "still come from: Automatic" in printed
+    assert Campaign.open("c.softcombi").model == ModelSpec()
+    # The automatic model is hard to beat, so a network that is hardly trained stands in for it.
+    monkeypatch.setattr(
+        "softcombi_gui.models.selection.comparison.ModelSpec", lambda: ModelSpec(kind="perceptron", epochs=1)
+    )
     printed = run(f"train c.softcombi {QUICK} --top 3 --use")
     assert [line.split()[0] for line in printed.splitlines()[:4]] == ["Rank", "1", "2", "3"]
     assert f"Best of 12: {Campaign.open('c.softcombi').model}" in printed

@@ -87,3 +87,36 @@ def test_a_response_is_better_the_way_that_raises_the_objective():
     design = design_of(OVEN, TWO, '<objective goal="maximize" formula="X / S"/>')
     aims = Insight(History.of(design, GRID[:2], [[1, 2], [3, 4]])).aims
     assert (aims["X"].direction, aims["S"].direction) == ("higher is better", "lower is better")
+
+
+@pytest.mark.parametrize("step", ["5", "0.01"])
+def test_repeats_that_differ_a_little_as_run_are_one_recipe(step):
+    design = design_of(OVEN.replace('step="1"', f'step="{step}"'), YIELD)
+    heat = np.array([80, 80.04, 79.9, 80.11, 20, 40, 60, 75])
+    best = Insight(History.of(design, heat[:, None], [9, 9.2, 8.8, 9, 2, 4, 6, 8])).best()
+    assert list(best["runs"]) == [4, 1, 1, 1, 1]
+    assert best["measured"][0] == pytest.approx(9)
+
+
+def test_a_slip_from_the_plan_is_a_repeat_but_neighbouring_steps_and_traces_are_not():
+    history = History.of(design_of(OVEN, YIELD), [[50], [51], [60], [70], [71]], [1, 2, 3, 4, 5])
+    assert sorted(Insight(replace(history, planned=np.array([[50.0], [50], [50], [70], [71]]))).best()["runs"]) == [
+        1,
+        1,
+        1,
+        2,
+    ]
+    doped = design_of(
+        '<compound name="C"><element name="Pt" step="0.1"/><element name="Al" step="0.1"/></compound>', YIELD
+    )
+    assert len(Insight(History.of(doped, [[0, 100], [0.1, 99.9], [0.3, 99.7]], [1, 2, 3])).best()) == 3
+
+
+def test_a_formula_is_estimated_well_where_the_errors_of_its_responses_cancel():
+    design = design_of(OVEN, TWO, '<objective name="Product" goal="maximize" formula="X * S"/>')
+    x = np.array([8, 1, 2, 1.2, 6, 1.1, 1, 1, 1, 1])
+    product = np.array([12] * 6 + [2, 4, 6, 8])
+    heat = np.array([90.0] * 6 + [10, 30, 50, 70])
+    first = Insight(History.of(design, heat[:, None], np.column_stack([x, product / x]))).best().iloc[0]
+    assert first["runs"] == 6
+    assert 11 < first["low"] <= first["estimate"] <= first["high"] < 13

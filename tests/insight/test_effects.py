@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,10 +9,11 @@ from softcombi_gui.experiments.frames import frame_recipes
 from softcombi_gui.insight.adjustable import adjustables_of
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.perturbation import random_recipes
+from softcombi_gui.insight.relaxation import with_continuous_amounts
 from softcombi_gui.insight.whatif import nearest_legal, recipe_with
 from softcombi_gui.rehearsal.labs import lab_for
 from softcombi_gui.search.moves import is_legal
-from tests.insight.planted import METALS, OXIDES, YIELD, design_of, history_of, truth
+from tests.insight.planted import METALS, OXIDES, YIELD, choice, design_of, history_of, truth
 
 ALLOY = design_of(
     '<compound name="Alloy">',
@@ -34,12 +37,16 @@ def test_an_effect_curve_follows_the_truth(oxides):
     assert np.ptp(oxides.effect("Stirring")["average"]) < 1.5
 
 
-def test_every_path_is_legal_and_reaches_its_setting():
+def test_every_path_is_legal_but_for_the_steps_of_other_amounts_and_reaches_its_setting():
     space, rng = compile_design(lab_for("gold").design), np.random.default_rng(0)
     for adjustable in adjustables_of(space).values():
         settings = adjustable.settings(7)
         recipes, reached = adjustable.paths(random_recipes(space)[:10], settings, rng)
-        assert is_legal(space, recipes.reshape(-1, space.width)).all()
+        flat = recipes.reshape(-1, space.width)
+        is_amount = len(adjustable.columns) == 1 and space.mixed[adjustable.column]
+        assert is_legal(with_continuous_amounts(space) if is_amount else space, flat).all()
+        assert flat[:, space.mixed].sum(axis=1) == pytest.approx(100)
+        assert not (flat > space.high).any()
         assert reached.mean() > 0.5
         wanted = np.tile(settings, (10, 1))[reached]
         if len(adjustable.columns) == 1:
@@ -114,3 +121,53 @@ def test_what_if(oxides):
 def test_mistakes_are_explained(oxides, ask, message):
     with pytest.raises(SoftCombiError, match=message):
         ask(oxides)
+
+
+UNEVEN_STEPS = design_of(
+    """<compound name="C">
+      <element name="Ni" min="20" max="70" step="2"/><element name="Mg" min="10" max="60" step="2"/>
+      <element name="Binder" min="5" max="30" step="0.1"/><element name="S" min="0" max="1.9" step="0.1"/>
+    </compound>""",
+    YIELD,
+)
+
+
+def test_a_curve_is_smooth_where_only_a_trace_of_poison_could_make_the_steps_add_up():
+    insight = Insight(history_of(UNEVEN_STEPS, lambda table: table["Ni"] - 10 * table["S"], 80, noise=0.1))
+    curve = insight.effect("Binder")
+    assert len(curve) > 15
+    for column in ("predicted", "average"):
+        assert np.count_nonzero(np.diff(np.sign(np.diff(curve[column])))) <= 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_largest_effect_in_a_mixture_is_proven(seed):
+    table = Insight(history_of(UNEVEN_STEPS, lambda table: 2 * table["Ni"] + table["Mg"], 50, seed)).importance()
+    assert list(table["finding"][:2]) == ["matters", "matters"]
+
+
+def test_what_the_design_now_holds_fixed_is_still_weighed():
+    def design(heat, potassium, *gases):
+        return design_of(
+            f'<compound name="C"><element name="K" min="0" {potassium} step="1"/>',
+            '<element name="Fe" min="80" max="100" balance="true"/></compound>',
+            f'<condition name="R"><element name="T" {heat}/><element name="P" min="1" max="9" step="1"/>',
+            f'<element name="Flow" levels="3"/>{choice("Gas", *gases)}</condition>',
+            YIELD,
+        )
+
+    def answer(table):
+        return table["T"] / 10 + 2 * table["K"] + 15 * (table["Gas"] == "Steam")
+
+    history = history_of(design('min="300" max="500" step="20"', 'max="5"', "Air", "Steam"), answer, 74, noise=0.3)
+    revised = replace(history, design=design('levels="400"', 'max="0"', "Air"), retired_options={"Gas": ["Steam"]})
+    table = Insight(revised).importance().set_index("factor")
+    assert list(table["finding"][["T", "K", "Gas", "Flow"]]) == ["matters"] * 3 + ["not varied"]
+    assert list(table["importance"][["T", "K", "Gas"]]) == pytest.approx([20, 10, 15], abs=2.5)
+
+
+def test_a_factor_that_a_rule_now_forbids_is_not_called_unvaried():
+    history = history_of(ALLOY, lambda table: table["A"], 74)
+    parts = "".join(f'<element name="{name}" min="0" max="100" step="5"/>' for name in "ABCD")
+    barred = design_of(f'<compound name="Alloy">{parts}</compound><forbid><present name="D"/></forbid>', YIELD)
+    assert Insight(replace(history, design=barred)).importance().set_index("factor")["finding"]["D"] != "not varied"

@@ -1,11 +1,13 @@
+import re
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.api import Insight
-from tests.insight.planted import REACTOR, YIELD, choice, design_of, history_of
+from tests.insight.planted import METALS, REACTOR, YIELD, choice, design_of, history_of
 
 DESIGN = design_of(REACTOR, YIELD)
 
@@ -77,3 +79,43 @@ def test_unmet_limits_mean_going_on():
     said = advice(history_of(design, hill, 60))
     assert said["verdict"] == "go on"
     assert "limits" in said["advice"]
+
+
+def test_it_stops_only_once_nearly_every_pair_is_tried():
+    parts = "".join(f'<element name="{name}" min="20" max="80" step="20"/>' for name in METALS)
+    design = design_of(f'<compound name="Alloy" select="2" select-min="2">{parts}</compound>', YIELD)
+
+    def tried(pairs):
+        rng = np.random.default_rng(0)
+        recipes = [np.bincount(pair, [part, 100 - part], len(METALS)) for pair in pairs for part in (20, 40, 60, 80)]
+        recipes = rng.permutation(recipes)[:-2]
+        history = History.of(design, recipes, 10 + 0.3 * recipes[:, 0] + rng.normal(0, 0.1, len(recipes)))
+        return advice(in_generations(history, np.arange(len(recipes))))
+
+    pairs = list(combinations(range(len(METALS)), 2))
+    said = tried(pairs[:24])
+    assert said["verdict"] == "explore"
+    assert int(re.search(r"about (\d+)% of the pairs have never been tried", said["advice"])[1]) in range(42, 52)
+    assert tried(pairs)["verdict"] == "stop"
+
+
+def test_an_untried_corner_stands_in_the_way_of_stopping():
+    history = history_of(DESIGN, hill, 160, noise=0.3)
+    heat, stirring = history.recipes.T
+    said = advice(in_generations(history, np.flatnonzero((heat > 470) | (stirring < 350))))
+    assert said["verdict"] == "explore"
+    assert "regions have never been tried, such as low Temperature with" in said["advice"]
+
+
+def test_going_on_never_comes_with_a_promise_of_no_gain():
+    history = history_of(DESIGN, hill, 90, noise=0.01)
+    said = advice(in_generations(history, np.argsort(history.responses[:, 0])))
+    assert said["verdict"] == "go on"
+    assert "no gain" not in said["advice"] and "widen the search" in said["advice"]
+
+
+@pytest.mark.parametrize("bound", ['min="0"', ""])
+def test_a_small_share_of_four_decades_is_not_the_floor(bound):
+    design = design_of(REACTOR, f'<response name="Slip" {bound}/><objective goal="minimize" formula="Slip"/>')
+    history = history_of(design, lambda table: 10 ** ((600 - table["Temperature"]) / 50), 120, noise=0)
+    assert advice(in_generations(history, np.flatnonzero(history.recipes[:, 0] <= 530)))["verdict"] == "go on"

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from softcombi_gui import Campaign
 from softcombi_gui.library.folder import Library
@@ -95,6 +96,10 @@ def test_any_row_of_the_leaderboard_can_be_tested_and_chosen(panel, session, set
     assert tab.notices["best"].startswith("Best of 6: Perceptron")
     tab.ranking.select_rows([2])
     tab.use.click()
+    settle()
+    assert "Nothing has been changed" in tab.notices["comparison"]
+    assert session.campaign.model == ModelSpec()
+    next(each for each in tab.notices.findChildren(QPushButton) if each.text() == "Use it anyway").click()
     settle()
     assert session.campaign.model == tab.found.leaderboard.standings[2].spec
     tab.inspect.click()

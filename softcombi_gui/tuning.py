@@ -77,12 +77,12 @@ class Tuning:
     # Wild values. A radius is a squared distance under the fine kernel's prior, in which typical recipes are 16 apart.
     gross_gap: float = 2.0  # the gap that makes a value gross, in ranges of the others
     gross_gap_for_few: float = 60.0  # over (results - 2) ** 1.5, is added to that
-    winsorising_reach: float = 0.3  # how far beyond the others' range a gross value stays until it is followed up
-    winsorised_sd: float = 0.1  # as a share of that range
     wild_share: float = 0.3  # of the range: a smaller miss of the neighbours' median is never wild
     wild_misses: float = 4.0  # nor is one below so many times the usual miss
     neighbour_radius: float = 1.0
     discovery_radius: float = 0.3  # a good result may be a narrow peak, so only closer neighbours can contradict it
+    n_follow_ups: int = 3  # neighbours that are run to confirm a wild value on the good side
+    follow_up_share: float = 0.17  # of a generation at most, but at least one
 
     # Data that covers less than this share of the space's variance understates the response's, which is made up for.
     least_coverage: float = 0.1
@@ -90,7 +90,7 @@ class Tuning:
     # Failures. The latent function of the classifier is steep, because most edges of failure are sharp.
     failure_variance: LogNormal = LogNormal(300.0, 2.0)
     failure_fine_variance: LogNormal = LogNormal(0.3, 1.5)
-    failure_budget: float = 0.15  # the share of a generation that may be expected to fail beyond an edge
+    failure_budget: float = 0.1  # the share of a generation that may be expected to fail beyond an edge
     least_allowed_risk: float = 0.03  # of one pick, once that is spent
     most_allowed_risk: float = 0.5
     risk_penalty: float = 200.0  # in log-EI, for each unit of risk above what is allowed

@@ -14,7 +14,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.models.gp.covariance import inverse_quadratic
 
 SHIFTS = 10.0 ** -np.arange(1, 9)  # from a bound to its pole, as shares of the furthest value's distance from it
-DISTANCE_SCALES = (0.5, 2.0)  # of the prior's distances
+DISTANCE_SCALES = (0.7, 1.5, 3.5)  # of the prior's distances
 NOISE_RATIOS = np.logspace(-4, 1, 11)  # noise variance over signal variance
 FEWEST_VALUES = 6
 MOST_VALUES = 150

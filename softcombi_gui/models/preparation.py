@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from softcombi_gui.arrays import Floats
+from softcombi_gui.arrays import Flags, Floats
 from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
@@ -27,6 +27,7 @@ class PreparedResults:
     trusted: History  # the same, with each wild value replaced by what the model takes it for
     links: Mapping[str, Link]  # by response, and by objective
     extra_sds: Mapping[str, Floats]  # by response, for each experiment, on the link's scale; above 0 where wild
+    possible_discoveries: Flags  # the experiments with a wild value that is good, and not yet contradicted
 
     @cached_property
     def remarks(self) -> tuple[str, ...]:
@@ -49,8 +50,9 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
     design = history.design
     links = dict.fromkeys(design.outcome_names, Link())
     extra_sds = {name: np.zeros(len(history)) for name in design.response_names}
+    possible_discoveries = np.zeros(len(history), bool)
     if not history.usable.any():
-        return PreparedResults(history, history, links, extra_sds)
+        return PreparedResults(history, history, links, extra_sds, possible_discoveries)
     encoding = KernelEncoding(compile_design(design), tuning=tuning)
     points = encoding(history.recipes)
     broad = encoding.scaled_by_prior(points, KernelTerm.BROAD)
@@ -80,11 +82,11 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
                     fine[rows],
                     nuisances[rows],
                     link(history.outcomes[name][rows]),
-                    history.generations[rows],
                     side,
                     tuning,
                 )
                 extra_sds[name][rows] = screened.extra_sds
+                possible_discoveries[rows] |= screened.possible_discoveries
                 wild = screened.extra_sds > 0
                 responses[rows[wild], column] = link.inverse(screened.values[wild])
         is_wild = np.column_stack(list(extra_sds.values())) > 0
@@ -95,7 +97,7 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
             elif any(not links[used].is_identity for used in objective.parsed.names if used in design.response_names):
                 side = {"maximize": 1, "minimize": -1, "target": 0}[objective.goal]
                 links[name] = link_of(trusted, name, (-np.inf, np.inf), side)
-    return PreparedResults(history, trusted if is_wild.any() else history, links, extra_sds)
+    return PreparedResults(history, trusted if is_wild.any() else history, links, extra_sds, possible_discoveries)
 
 
 def good_side(history: History, response: str) -> float:

@@ -1,12 +1,13 @@
 """Wild values: results that the likelihood does not take at face value.
 
-The likelihood is a contaminated normal, with hard assignments that need no fitted model:
+The likelihood is a contaminated normal: a wild value gets so much noise that it counts for next to nothing. The
+assignments are hard, and need no fitted model, which a wild value would bend to itself. A value is wild if it is
 
-- A *gross* value lies several times the others' range beyond them. It may be a discovery, so it is winsorised, and
-  stays the most extreme result. That draws the next generation to it. If that confirms nothing, it falls in line.
-- A *contradicted* value differs widely from close neighbours that agree with each other. It counts for next to nothing.
+- *gross*: beyond the others by several times their range; or
+- *contradicted*: far from close neighbours that agree with each other.
 
-A value is never wild once a neighbour comes near it.
+It is not wild once a neighbour confirms it. `strategies/guided/follow_up.py` runs such neighbours, so that a true
+discovery is not dismissed.
 """
 
 from typing import NamedTuple
@@ -24,8 +25,9 @@ MOST_CHECKED = 300  # each of the newest, the highest and the lowest results
 class Screened(NamedTuple):
     """A response's results as the model takes them."""
 
-    values: Floats
+    values: Floats  # a wild one is replaced by the median of its neighbours
     extra_sds: Floats  # noise on top of the usual; above 0 only for a wild value
+    possible_discoveries: Flags  # wild, on the good side, and not contradicted
 
 
 def gross(values: Floats, tuning: Tuning) -> Flags:
@@ -48,50 +50,40 @@ def gross(values: Floats, tuning: Tuning) -> Flags:
     return found
 
 
-def screen(
-    points: Floats, nuisances: Floats, values: Floats, generations: Ints, good_side: float, tuning: Tuning
-) -> Screened:
+def screen(points: Floats, nuisances: Floats, values: Floats, good_side: float, tuning: Tuning) -> Screened:
     """`points` are divided by the fine kernel's lengthscales. `good_side` is 1 if more is better, -1 if less, or 0."""
+    count = len(values)
+    screened = Screened(values.copy(), np.zeros(count), np.zeros(count, bool))
     is_gross = gross(values, tuning)
     usual = values[~is_gross]
-    span = np.ptp(usual)
-    screened = Screened(values.copy(), np.zeros(len(values)))
-    if len(values) < 4 or not span:
+    if count < 4 or not (span := np.ptp(usual)):
         return screened
     order = np.argsort(values)
-    rows = np.unique(
-        np.concatenate([order[:MOST_CHECKED], order[-MOST_CHECKED:], np.arange(len(values))[-MOST_CHECKED:]])
-    )
+    rows = np.unique([order[:MOST_CHECKED], order[-MOST_CHECKED:], np.arange(count)[-MOST_CHECKED:]])
     nearest, squared_distances = _neighbours(points, rows)
     # A neighbour that ran in another channel, or before a drift, may differ for that reason.
     clean = ~(is_gross[rows] | is_gross[nearest].any(axis=1))
     effects = nuisances @ _nuisance_slopes(nuisances, values, rows[clean], nearest[clean])
     around = values[nearest] - effects[nearest] + effects[rows, None]
-    typical = np.median(around, axis=1)
+    typical = np.clip(np.median(around, axis=1), usual.min(), usual.max())
     misses = np.abs(values[rows] - typical)
-    usual_miss = np.median(misses)
+    least_miss = max(tuning.wild_share * span, tuning.wild_misses * np.median(misses))
 
-    for place in np.flatnonzero(
-        is_gross[rows] | (misses > max(tuning.wild_share * span, tuning.wild_misses * usual_miss))
-    ):
+    for place in np.flatnonzero(is_gross[rows] | (misses > least_miss)):
         row = rows[place]
+        distances = squared_distances[place]
         side = np.sign(values[row] - typical[place])
-        is_promising = side * good_side >= 0
-        radius = tuning.discovery_radius if is_promising and not is_gross[row] else tuning.neighbour_radius
-        close = around[place][squared_distances[place] < radius]
-        witnesses = around[place][
-            squared_distances[place] <= max(tuning.neighbour_radius, squared_distances[place].min())
-        ]
-        if (side * (values[row] - witnesses) < misses[place] / 2).any():
+        shortfalls = side * (values[row] - around[place])
+        agreeing = (shortfalls < misses[place] / 2) | (is_gross[nearest[place]] & (shortfalls < misses[place]))
+        if agreeing[distances <= max(tuning.neighbour_radius, distances.min())].any():
             continue
-        if len(close) >= 2 and abs(values[row] - np.median(close)) > max(tuning.wild_share * span, 3 * np.ptp(close)):
-            screened.values[row] = np.median(close)
+        is_promising = side * good_side >= 0
+        close = around[place][distances < (tuning.discovery_radius if is_promising else tuning.neighbour_radius)]
+        is_contradicted = len(close) >= 2 and abs(values[row] - np.median(close)) > max(least_miss, 3 * np.ptp(close))
+        if is_contradicted or is_gross[row]:
+            screened.values[row] = np.median(close) if is_contradicted else typical[place]
             screened.extra_sds[row] = span
-        elif is_gross[row]:
-            is_new = is_promising and generations[row] == generations.max()
-            reach = span * tuning.winsorising_reach * is_new
-            screened.values[row] = np.clip(values[row], usual.min() - reach, usual.max() + reach)
-            screened.extra_sds[row] = span * tuning.winsorised_sd
+            screened.possible_discoveries[row] = side * good_side > 0 and not is_contradicted
     return screened
 
 

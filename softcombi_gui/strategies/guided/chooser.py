@@ -18,6 +18,7 @@ from softcombi_gui.search.moves import all_recipes, fresh, mutate, repair, sampl
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.guided.acquisition import Acquisition
 from softcombi_gui.strategies.guided.candidate_pool import CandidatePool
+from softcombi_gui.strategies.guided.follow_up import follow_ups
 from softcombi_gui.strategies.guided.reasons import Pick
 from softcombi_gui.strategies.guided.reporting import SearchReporter
 from softcombi_gui.strategies.guided.settings import GuidedSettings
@@ -50,9 +51,12 @@ class GreedyChooser:
         self._budget_risk()
         self._is_exploring = False
         self.picks: dict[bytes, Pick] = {}  # by recipe key
+        self._follow_ups = follow_ups(context, surrogate.results)
 
     def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         yield self._progress()
+        if (follow_up := self._take_follow_up(fixed, tried)) is not None:
+            return follow_up
         if self._picked >= self._next_search:
             yield from self._refresh_pool(tried)
         if fixed:
@@ -80,6 +84,14 @@ class GreedyChooser:
         self._acquisition.add(recipe[None], risks)
         self._risk_taken += risks[0]
         self._budget_risk()
+
+    def _take_follow_up(self, fixed: FixedColumns | None, tried: set[bytes]) -> Floats | None:
+        for experiment, recipe in self._follow_ups:
+            key = recipe_keys(recipe[None])[0]
+            if key not in tried and (not fixed or fixed.holds(recipe[None]).all()):
+                self.picks[key] = Pick(follows_up=experiment)
+                return recipe
+        return None
 
     def _budget_risk(self) -> None:
         """The first picks may probe an edge of failure. Once they have used up the budget, the rest stay inside."""

@@ -17,9 +17,10 @@ RISKY = 0.15
 class Pick(NamedTuple):
     """How things stood when a recipe was picked."""
 
-    risk: float  # of failing
-    is_exploring: bool  # the margin was raised, by a stall or by the user
-    is_restricted: bool  # it had to keep a sample or a shared value
+    risk: float = 0.0  # of failing
+    is_exploring: bool = False  # the margin was raised, by a stall or by the user
+    is_restricted: bool = False  # it had to keep a sample or a shared value
+    follows_up: str = ""  # the id of a wild value's experiment
 
 
 def reasons_for(surrogate: Surrogate, recipes: Recipes, picks: Sequence[Pick | None]) -> list[str]:
@@ -52,6 +53,8 @@ def _front_prospects(surrogate: Surrogate, history: History, recipes: Recipes) -
 
 
 def _reason(prospect: str, pick: Pick) -> str:
+    if pick.follows_up:
+        return f"Checks whether the wild value of {pick.follows_up} is a discovery"
     if pick.risk > RISKY:
         return f"Probes the edge of failure, with a {pick.risk:.0%} risk"
     if pick.is_exploring:

@@ -118,7 +118,8 @@ class Tuning:
     linearisation_sds: float = 1.5  # over which the fitness is taken to be linear in a response
     reference_offset: float = 0.1  # how far the first incumbent lies below the worst result, as a share of the range
     least_target_miss: float = 1e-4  # as a share of the range; an exact hit would leave every recipe an EI of 0
-    reference_quantile: float = 0.25  # of each objective's results: a front is of no use below it
+    reference_quantile: float = 0.1  # of each objective's results: a front is of no use below it
+    n_reference_results: int = 16  # the earliest, whose quantile is taken if it is lower
 
     # The margin that an improvement must exceed (ξ).
     margin_in_noise_sds: float = 3.0  # at the end of a batch; it starts at 0

@@ -27,7 +27,7 @@ class Axis:
     def around(cls, label: str, *values: ArrayLike) -> "Axis":
         """An axis that holds all the finite values, with a margin of 5% at each end."""
         finite = np.concatenate([np.ravel(np.asarray(part, float)) for part in values])
-        finite = finite[np.isfinite(finite)]
+        finite = np.clip(finite[np.isfinite(finite)], -1e300, 1e300)  # or the length could overflow
         low = finite.min() if len(finite) else 0
         high = finite.max() if len(finite) else 1
         margin = 0.05 * ((high - low) or abs(high) or 1)

@@ -1,14 +1,15 @@
 """The analyses of one state of a campaign, each computed on first use and then cached."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.arrays import Floats
-from softcombi_gui.experiments.history import History
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.insight import best, effects, outlook
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.drift import with_block_covariate
@@ -18,6 +19,7 @@ from softcombi_gui.insight.formula_model import fit_direct_model
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised, random_recipes
 from softcombi_gui.insight.relaxation import with_fixed_factors_freed
+from softcombi_gui.insight.winners_curse import envelope, fit_noisy_model
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import Surrogate, can_learn, fit_surrogate
@@ -52,6 +54,10 @@ class SharedModel(JobCache):
             return None
         return (yield from self.once("model", lambda: fit_surrogate(self.history, self.spec, self.seed)))
 
+    def noisy_surrogate(self, surrogate: Surrogate) -> Job[Surrogate]:
+        """The second model of `winners_curse.py`."""
+        return self.once("noisy", lambda: fit_noisy_model(surrogate, self.seed))
+
     @cached_property
     def for_effects(self) -> "SharedModel":
         """The model that importance is judged by. It keeps generations apart, and sees factors that are now fixed."""
@@ -82,9 +88,26 @@ class Analysis(JobCache):
 
         return self.once("forecast", job)
 
+    def interval_after_selection(self, forecast: Forecast, recipes: Recipes) -> Job[Prediction]:
+        """The true values of recipes that are picked, or ranked, by how good they look."""
+
+        def job() -> Job[Forecast]:
+            if forecast.direct:
+                direct = yield from fit_noisy_model(forecast.direct, forecast.seed)
+                return replace(forecast, direct=direct)
+            return replace(forecast, surrogate=(yield from self.model.noisy_surrogate(forecast.surrogate)))
+
+        noisy = yield from self.once("noisy", job)
+        return envelope(forecast.interval(recipes), noisy.interval(recipes))
+
     def ranking(self) -> Job[pd.DataFrame]:
         def job() -> Job[pd.DataFrame]:
-            return best.ranking(self.observations, (yield from self.forecast()))
+            observations = self.observations
+            places = observations.order[: best.MOST_RANKED]
+            estimate = None
+            if forecast := (yield from self.forecast()):
+                estimate = yield from self.interval_after_selection(forecast, observations.recipes[places])
+            return best.ranking(observations, places, estimate)
 
         return self.once("ranking", job)
 

@@ -23,23 +23,20 @@ SEARCHERS = 32
 SEARCH = GeneticSettings.model_validate({"generations": 40, "mutation_probability": 0.6})
 
 
-def ranking(observations: Observations, forecast: Forecast | None) -> pd.DataFrame:
-    """The catalysts, best first. The index is the place of each in `observations.recipes`.
+def ranking(observations: Observations, places: Ints, estimate: Prediction | None) -> pd.DataFrame:
+    """The catalysts at these `places` in `observations.recipes`, which are also its index, best first.
 
     They are ranked by the cautious end of the interval for their true value, so a result counts for more when
     replicates or neighbours bear it out. A sample tested under several conditions appears once, at its best.
     """
     history = observations.history
     aim = observations.aim
-    places = observations.order[:MOST_RANKED]
-    recipes = observations.recipes[places]
-    unknown = np.full(len(places), np.nan)
-    estimate = forecast.interval(recipes) if forecast else Prediction(unknown, unknown, unknown)
+    unknown = np.full((3, len(places)), np.nan)
     table = pd.DataFrame(
         {
             "id": history.ids[observations.firsts[places]],
             "recipe": observations.texts[observations.firsts[places]],
-            **dict(zip(("estimate", "low", "high"), estimate, strict=True)),
+            **dict(zip(("estimate", "low", "high"), estimate or unknown, strict=True)),
             "measured": observations.means[places],
             "runs": observations.counts[places],
         },
@@ -47,7 +44,7 @@ def ranking(observations: Observations, forecast: Forecast | None) -> pd.DataFra
     )
     if observations.design.limits:
         table["meets limits"] = observations.meets_limits[places]
-    if forecast:
+    if estimate:
         cautious = np.minimum(aim.gain(estimate.low), aim.gain(estimate.high))
         table = table.iloc[np.lexsort((-observations.gains[places], -cautious, ~observations.meets_limits[places]))]
     table = table.iloc[_one_per_sample(observations, table.index.to_numpy())].copy()

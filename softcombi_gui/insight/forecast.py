@@ -11,6 +11,7 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import Z_90, Prediction
 from softcombi_gui.insight.aims import responses_in
 from softcombi_gui.insight.observations import Observations
+from softcombi_gui.models.link import Link
 from softcombi_gui.models.surrogate import Surrogate
 
 
@@ -46,8 +47,12 @@ class Forecast:
 
     def interval(self, recipes: Recipes) -> Prediction:
         """The estimate and its 90% credible interval."""
-        mean, sd = self.mean_and_sd(recipes)
-        return Prediction(*(self._possible(part) for part in (mean, mean - Z_90 * sd, mean + Z_90 * sd)))
+        if not len(recipes):
+            return Prediction(*np.empty((3, 0)))
+        surrogate, outcome = self.own
+        link, mean, sd = _on_link(surrogate, recipes, outcome)
+        parts = (link.inverse(mean + z * sd) for z in (0, -Z_90, Z_90))
+        return Prediction(*(self._possible(self.observations.aim.from_model(part)) for part in parts))
 
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator) -> Floats:
         """(count, recipes): samples of the joint posterior."""
@@ -74,8 +79,9 @@ class Forecast:
         """The probability of meeting all the limits, taken as independent."""
         chance = np.ones(len(recipes))
         for limit in self.observations.design.limits:
-            mean, sd = _only_for(self.surrogate, limit.response).median_and_sd(recipes, limit.response)
-            low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in _bounds(limit.min, limit.max))
+            link, mean, sd = _on_link(_only_for(self.surrogate, limit.response), recipes, limit.response)
+            ends = [link(np.array(end)) if np.isfinite(end) else end for end in _bounds(limit.min, limit.max)]
+            low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in ends)
             chance *= high - low
         return chance
 
@@ -84,6 +90,16 @@ class Forecast:
         mean, sd = self.mean_and_sd(recipes)
         shortfall = np.log(np.clip(self.probability_feasible(recipes), 1e-12, 0.8) / 0.8)
         return np.asarray(self.observations.aim.gain(mean) + kappa * sd + self.observations.span * shortfall)
+
+
+def _on_link(surrogate: Surrogate, recipes: Recipes, outcome: str | None) -> tuple[Link, Floats, Floats]:
+    """An outcome's link, and its mean and standard deviation on that scale, where its posterior is symmetric."""
+    median, half_width = surrogate.median_and_sd(recipes, outcome)
+    link = surrogate.results.links[outcome] if outcome else Link()
+    # A formula's estimate can lie beyond a pole that was placed by its measured values.
+    if link.is_identity or (median <= link.low).any() or (median >= link.high).any():
+        return Link(), median, half_width
+    return link, link(median), np.arcsinh(half_width * link.slope(median))  # exact for a logarithm
 
 
 def _only_for(surrogate: Surrogate, outcome: str | None) -> Surrogate:

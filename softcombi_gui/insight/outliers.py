@@ -78,6 +78,6 @@ def _doubtful(history: History, rows: Ints, values: Floats, expected: Prediction
 def _hint(name: str, value: float, expected: float, low: float, high: float) -> str:
     interval = f"{significant_text(low)} to {significant_text(high)}"
     text = f"{name} is {significant_text(value)}, but the others suggest {interval}."
-    if any(abs(value * shift - expected) < 0.3 * abs(expected) for shift in (0.001, 0.01, 0.1, 10, 100, 1000)):
+    if any(abs(float(value) * shift - expected) < 0.3 * abs(expected) for shift in (0.001, 0.01, 0.1, 10, 100, 1000)):
         return f"{text} Check the decimal point and the unit."
     return f"{text} A slip or a discovery? Repeat it to find out."

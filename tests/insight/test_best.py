@@ -120,3 +120,32 @@ def test_a_formula_is_estimated_well_where_the_errors_of_its_responses_cancel():
     first = Insight(History.of(design, heat[:, None], np.column_stack([x, product / x]))).best().iloc[0]
     assert first["runs"] == 6
     assert 11 < first["low"] <= first["estimate"] <= first["high"] < 13
+
+
+def test_the_interval_of_the_first_ranked_recipe_holds_in_much_noise():
+    factors = "".join(f'<element name="{name}" min="0" max="1" step="0.01"/>' for name in "ABCD")
+    design = design_of(f'<condition name="Box">{factors}</condition>', YIELD)
+
+    def hill(recipes):
+        return 80 * np.exp(-6 * ((np.asarray(recipes) - 0.5) ** 2).sum(axis=1))
+
+    held = 0
+    for seed in range(20):
+        history = history_of(design, hill, 48, seed, noise=15)
+        first = Insight(history).best(1).iloc[0]
+        held += first["low"] <= hill(history.recipes[history.ids == first["id"]])[0] <= first["high"]
+    assert held >= 16
+
+
+def test_an_interval_at_a_bound_has_a_width():
+    design = design_of(OVEN, '<response name="Slip" min="0"/><objective goal="minimize" formula="Slip"/>')
+    noise = np.random.default_rng(0).normal(0, 3, len(GRID))
+    best = Insight(History.of(design, GRID, np.maximum(GRID[:, 0] - 40 + noise, 0))).best()
+    assert (best["low"] >= 0).all() and (best["high"] > best["low"]).all()
+
+
+def test_a_target_within_four_decades_is_ranked_by_nearness():
+    design = design_of(OVEN, '<response name="Size" min="0"/><objective goal="target" value="20" formula="Size"/>')
+    best = Insight(History.of(design, GRID, 10 ** (GRID / 25))).best()
+    assert best["recipe"][0] == "T 32"
+    assert 15 < best["low"][0] < 10 ** (32 / 25) < best["high"][0] < 24

@@ -43,7 +43,7 @@ def best_view(analysis: Analysis) -> Job[View]:
     if forecast and analysis.findings.is_pattern:
         recipe = yield from analysis.predicted_best(forecast)
         predicted_best = described(forecast, recipe[None])
-        findings.append(_predicted_best(analysis, forecast, predicted_best, recipe[None]))
+        findings.append((yield from _predicted_best(analysis, forecast, predicted_best, recipe[None])))
         parts = [(name, *(part[0] for part in made)) for name, made in forecast.surrogate.predict(recipe[None]).items()]
         outcomes = pd.DataFrame(parts, columns=["outcome", "predicted", "low", "high"])
         tables.append(
@@ -57,8 +57,11 @@ def best_view(analysis: Analysis) -> Job[View]:
     )
 
 
-def _predicted_best(analysis: Analysis, forecast: Forecast, predicted_best: pd.DataFrame, recipes: np.ndarray) -> str:
-    value, low, high = (analysis.aim.text(part[0]) for part in forecast.interval(recipes))
+def _predicted_best(
+    analysis: Analysis, forecast: Forecast, predicted_best: pd.DataFrame, recipes: np.ndarray
+) -> Job[str]:
+    estimate = yield from analysis.interval_after_selection(forecast, recipes)
+    value, low, high = (analysis.aim.text(part[0]) for part in estimate)
     row = predicted_best.iloc[0]
     text = (
         f"The model expects most of {row['recipe']} ({row['id'] or 'not yet tried'}): {value}, likely {low} to {high}"

@@ -7,9 +7,10 @@ recipe. Only comparisons within a block are free of that.
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from softcombi_gui.arrays import Ints
-from softcombi_gui.experiments.history import History
+from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.experiments.history import Z_90, History
 
 SMALLEST_BLOCK = 6  # results; a block of one would leave nothing to compare
 MOST_BLOCKS = 40
@@ -31,6 +32,23 @@ def generation_blocks(generations: Ints) -> Ints:
             blocks[place + 1 :] += 1
             filled = 0
     return np.asarray(blocks[which])
+
+
+def repeats_rule_out_drift(gains: Floats, blocks: Ints, recipes: Ints) -> bool:
+    """Whether recipes that were run in several blocks followed less than half of the shift between those blocks.
+
+    The arrays have an entry for each result, and `recipes` is equal for repeats. The quietest block's scatter, which
+    also holds the differences between recipes, is a cautious stand-in for the noise.
+    """
+    results = pd.DataFrame({"gain": gains / (np.abs(gains).max() or 1)})
+    by_block = results["gain"].groupby(blocks)
+    results["level"] = by_block.transform("median")
+    within_recipe = results - results.groupby(recipes).transform("mean")
+    squares = float((within_recipe["level"] ** 2).sum())
+    if squares < 1e-12:
+        return False
+    slope = within_recipe["level"] @ within_recipe["gain"] / squares
+    return bool(slope + Z_90 * by_block.std().min() / np.sqrt(squares) < 0.5)
 
 
 def with_block_covariate(history: History) -> History:

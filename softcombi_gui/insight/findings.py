@@ -14,7 +14,7 @@ import pandas as pd
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
-from softcombi_gui.insight.drift import generation_blocks, with_block_covariate
+from softcombi_gui.insight.drift import generation_blocks, repeats_rule_out_drift, with_block_covariate
 from softcombi_gui.insight.ingredients import holding, ingredients_of
 from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.permutation_test import FEWEST_RECIPES, noise_p_value
@@ -72,6 +72,8 @@ def find(observations: Observations) -> Findings:
     if len(observations) < FEWEST_RECIPES:
         return Findings(1.0)
     blocks = generation_blocks(observations.history.generations[observations.rows])
+    if repeats_rule_out_drift(observations.aim.gain(observations.values[observations.rows]), blocks, observations.groups):
+        blocks = np.zeros_like(blocks)
     blocks = blocks[np.searchsorted(observations.rows, observations.firsts)]
     shift = LeastSquares.mean(len(gains)).f_test(np.eye(blocks.max() + 1)[blocks], robust_scores(gains))
     p_value = noise_p_value(space, recipes, gains, blocks, _blind_predictions(observations, blocks))

@@ -49,3 +49,13 @@ def test_the_effects_behind_real_progress_are_found():
 def test_small_generations_are_joined():
     generations = np.repeat([0, 1, 2, 3, 4, 5], [20, 2, 2, 2, 8, 1])
     assert np.bincount(generation_blocks(generations)).tolist() == [20, 6, 9]
+
+
+@pytest.mark.parametrize("drifted", [False, True])
+def test_a_repeat_tells_progress_from_drift(drifted):
+    rng = np.random.default_rng(0)
+    early, late = (np.round(centre + rng.uniform(-10, 10, (10, 3)), 1) for centre in (20, 80))
+    history = History.of(BOX, early, rng.normal(20, 1, 10)).followed_by(late, rng.normal(60, 1, 10))
+    assert "drift" in Insight(history).outlook()["advice"][0]
+    repeated = history.followed_by(early[:1], [60 if drifted else 20])
+    assert Insight(repeated).analysis().findings.is_pattern != drifted

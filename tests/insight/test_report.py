@@ -104,3 +104,19 @@ def test_the_insight_is_kept_until_the_campaign_changes(campaign):
     leader = insight.best()["id"][0]
     campaign.exclude([leader])
     assert leader not in list(campaign.insight().best()["id"])
+
+
+@pytest.mark.parametrize("wild", [1e200, -1e200])
+@pytest.mark.parametrize("kind", ["one condition", "nested, with a front and a limit"])
+def test_an_enormous_result_has_a_report(kind, wild):
+    history = history_of(KINDS[kind], sloping(KINDS[kind]), 30, noise=0.1)
+    history.responses[3, 0] = wild
+    report, _ = report_of(history)
+    assert {"Best catalysts", "What matters", "Outliers"} <= {view.title for view in report.views}
+    assert "G1-04" in list(Insight(history).outliers()["id"])
+
+
+def test_the_analysis_of_one_response_does_not_consult_the_models_of_others():
+    design = KINDS["nested, with a front and a limit"]
+    forecast = drain(Insight(history_of(design, sloping(design), 20)).analysis("S").forecast())
+    assert list(forecast.own[0].models) == ["S"]

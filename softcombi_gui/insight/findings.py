@@ -72,7 +72,9 @@ def find(observations: Observations) -> Findings:
     if len(observations) < FEWEST_RECIPES:
         return Findings(1.0)
     blocks = generation_blocks(observations.history.generations[observations.rows])
-    if repeats_rule_out_drift(observations.aim.gain(observations.values[observations.rows]), blocks, observations.groups):
+    if repeats_rule_out_drift(
+        observations.aim.gain(observations.values[observations.rows]), blocks, observations.groups
+    ):
         blocks = np.zeros_like(blocks)
     blocks = blocks[np.searchsorted(observations.rows, observations.firsts)]
     shift = LeastSquares.mean(len(gains)).f_test(np.eye(blocks.max() + 1)[blocks], robust_scores(gains))

@@ -211,7 +211,8 @@ def _in_own_units(scorer: Scorer, total: int) -> Callable[[Progress], Progress]:
     def tell(progress: Progress) -> Progress:
         step = progress.detail
         assert isinstance(step, SearchStep)
-        shown = replace(step, best=sign * step.best, mean=sign * step.mean, quantity=quantity)
+        scores = None if step.scores is None else sign * step.scores
+        shown = replace(step, best=sign * step.best, mean=sign * step.mean, scores=scores, quantity=quantity)
         return Progress(progress.stage, scorer.evaluations, total, shown)
 
     return tell

@@ -16,7 +16,7 @@ from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.kernels.survival import describe, metropolis
 from softcombi_gui.search.moves import mutate
 from softcombi_gui.search.rows import as_rows, new_seed
-from softcombi_gui.search.steps import Population, Score, SearchStep, scored
+from softcombi_gui.search.steps import Population, Score, SearchStep, scored, snapshot
 
 
 class AnnealingSettings(BaseModel):
@@ -87,7 +87,8 @@ def anneal(
         best, mean, spread, diversity = describe(space.factors, recipes, scores)
         best_so_far.append(max(best_so_far[-1], best))
         acceptance = accepted / len(neighbours)
-        report = SearchStep("SA", step, evaluations, best_so_far[-1], mean, spread, diversity, temperature, acceptance)
+        figures = best_so_far[-1], mean, spread, diversity, temperature, acceptance
+        report = SearchStep("SA", step, evaluations, *figures, population=snapshot(recipes), scores=scores.copy())
         yield Progress("Annealing", step, settings.iterations, report)
     return Population(best_recipes, best_scores, evaluations)
 

@@ -81,7 +81,9 @@ def differential_evolution(
         recipes, scores = select_survivors(recipes, scores, trials, scored(score, trials), parameters, slot, size)
         if spent * MOST_REPORTS >= reported or evaluations + len(recipes) > settings.evaluations:
             reported += 1
-            step = SearchStep("DE", generation, evaluations, *describe(space.factors, recipes, scores))
+            step = SearchStep(
+                "DE", generation, evaluations, *describe(space.factors, recipes, scores), scores=scores.copy()
+            )
             yield Progress("Evolving by differences", evaluations, settings.evaluations, step)
     return Population(recipes, scores, evaluations)
 

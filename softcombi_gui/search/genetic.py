@@ -17,7 +17,7 @@ from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.kernels.crossover import breed_rows, confidence_anchors
 from softcombi_gui.search.kernels.survival import describe, metropolis
 from softcombi_gui.search.rows import as_rows, run_row_kernel
-from softcombi_gui.search.steps import Population, Score, SearchStep, scored
+from softcombi_gui.search.steps import Population, Score, SearchStep, scored, snapshot
 
 
 class BreedingSettings(BaseModel):
@@ -89,7 +89,8 @@ def evolve(
         children = breed(space, recipes, scores, score, settings, rng)
         metropolis(rng_state, 0, 0.0, recipes, scores, children, scored(score, children))  # greedy
         evaluations += len(recipes)
-        step = SearchStep("GA", generation, evaluations, *describe(space.factors, recipes, scores))
+        figures = describe(space.factors, recipes, scores)
+        step = SearchStep("GA", generation, evaluations, *figures, population=snapshot(recipes), scores=scores.copy())
         yield Progress("Breeding", generation, settings.generations, step)
     return Population(recipes, scores, evaluations)
 

@@ -1,7 +1,7 @@
 """What every searcher takes, reports and returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -9,7 +9,9 @@ import numpy as np
 from softcombi_gui.arrays import Floats, Recipes
 
 Score: TypeAlias = Callable[[Recipes], Floats]  # larger is better
-Searcher: TypeAlias = Literal["GA", "SA", "DE", "Spread"]  # "Spread" is the space-filling first generation
+# The last three make first generations: by filling the space, by separating main effects, and by drawing at random.
+Searcher: TypeAlias = Literal["GA", "SA", "DE", "Spread", "Exchange", "Draw"]
+MOST_SHOWN = 100  # recipes of a population
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,18 @@ class SearchStep:
     temperature: float | None = None
     acceptance: float | None = None  # the share of moves that were accepted
     quantity: str = "Fitness"  # what best, mean and spread are of
+    search: str = ""  # its name, where a job runs several
+    is_relative: bool = False  # the figures mean something only as shares of the best that this search finds
+    population: Recipes | None = field(default=None, compare=False, repr=False)  # a `snapshot`
+    scores: Floats | None = field(default=None, compare=False, repr=False)  # of the whole population
+
+
+@dataclass(frozen=True, eq=False)
+class Picks:
+    """From `place` on, the generation now consists of these recipes."""
+
+    place: int
+    recipes: Recipes
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +54,11 @@ class Population:
     def best(self) -> Floats:
         """The recipe with the highest score."""
         return np.asarray(self.recipes[self.scores.argmax()])
+
+
+def snapshot(recipes: Recipes) -> Recipes:
+    """A copy of evenly spaced rows of a population, enough to draw it."""
+    return recipes[:: -(-len(recipes) // MOST_SHOWN) or 1].copy()
 
 
 def scored(score: Score, recipes: Recipes) -> Floats:

@@ -12,8 +12,9 @@ from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.moves import all_recipes, fault, fresh, is_legal, repair
+from softcombi_gui.search.steps import Picks
 from softcombi_gui.strategies.choosers import Chooser, FixedColumns
 from softcombi_gui.strategies.request import Request
 
@@ -75,6 +76,9 @@ class BatchBuilder:
     def _filled(self) -> Recipes:
         return np.reshape(self.rows, (-1, self.space.width))
 
+    def _progress(self, picks: Picks) -> Progress:
+        return Progress("Choosing the generation", len(self.rows), self.request.size, picks)
+
     def _advance(self, chooser: Chooser) -> Job[None]:
         """Fill as many places as can be. A block whose shared value runs out of recipes is begun again with another."""
         longest = list(self.rows)
@@ -86,6 +90,7 @@ class BatchBuilder:
             if recipe is not None:
                 self.rows.append(recipe)
                 self._tried.update(recipe_keys(recipe[None]))
+                yield self._progress(Picks(place, recipe[None]))
                 continue
             if place > len(longest):
                 longest = list(self.rows)
@@ -93,6 +98,7 @@ class BatchBuilder:
             starts = [place - place % size for size in self.blocks.values() if place % size]
             if not starts or backtracks == MOST_BACKTRACKS:
                 self.rows = longest
+                yield self._progress(Picks(0, self._filled()))
                 return
             self.rows = self.rows[: max(starts)]
             backtracks += 1

@@ -5,15 +5,20 @@ Nachtsheim, 1995), with annealing to leave local optima. It stops as soon as the
 orthogonal design, so that ranges are not driven to their ends.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.features import Features
+from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, is_legal, mutate
+from softcombi_gui.search.steps import Picks, SearchStep, snapshot
 from softcombi_gui.strategies.strategy import StrategyContext
 
+STAGE = "Telling the factors apart"
 ORTHOGONAL = 1.03  # a variance inflation of 1, within the error of a sample of the space
 RIDGE = 1e-4  # keeps a singular information matrix invertible
 N_TRIALS = 32  # changes to one recipe that are compared at a time
@@ -65,16 +70,26 @@ def separating(context: StrategyContext, recipes: Recipes, earlier: Recipes, typ
         return recipes
     count = min(MOST_SWEEPS * len(recipes), MOST_EXCHANGES)
     cooling = SWEEPS_PER_COOLING * len(recipes)
+    step: SearchStep | None = _step(context, recipes, least, 0)
     for done in range(count):
         heat = max(1 - 1.25 * (done % cooling) / cooling, 0) if count >= cooling else 0
         exchange.change(done % len(recipes), TEMPERATURE * heat)
         if exchange.inflation < least:
             least = exchange.inflation
             recipes = exchange.recipes.copy()
+            step = _step(context, recipes, least, done)
+        yield Progress(STAGE, done, count, step)
+        step = None
         if least <= ORTHOGONAL:
             break
-        yield Progress("Telling the factors apart", done, count)
+    yield Progress(STAGE, count, count, Picks(0, recipes))
     return recipes
+
+
+def _step(context: StrategyContext, recipes: Recipes, inflation: float, done: int) -> SearchStep:
+    figures = describe(context.space.factors, recipes, np.array([min(100 / inflation, 100)]))
+    step = SearchStep("Exchange", done, done * N_TRIALS, *figures, quantity="Cover, then separation (%)")
+    return replace(step, search="Separating effects", population=snapshot(recipes))
 
 
 class _Exchange:

@@ -4,6 +4,8 @@ It is kernel herding (Chen, Welling and Smola, 2010) under the Gaussian process'
 candidate most similar to random legal recipes and least similar to those chosen so far.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
@@ -17,6 +19,8 @@ from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
 from softcombi_gui.strategies.strategy import StrategyContext
+
+N_LEADERS = 30  # the best candidates for each place, which the live view shows
 
 
 def filling_space(context: StrategyContext) -> Job[Recipes]:
@@ -48,19 +52,21 @@ class SpaceFillingChooser:
         self._candidate_points = points = self._points(self._candidates)
         # One matrix product is many times faster than a row for each pick.
         self._gram = self._covariance.between(points, points)
-        self._to_references = self._covariance.between(points, self._references)
-        self._attraction = self._to_references.mean(axis=1)
+        self._attraction = self._attraction_of(points)
         self._repulsion = self._repulsion_of(points)
         self._unlisted: list[Floats] = []  # chosen points that are no candidates, and not yet in `_repulsion`
-        self._coverage = np.zeros(len(self._references))
-        self._recipes: list[Floats] = []
+        # The terms of the squared discrepancy: the kernel's mean within the references, and its sums over the chosen.
+        self._within_references = float(self._attraction_of(self._references).mean())
+        earlier = self._points(self.earlier)
+        self._total_attraction = float(self._attraction_of(earlier).sum())
+        self._total_kernel = float(self._covariance.between(earlier, earlier).sum())
+        self._steps = 0
 
     def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         if fixed or np.isinf(self._repulsion).all():
             candidates = self._more_candidates(fixed, tried)
             points = self._points(candidates)
-            to_references = self._covariance.between(points, self._references)
-            attraction = to_references.mean(axis=1)
+            attraction = self._attraction_of(points)
             repulsion = self._repulsion_of(points)
         else:
             if self._unlisted:
@@ -69,23 +75,30 @@ class SpaceFillingChooser:
                 )
                 self._unlisted = []
             candidates = self._candidates
-            to_references = self._to_references
             attraction = self._attraction
             repulsion = self._repulsion
         if not len(candidates):
             return None
-        best = np.argmax(attraction - repulsion / (len(self._chosen) + 1))
+        scores = attraction - repulsion / (len(self._chosen) + 1)
+        best = np.argmax(scores)
+        leaders = np.argsort(-scores)[:N_LEADERS]
+        yield self._progress(candidates[leaders[np.isfinite(scores[leaders])]], attraction[best], repulsion[best])
         recipe: Floats = candidates[best]
-        yield self._progress(recipe, to_references[best])
         return recipe
 
     def update(self, recipe: Floats) -> None:
-        self._recipes.append(recipe)
-        if (row := self._rows.get(recipe_keys(recipe[None])[0])) is None:
-            self._chosen.append(self._points(recipe[None])[0])
-            self._unlisted.append(self._chosen[-1])
+        row = self._rows.get(recipe_keys(recipe[None])[0])
+        point = self._points(recipe[None]) if row is None else self._candidate_points[row : row + 1]
+        if row is None or self._unlisted or np.isinf(self._repulsion[row]):
+            self._total_kernel += 2 * self._repulsion_of(point)[0]
+            self._total_attraction += self._attraction_of(point)[0]
         else:
-            self._chosen.append(self._candidate_points[row])
+            self._total_kernel += 2 * self._repulsion[row]
+            self._total_attraction += self._attraction[row]
+        self._chosen.append(point[0])
+        if row is None:
+            self._unlisted.append(point[0])
+        else:
             self._repulsion += self._gram[row]
             self._repulsion[row] = np.inf
 
@@ -104,11 +117,19 @@ class SpaceFillingChooser:
         chosen = np.reshape(self._chosen, (len(self._chosen), points.shape[1]))
         return np.asarray(self._covariance.between(points, chosen).sum(axis=1) + self._covariance.variance(points) / 2)
 
-    def _progress(self, recipe: Floats, to_references: Floats) -> Progress:
-        """How well the space is covered: each reference's correlation with the chosen recipe nearest to it."""
-        variance = self._covariance.variance(self._references[:1])
-        self._coverage = np.maximum(self._coverage, 100 * to_references / variance)
-        figures = describe(self.space.factors, np.array([*self._recipes[-63:], recipe]), self._coverage)
-        done = len(self._recipes) + 1
-        step = SearchStep("Spread", done, len(self._candidates), *figures, quantity="Cover of the space (%)")
-        return Progress("Spreading the generation", done, self.size, step)
+    def _attraction_of(self, points: Floats) -> Floats:
+        """Each point's mean kernel with the references."""
+        return np.asarray(self._covariance.between(points, self._references).mean(axis=1))
+
+    def _progress(self, leaders: Recipes, attraction: float, repulsion: float) -> Progress:
+        """The cover with the next pick: how much of one random recipe's discrepancy from the space is gone."""
+        count = len(self._chosen) + 1
+        within_chosen = (self._total_kernel + 2 * repulsion) / count**2
+        squared = within_chosen - 2 * (self._total_attraction + attraction) / count + self._within_references
+        of_one = self._covariance.variance(self._references[:1])[0] - self._within_references
+        cover = 100 * (1 - np.sqrt(np.clip(squared / max(of_one, 1e-12), 0, 1)))
+        self._steps += 1
+        figures = describe(self.space.factors, leaders, np.array([cover]))
+        step = SearchStep("Spread", self._steps, len(self._candidates), *figures, quantity="Cover of the design (%)")
+        step = replace(step, search="Spreading", population=leaders)
+        return Progress("Choosing the generation", min(self._steps - 1, self.size), self.size, step)

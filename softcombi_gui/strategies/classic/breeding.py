@@ -5,6 +5,7 @@ A virtual population breeds on predicted fitness for some internal generations. 
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from softcombi_gui.search.genetic import BreedingSettings, breed
 from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, is_legal, mutate, repair, sample, untried
 from softcombi_gui.search.selection import Rule, select
-from softcombi_gui.search.steps import SearchStep
+from softcombi_gui.search.steps import SearchStep, snapshot
 from softcombi_gui.strategies.classic.fitness import FitnessEvaluator, fit_evaluator
 from softcombi_gui.strategies.classic.settings import ClassicSettings
 from softcombi_gui.strategies.request import SPREADS, Proposal
@@ -44,12 +45,15 @@ def breed_generation(context: StrategyContext, settings: ClassicSettings) -> Job
     breeder = _Breeder(space, history, evaluator, settings, cycle, rng)
     population, fitness = yield from breeder.parents(count, memory)
     breedings = settings.breedings(cycle) if evaluator.model else 1
-    for done in range(1, breedings + 1):
-        population, fitness = yield from breeder.next(population, fitness)
+    best = -np.inf
+    for done in range(breedings + 1):
+        if done:
+            population, fitness = yield from breeder.next(population, fitness)
         if evaluator.model:
-            described = describe(space.factors, population, fitness)
-            step = SearchStep("GA", done, done * count, *described, quantity="Predicted fitness")
-            yield Progress("Breeding", done, breedings, step)
+            highest, mean, spread, diversity = describe(space.factors, population, fitness)
+            best = max(best, highest)
+            step = SearchStep("GA", done, done * count, best, mean, spread, diversity, quantity="Predicted fitness")
+            yield Progress("Breeding", done, breedings, replace(step, population=snapshot(population), scores=fitness))
 
     population, recipes = yield from breeder.control(population, size)
     stored = [[None if value != value else value for value in recipe] for recipe in population.tolist()]
@@ -155,8 +159,9 @@ def _most_diverse(space: Space, history: History, size: int, count: int, rng: np
         if spreads[-1] == max(spreads):
             best = recipes
         diversity = describe(space.factors, best, np.zeros(len(best)))[-1]
-        so_far = max(spreads), float(np.mean(spreads)), float(np.std(spreads)), diversity
-        step = SearchStep("GA", done, done * size, *so_far, quantity="Spread of the recipes")
+        figures = max(spreads), max(spreads), 0.0, diversity
+        step = SearchStep("Draw", done, done * size, *figures, quantity="Distance between neighbours")
+        step = replace(step, search="Drawing at random", population=snapshot(recipes))
         yield Progress("Drawing first generations", done, count, step)
     return best
 

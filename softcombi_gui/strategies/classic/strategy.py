@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.search.steps import Picks
 from softcombi_gui.strategies.classic.settings import ClassicSettings
 from softcombi_gui.strategies.request import Proposal
 from softcombi_gui.strategies.strategy import StrategyContext
@@ -21,6 +22,8 @@ class ClassicStrategy:
 
         proposal = yield from breed_generation(context, settings)
         if context.batch.is_free:
+            for place, recipe in enumerate(proposal.recipes):
+                yield Progress("Choosing the generation", place + 1, context.size, Picks(place, recipe[None]))
             return proposal
         recipes = yield from context.batch.fill(ListChooser(context.space, proposal.recipes, context.rng))
         predictions = {}

@@ -38,15 +38,14 @@ class CandidatePool:
         self.space = space
         self.acquisition = acquisition
         self.recipes, self.scores, self._risks, self._posteriors = self._scored(np.empty((0, space.width)))
-        self.latest: list[ScoredRecipes] = []  # from the last call of `score`
         self._unmerged: list[ScoredRecipes] = []
 
     def score(self, recipes: Recipes) -> Floats:
         """The `Score` that a search maximises. All that it is shown is kept for `merge`."""
         blocks = row_blocks(len(recipes), BLOCK) or [slice(0)]
-        self.latest = in_parallel(self._scored, [recipes[rows].copy() for rows in blocks])
-        self._unmerged += self.latest
-        return np.concatenate([scored.scores for scored in self.latest])
+        parts = in_parallel(self._scored, [recipes[rows].copy() for rows in blocks])
+        self._unmerged += parts
+        return np.concatenate([scored.scores for scored in parts])
 
     def merge(self, tried: set[bytes], wanted: Callable[[Recipes], Flags] | None = None) -> None:
         """Take in what has been scored, and keep the best that are legal and untried; first those `wanted`."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.jobs import Job, Progress, map_progress
+from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.annealing import AnnealingSettings, anneal
 from softcombi_gui.search.genetic import GeneticSettings, evolve
@@ -39,7 +39,7 @@ class GreedyChooser:
         self.settings = settings
         self._acquisition = Acquisition(surrogate, self.rng)
         self._pool = CandidatePool(self.space, self._acquisition)
-        self._reporter = SearchReporter(self._pool, self.size)
+        self._searches = 0
         stalls = stalled_generations(self.history, self._acquisition.utility.measured, tuning.stall_threshold)
         stalls = min(stalls, len(tuning.stall_margins) - 1)
         self._exploration = tuning.stall_margins[stalls] if settings.exploration is None else settings.exploration
@@ -157,12 +157,13 @@ class GreedyChooser:
             return
         # The Gumbel top-k trick draws in proportion to EI, so that the search starts on several peaks.
         start = pool.recipes[rows[np.argsort(-pool.scores[rows] - self.rng.gumbel(size=len(rows)))[:population]]]
+        self._searches += 1
+        reporter = SearchReporter(pool.score, self._searches, self._picked, self.size)
         if self.settings.searcher != "sa":
             breeding = GeneticSettings(
                 generations=steps, mutation_probability=tuning.mutation_probability, decades=tuning.mutation_decades
             )
-            evolving = evolve(space, pool.score, start, self.rng, breeding)
-            start = (yield from map_progress(evolving, self._search_progress)).recipes
+            start = (yield from reporter.relay(evolve(space, reporter.score, start, self.rng, breeding))).recipes
         if self.settings.searcher != "ga":
             schedule = AnnealingSettings(
                 iterations=steps,
@@ -171,7 +172,7 @@ class GreedyChooser:
                 rate=tuning.annealing_rate,
                 decades=tuning.mutation_decades,
             )
-            yield from map_progress(anneal(space, pool.score, start, self.rng, schedule), self._search_progress)
+            yield from reporter.relay(anneal(space, reporter.score, start, self.rng, schedule))
         pool.merge(tried, fixed.holds if fixed else None)
 
     def _allowed(self, fixed: FixedColumns | None) -> Flags:
@@ -179,9 +180,6 @@ class GreedyChooser:
 
     def _progress(self) -> Progress:
         return Progress("Choosing the generation", self._picked, self.size)
-
-    def _search_progress(self, progress: Progress) -> Progress:
-        return self._reporter.step(progress, self._picked)
 
 
 def stalled_generations(history: History, utilities: Floats, threshold: float) -> int:

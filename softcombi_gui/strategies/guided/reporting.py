@@ -1,42 +1,72 @@
 """What the live view is told while the guided strategy searches."""
 
-from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
-from softcombi_gui.design.objectives import gain
-from softcombi_gui.jobs import Progress
-from softcombi_gui.search.steps import SearchStep
-from softcombi_gui.strategies.guided.candidate_pool import CandidatePool
+from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.search.steps import Population, Score, SearchStep, snapshot
+
+QUANTITY = "Promise (% of best)"
+MOST_LOG_GAIN = 600.0  # keeps the exponential finite
 
 
 class SearchReporter:
-    """Restates a search's steps in the predicted objective, which means more to a chemist than log-EI."""
+    """Restates the steps of one search, by one searcher or by two in turn, as the population's promise.
 
-    def __init__(self, pool: CandidatePool, size: int) -> None:
-        self.pool = pool
-        self.size = size
-        self._steps: Counter[str] = Counter()
+    The promise is the exponential of the score: the expected improvement, discounted for the risk of failure. An
+    individual counts with the best that it has reached, since that is what an annealing chain hands on.
+    """
 
-    def step(self, progress: Progress, picked: int) -> Progress:
-        step = progress.detail
-        assert isinstance(step, SearchStep)
-        design = self.pool.space.design
-        scored = self.pool.latest[0]
-        name = design.objective_names[0]
-        means = {response: posterior.mean for response, posterior in scored.posteriors.items()}
-        values = self.pool.acquisition.surrogate.outcome(scored.recipes, means, name)
-        values = values[np.isfinite(values)]
-        if not len(values):
-            return Progress(progress.stage, picked, self.size)
-        self._steps[step.searcher] += 1
+    def __init__(self, score: Score, number: int, picked: int, size: int) -> None:
+        self._score = score
+        self._title = f"Search {number}"
+        self._picked = picked
+        self._size = size
+        self._start: Recipes | None = None
+        self._reached = np.empty(0)
+        self._unit = 0.0
+        self._steps = 0
+
+    def score(self, recipes: Recipes) -> Floats:
+        """The `Score` to give the searchers. Its first call shows where the population starts."""
+        scores = self._score(recipes)
+        if self._start is None:
+            self._start = snapshot(recipes)
+            self._reached = np.fmax(scores, -np.inf)
+            self._unit = float(np.nan_to_num(self._reached.max()))
+        return scores
+
+    def relay(self, searcher: Job[Population]) -> Job[Population]:
+        """Run a searcher, and report its steps after the starting population."""
+        with closing(searcher):
+            while True:
+                try:
+                    progress = next(searcher)
+                except StopIteration as finished:
+                    population: Population = finished.value
+                    return population
+                step = progress.detail
+                assert isinstance(step, SearchStep) and step.scores is not None
+                if not self._steps:
+                    yield self._restated(progress.stage, replace(step, population=self._start))
+                self._reached = np.fmax(self._reached, step.scores)
+                yield self._restated(progress.stage, step)
+
+    def _restated(self, stage: str, step: SearchStep) -> Progress:
+        promise = np.exp(np.minimum(self._reached - self._unit, MOST_LOG_GAIN))
         restated = replace(
             step,
-            step=self._steps[step.searcher],
-            best=values[gain(design.objectives[0], values).argmax()],
-            mean=values.mean(),
-            spread=values.std(),
-            quantity=f"Predicted {name}",
+            step=self._steps,
+            best=float(promise.max()),
+            mean=float(promise.mean()),
+            spread=float((promise / (promise.max() or 1)).std() * promise.max()),
+            scores=None,
+            quantity=QUANTITY,
+            search=self._title,
+            is_relative=True,
         )
-        return Progress(progress.stage, picked, self.size, restated)
+        self._steps += 1
+        return Progress(stage, self._picked, self._size, restated)

@@ -1,89 +1,187 @@
-"""Plots of a running search, updated from the `SearchStep`s that it reports."""
+"""Plots of a running search, and the playback that feeds them what it reports."""
 
-from typing import Any, TypeAlias
+import math
+import time
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, repeat
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QObject, QTimer
 
-from softcombi_gui.arrays import Floats
 from softcombi_gui.charts.marks import band_outline
 from softcombi_gui.jobs import Progress
-from softcombi_gui.search.steps import SearchStep
+from softcombi_gui.search.steps import Picks, SearchStep
 from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.chart_items import faded, line_item
 from softcombi_gui.ui.kit.plots import Plot
+from softcombi_gui.ui.kit.widgets import tooltip
+
+T = TypeVar("T")
+Event: TypeAlias = SearchStep | Picks
+Placed: TypeAlias = list[tuple[float, SearchStep]]  # steps, each with its x
 
 FRAME_MS = 40
-MOST_POINTS = 300
+SLOWEST = 6.0  # events a second
+MOST_POINTS = 300  # of a curve
+MOST_MARKED = 60  # points of a curve that each get a dot
+BAND = np.array([0.1, 0.9])  # quantiles of the population
+GAP = math.nan, math.nan  # in a curve
+MOST_SEARCHES = 3  # in sight at once
 ACROSS = "Search step"  # the x axis; "generation" is kept for the lab's generations
-_COLOURS = {"GA": theme.PREDICTED, "SA": theme.SERIES[3], "DE": theme.SERIES[2], "Spread": theme.SERIES[2]}
+COLOURS = dict.fromkeys(("GA", "DE", "Spread", "Draw"), theme.SERIES[2])
+COLOURS |= dict.fromkeys(("SA", "Exchange"), theme.SERIES[3])
+NAMES = {
+    "GA": "GA average",
+    "SA": "Annealer average",
+    "DE": "Average",
+    "Spread": "Cover",
+    "Exchange": "Separation",
+    "Draw": "Best so far",
+}
+FITNESS_TIP = "What the search improves, step by step. A band holds the population but for its best and worst tenth."
+PROMISE_TIP = (
+    "A recipe's promise is how far the model expects it to beat the best result and the picks so far, allowing for "
+    "doubt. Picks use some of that promise up, so each search starts anew. The line is the population's average, as a "
+    "share of the best that its search finds."
+)
 
-Steps: TypeAlias = dict[str, list[SearchStep]]  # by searcher
+
+class LivePlot(Plot):
+    """A plot that a `LiveSearch` draws."""
+
+    def draw(self, events: Sequence[Event], position: float) -> None:
+        """Show the search as it was after `position` of its events, which may be part of the way to the next."""
+        raise NotImplementedError
 
 
-class StepPlot(Plot):
-    """The base of the live plots. For each searcher it draws the fields of `SearchStep` that a subclass chooses."""
+class StepPlot(LivePlot):
+    """A live plot with the steps of the search along its x axis. It is drawn again only when there is a new one."""
 
     def __init__(self, title: str, tip: str) -> None:
         super().__init__(title, ACROSS, tip=tip)
         self.count_along()
-        self._curves: dict[str, dict[str, Any]] = {}
+        self.curves: dict[str, Any] = {}
+        self._marks: dict[str, Any] = {}
+        self._drawn = 0, 0
 
-    def create_curves(self, first: SearchStep) -> dict[str, Any]:
-        """Add empty curves for a searcher, given its first step. Returns them by the field that each shows."""
+    def draw_steps(self, steps: list[SearchStep], count: int) -> None:
+        """Show the first `count` steps. The rest are yet to be shown, and may set the scales."""
         raise NotImplementedError
-
-    def update_curves(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
-        """Give the curves their data. `values` has an array like `x` for each field."""
-        for field, curve in curves.items():
-            curve.setData(x, values[field])
 
     def clear(self) -> None:
         super().clear()
-        self._curves = {}
+        self.curves = {}
+        self._marks = {}
+        self._drawn = 0, 0
 
-    def draw(self, searches: Steps) -> None:
-        data: dict[str, Floats] = {}
-        for searcher, steps in searches.items():
-            if searcher not in self._curves:
-                self._curves[searcher] = self.create_curves(steps[0])
-            if curves := self._curves[searcher]:
-                shown = np.unique(np.linspace(0, len(steps) - 1, min(len(steps), MOST_POINTS)).round().astype(int))
-                values = {field: np.array([getattr(steps[at], field) for at in shown], float) for field in curves}
-                self.update_curves(curves, shown + 1.0, values)
-                data |= {f"{searcher} {name}": column for name, column in {"step": shown + 1.0, **values}.items()}
-        self.set_data(data)
+    def draw(self, events: Sequence[Event], position: float) -> None:
+        steps = _steps(events)
+        count = len(_steps(events[: math.ceil(position)]))
+        if count and (count, len(steps)) != self._drawn:
+            self._drawn = count, len(steps)
+            self.draw_steps(steps, count)
+
+    def set_curves(self, points: dict[str, list[tuple[float, float]]], colours: dict[str, str]) -> None:
+        """Draw these (x, y) points by the name of their curve, and nothing else. A NaN leaves a gap."""
+        for name in points:
+            if name not in self.curves:
+                self.curves[name] = self.add(line_item([], [], colours[name], width=2.5), name)
+                self._marks[name] = self.points([], [], colour=colours[name], size=6)
+        for name, curve in self.curves.items():
+            table = np.reshape(points.get(name, []), (-1, 2))
+            curve.setData(*table.T, connect="finite")
+            self._marks[name].setData(pos=table[np.isfinite(table[:, 1]) & (len(table) <= MOST_MARKED)])
 
 
 class FitnessPlot(StepPlot):
-    """The population's best and mean score at each step, with a band of one standard deviation."""
+    """What the search maximises: the population's average, and its best and spread if known.
+
+    Searches stand side by side.
+    """
 
     def __init__(self) -> None:
-        super().__init__("Search", "The best and the mean of the population. The band is its spread.")
+        super().__init__("Search", FITNESS_TIP)
+        self._bands: list[Any] = []
+        self._dividers: list[Any] = []
 
-    def create_curves(self, first: SearchStep) -> dict[str, Any]:
-        searcher = first.searcher
-        colour = _COLOURS[first.searcher]
-        self.set_labels(ACROSS, first.quantity)
-        return {
-            "spread": self.band([], [], [], colour),
-            "best": self.line([], [], "best" if searcher == "Spread" else f"{searcher} best", colour),
-            "mean": self.line([], [], "mean", colour, dashed=True),
-        }
+    def clear(self) -> None:
+        super().clear()
+        self._bands = []
+        self._dividers = []
+        self.item.getAxis("bottom").setTicks(None)
 
-    def update_curves(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
-        best = values["best"]
-        mean = values["mean"]
-        spread = values["spread"]
-        low = mean - spread
-        high = mean + spread
-        # The band stops at the best, which no member passes, whichever way is better.
-        if (best >= mean).all():
-            high = np.minimum(high, best)
-        else:
-            low = np.maximum(low, best)
-        curves["spread"].setData(*band_outline(x, low, high))
-        curves["best"].setData(x, best)
-        curves["mean"].setData(x, mean)
+    def draw_steps(self, steps: list[SearchStep], count: int) -> None:
+        searches = [list(rows) for _, rows in groupby(range(len(steps)), lambda row: steps[row].search)]
+        current = next(number for number, rows in enumerate(searches) if rows[-1] >= count - 1)
+        searches = searches[max(current + 1 - MOST_SEARCHES, 0) :][:MOST_SEARCHES]
+        lines: dict[str, list[tuple[float, float]]] = {}
+        bands = []
+        for place, rows in enumerate(searches):
+            # Several searches get a unit of the axis each; one alone is plotted against its own steps.
+            numbers = [steps[row].step for row in rows]
+            across = np.linspace(place + 0.06, place + 0.94, len(rows)) if len(searches) > 1 else numbers
+            scale = _scale(steps[rows[-1]])
+            shown = [(x, steps[row]) for x, row in zip(across, rows, strict=True) if row < count]
+            shown = _thinned(shown, len(rows) * len(searches) / MOST_POINTS)
+            for searcher, part in _by_searcher(shown):
+                lines.setdefault(NAMES[searcher], []).extend([*((x, scale * step.mean) for x, step in part), GAP])
+                bands.append((COLOURS[searcher], _shading(part, scale)))
+            if best := [(x, step.best) for x, step in shown if step.scores is not None]:
+                lines.setdefault("Best found", []).extend([*best, GAP])
+        self.set_curves(lines, {"Best found": theme.GREY} | {NAMES[name]: COLOURS[name] for name in NAMES})
+        self._set_bands(bands)
+        self._set_axes([[steps[row] for row in rows] for rows in searches], steps[count - 1])
+        fields = ("search", "searcher", "step", "best", "mean")
+        self.set_data({field: [getattr(step, field) for step in steps[:count]] for field in fields})
+
+    def _set_bands(self, bands: list[tuple[str, Any]]) -> None:
+        while len(self._bands) < len(bands):
+            self._bands.append(self.band([], [], []))
+            self._bands[-1].setZValue(-1)
+        for item, (colour, outline) in zip(self._bands, chain(bands, repeat((theme.GREY, ([], [])))), strict=False):
+            item.setData(*outline)
+            item.setBrush(faded(colour, 0.16))
+
+    def _set_axes(self, searches: list[list[SearchStep]], last: SearchStep) -> None:
+        several = len(searches) > 1
+        ticks = [(place + 0.5, steps[0].search) for place, steps in enumerate(searches)]
+        self.item.getAxis("bottom").setTicks([ticks] if several else None)
+        while len(self._dividers) < len(searches) - 1:
+            self._dividers.append(pg.InfiniteLine(len(self._dividers) + 1, pen=faded(theme.GREY, 0.5)))
+            self.item.addItem(self._dividers[-1])
+        self.item.setXRange(
+            *((0, len(searches)) if several else (0, searches[0][-1].step)), padding=0.03 * (not several)
+        )
+        if last.scores is None:
+            highest = max(_scale(steps[-1]) * step.mean for steps in searches for step in steps)
+            self.item.setYRange(0, 1.08 * highest or 1, padding=0)
+        self.title.setToolTip(tooltip(PROMISE_TIP if last.is_relative else FITNESS_TIP))
+        if (labels := ("Steps of each search" if several else ACROSS, last.quantity)) != self._labels:
+            self.set_labels(*labels)
+
+
+def _by_searcher(search: Placed) -> Iterator[tuple[str, Placed]]:
+    """The parts of one search. A second searcher goes on from the last step of the first."""
+    part: Placed = []
+    for searcher, steps in groupby(search, lambda each: each[1].searcher):
+        part = [*part[-1:], *steps]
+        yield searcher, part
+
+
+def _shading(part: Placed, scale: float) -> Any:
+    """The outline of the population's band or, where the steps have no scores, of the area under the line."""
+    edges = np.array([[0, step.mean] for _, step in part])
+    for edge, (_, step) in zip(edges, part, strict=True):
+        if step.scores is not None and len(scores := np.sort(step.scores[np.isfinite(step.scores)])):
+            edge[:] = scores[(BAND * len(scores)).astype(int)]
+    return band_outline(np.array([x for x, _ in part]), *(scale * edges.T))
+
+
+def _scale(last: SearchStep) -> float:
+    """What the figures of the search that ends with this step are multiplied by."""
+    return 100 / (last.best or 1) if last.is_relative else 1
 
 
 class DiversityPlot(StepPlot):
@@ -92,8 +190,9 @@ class DiversityPlot(StepPlot):
     def __init__(self) -> None:
         super().__init__("Diversity", "How much the population's recipes differ from each other.")
 
-    def create_curves(self, first: SearchStep) -> dict[str, Any]:
-        return {"diversity": self.line([], [], colour=_COLOURS[first.searcher])}
+    def draw_steps(self, steps: list[SearchStep], count: int) -> None:
+        points = [(float(number), step.diversity) for number, step in enumerate(steps[:count], 1)]
+        self.set_curves({"Diversity": _thinned(points, count / MOST_POINTS)}, {"Diversity": theme.GREY})
 
 
 class AnnealerPlot(StepPlot):
@@ -107,47 +206,90 @@ class AnnealerPlot(StepPlot):
         super().clear()
         self.hide()
 
-    def create_curves(self, first: SearchStep) -> dict[str, Any]:
-        if first.temperature is None:
-            return {}
+    def draw_steps(self, steps: list[SearchStep], count: int) -> None:
+        if not (hottest := max(step.temperature or 0 for step in steps)):
+            return
         self.show()
-        return {
-            "temperature": self.line([], [], "Temperature", theme.SERIES[4]),
-            "acceptance": self.line([], [], "Acceptance", theme.SERIES[2]),
+        shown = _thinned([(float(number), step) for number, step in enumerate(steps[:count], 1)], count / MOST_POINTS)
+        points = {
+            "Temperature": [(x, (step.temperature or math.nan) / hottest) for x, step in shown],
+            "Acceptance": [(x, math.nan if step.acceptance is None else step.acceptance) for x, step in shown],
         }
+        self.set_curves(points, {"Temperature": theme.SERIES[4], "Acceptance": theme.SERIES[2]})
 
-    def update_curves(self, curves: dict[str, Any], x: Floats, values: dict[str, Floats]) -> None:
-        hottest = np.nanmax(values["temperature"]) or 1
-        super().update_curves(curves, x, values | {"temperature": values["temperature"] / hottest})
+
+def _steps(events: Sequence[Event]) -> list[SearchStep]:
+    return [event for event in events if isinstance(event, SearchStep)]
+
+
+def _thinned(items: list[T], stride: float) -> list[T]:
+    """One in every `stride`, and the last."""
+    return items[:-1][:: math.ceil(stride)] + items[-1:]
 
 
 class LiveSearch(QObject):
-    """Collects a job's search steps and redraws the plots on a timer. Pass `watch` as the job's `on_progress`."""
+    """Collects what a job reports, and plays it on the plots. Pass `watch` as the job's `on_progress`.
 
-    def __init__(self, parent: QObject, *plots: StepPlot) -> None:
+    A search is often over too soon to be followed, so its playback is stretched to about `seconds`. Nothing waits for
+    the playback. At 0 the plots keep up with the search.
+    """
+
+    def __init__(self, parent: QObject, *plots: LivePlot) -> None:
         super().__init__(parent)
-        self.steps: Steps = {}
-        self._plots = plots
-        self._stale: list[StepPlot] = []
+        self.seconds = 0.0
+        self.events: list[Event] = []
+        self.steps: list[SearchStep] = []
+        self.position = 0.0  # how many of the events have been shown
+        self._plots = list(plots)
+        self._last_frame = 0.0
         self._timer = QTimer(self, interval=FRAME_MS)
-        self._timer.timeout.connect(self._draw_next)
+        self._timer.timeout.connect(self._advance)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def add(self, plot: LivePlot) -> None:
+        self._plots.append(plot)
 
     def clear(self) -> None:
-        self.steps = {}
-        self._stale = []
+        self._timer.stop()
+        self.events = []
+        self.steps = []
+        self.position = 0.0
         for plot in self._plots:
             plot.clear()
 
     def watch(self, progress: Progress) -> None:
-        if isinstance(step := progress.detail, SearchStep):
-            self.steps.setdefault(step.searcher, []).append(step)
-            self._stale += [plot for plot in self._plots if plot not in self._stale]
-            if not self._timer.isActive():
-                self._timer.start()
+        if isinstance(progress.detail, SearchStep):
+            self.steps.append(progress.detail)
+        if isinstance(progress.detail, SearchStep | Picks):
+            self.events.append(progress.detail)
+            self._play()
 
-    def _draw_next(self) -> None:
-        """One plot a frame, so that no repaint keeps the window waiting."""
-        if self._stale:
-            self._stale.pop(0).draw(self.steps)
-        else:
+    def replay(self) -> None:
+        self.position = 0.0
+        self._play()
+
+    def seek(self, position: float) -> None:
+        """Stop the playback after so many events."""
+        self._timer.stop()
+        self._show(position)
+
+    def _play(self) -> None:
+        if not self.playing:
+            self._last_frame = time.monotonic()
+            self._timer.start()
+
+    def _advance(self) -> None:
+        elapsed = time.monotonic() - self._last_frame
+        self._last_frame += elapsed
+        rate = max(len(self.events) / self.seconds, SLOWEST) if self.seconds else math.inf
+        self._show(self.position + rate * max(elapsed, FRAME_MS / 1000))
+        if self.position == len(self.events):
             self._timer.stop()
+
+    def _show(self, position: float) -> None:
+        self.position = min(position, len(self.events))
+        for plot in self._plots:
+            plot.draw(self.events, self.position)

@@ -9,12 +9,13 @@ from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal.labs import run_pending
 from softcombi_gui.strategies.request import Request
+from softcombi_gui.ui.optimise.projection import on_the_map
 from softcombi_gui.ui.optimise.review import ProposalReview, reviewing
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.runtime.tasks import Task
 from softcombi_gui.wording import counted
 
-DWELL_MS = 700  # how long auto-play shows each proposal
+DWELL_MS = 1_800  # how long auto-play shows each proposal
 PLAYED_AT_ONCE = 10
 
 
@@ -57,7 +58,10 @@ class OptimiseController(QObject):
         self.review = None
         self.started.emit()
         self.search = self._session.run(
-            partial(reviewing, campaign, request), self._take_review, self.progressed.emit, self._fail
+            lambda: on_the_map(campaign.history(), reviewing(campaign, request)),
+            self._take_review,
+            self.progressed.emit,
+            self._fail,
         )
         self.search.ended.connect(self._search_ended)
         self.changed.emit()

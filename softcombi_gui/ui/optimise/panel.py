@@ -1,11 +1,11 @@
-"""The panel: settings on the left, the search and its proposal on the right."""
+"""The panel: the results and the search above, the settings and the proposal below."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.experiments.history import History
@@ -18,14 +18,17 @@ from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot
 from softcombi_gui.ui.kit.notices import Notices
 from softcombi_gui.ui.kit.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
-from softcombi_gui.ui.optimise.controller import PLAYED_AT_ONCE, OptimiseController
+from softcombi_gui.ui.optimise.controller import DWELL_MS, PLAYED_AT_ONCE, OptimiseController
+from softcombi_gui.ui.optimise.projection import Backdrop
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.results import PROPOSAL, ResultPlots, ResultsPane
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, RequestForm
+from softcombi_gui.ui.optimise.space_map import SpaceMap
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
 SETTINGS_WIDTH = 300
+PLAYBACK_SECONDS = 6.0
 
 
 class OptimisePanel(QWidget):
@@ -33,7 +36,7 @@ class OptimisePanel(QWidget):
 
     reviewing_changed = Signal(bool)
 
-    def __init__(self, session: Session, settings: RequestForm, *plots: Any) -> None:
+    def __init__(self, session: Session, settings: RequestForm, space_map: SpaceMap, *plots: Any) -> None:
         super().__init__()
         self._session = session
         self._example: str | None = None
@@ -66,18 +69,26 @@ class OptimisePanel(QWidget):
         self._decisions = holding(row(self.discard, self.accept, self.export, self.lab, gap=8))
         self.results = ResultsPane(ResultPlots(*plots), self._decisions, self._waiting)
         self.table = self.results.table
+        self.space_map = space_map
+        space_map.control(self.results.live)
         left = card((scrolling(self.settings), 1), self.start, row(self.pause, self.cancel), title="Next generation")
         left.setFixedWidth(SETTINGS_WIDTH)
         right = column(self.notices, (self.results, 1))
+        # Three plots need the page's whole width, so they are lifted out of the pane.
+        plot_row: Any = self.results.widget(0)
+        plot_row.layout().addWidget(space_map, 1)
+        body = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        body.addWidget(plot_row)
+        body.addWidget(holding(row(left, (right, 1), gap=12)))
+        body.setSizes([480, 520])
         purpose = "Choose the experiments that are most worth running next."
-        self.setLayout(
-            page("Optimise", purpose, (row(left, (right, 1), gap=12), 1), actions=(self.rehearsal, self.play))
-        )
+        self.setLayout(page("Optimise", purpose, (body, 1), actions=(self.rehearsal, self.play)))
 
         controller.started.connect(self._search_started)
         controller.stopped.connect(self._search_stopped)
         controller.progressed.connect(self._search_progressed)
         controller.discarded.connect(self.results.clear)
+        controller.discarded.connect(space_map.hide)
         controller.failed.connect(self.notices.failure)
         controller.changed.connect(self._refresh)
         session.opened.connect(self._take_campaign)
@@ -86,7 +97,7 @@ class OptimisePanel(QWidget):
 
     @staticmethod
     def parts(_: Session) -> Iterator[QWidget]:
-        return (kind() for kind in (RequestForm, RecordPlot, FitnessPlot, DiversityPlot, AnnealerPlot))
+        return (kind() for kind in (RequestForm, SpaceMap, RecordPlot, FitnessPlot, DiversityPlot, AnnealerPlot))
 
     def propose(self) -> None:
         self.controller.propose()
@@ -120,9 +131,12 @@ class OptimisePanel(QWidget):
     def _search_started(self) -> None:
         self.notices.clear("failure")
         self.results.live.clear()
+        self.results.live.seconds = DWELL_MS / 1000 if self.controller.generations_to_play else PLAYBACK_SECONDS
         self._waiting.say("Starting…")
 
     def _search_progressed(self, progress: Progress) -> None:
+        if isinstance(progress.detail, Backdrop):
+            self.space_map.set_backdrop(progress.detail)
         self.results.watch(progress, follow=not self.controller.generations_to_play)
 
     def _search_stopped(self) -> None:

@@ -29,7 +29,8 @@ class SearchStep:
     acceptance: float | None = None  # the share of moves that were accepted
     quantity: str = "Fitness"  # what best, mean and spread are of
     search: str = ""  # its name, where a job runs several
-    is_relative: bool = False  # the figures mean something only as shares of the best that this search finds
+    is_relative: bool = False  # the figures mean something only as shares of this search's last mean
+    best_of: int = 1  # `best` is the mean of so many of the best recipes so far
     population: Recipes | None = field(default=None, compare=False, repr=False)  # a `snapshot`
     scores: Floats | None = field(default=None, compare=False, repr=False)  # of the whole population
 

@@ -88,7 +88,7 @@ def separating(context: StrategyContext, recipes: Recipes, earlier: Recipes, typ
 
 def _step(context: StrategyContext, recipes: Recipes, inflation: float, done: int) -> SearchStep:
     figures = describe(context.space.factors, recipes, np.array([min(100 / inflation, 100)]))
-    step = SearchStep("Exchange", done, done * N_TRIALS, *figures, quantity="Cover, then separation (%)")
+    step = SearchStep("Exchange", done, done * N_TRIALS, *figures, quantity="Score (%)")
     return replace(step, search="Separating effects", population=snapshot(recipes))
 
 

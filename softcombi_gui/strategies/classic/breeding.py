@@ -6,6 +6,8 @@ A virtual population breeds on predicted fitness for some internal generations. 
 
 from collections.abc import Mapping
 from dataclasses import replace
+from heapq import nlargest
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -45,14 +47,16 @@ def breed_generation(context: StrategyContext, settings: ClassicSettings) -> Job
     breeder = _Breeder(space, history, evaluator, settings, cycle, rng)
     population, fitness = yield from breeder.parents(count, memory)
     breedings = settings.breedings(cycle) if evaluator.model else 1
-    best = -np.inf
+    leaders: dict[bytes, float] = {}  # the fitness of the best recipes so far, for the live view
     for done in range(breedings + 1):
         if done:
             population, fitness = yield from breeder.next(population, fitness)
         if evaluator.model:
-            highest, mean, spread, diversity = describe(space.factors, population, fitness)
-            best = max(best, highest)
-            step = SearchStep("GA", done, done * count, best, mean, spread, diversity, quantity="Predicted fitness")
+            leaders |= zip(recipe_keys(population), fitness.tolist(), strict=True)
+            leaders = dict(nlargest(size, leaders.items(), key=lambda leader: leader[1]))
+            _, mean, spread, diversity = describe(space.factors, population, fitness)
+            figures = fmean(leaders.values()), mean, spread, diversity
+            step = SearchStep("GA", done, done * count, *figures, quantity="Predicted fitness", best_of=size)
             yield Progress("Breeding", done, breedings, replace(step, population=snapshot(population), scores=fitness))
 
     population, recipes = yield from breeder.control(population, size)
@@ -160,7 +164,7 @@ def _most_diverse(space: Space, history: History, size: int, count: int, rng: np
             best = recipes
         diversity = describe(space.factors, best, np.zeros(len(best)))[-1]
         figures = max(spreads), max(spreads), 0.0, diversity
-        step = SearchStep("Draw", done, done * size, *figures, quantity="Distance between neighbours")
+        step = SearchStep("Draw", done, done * size, *figures, quantity="Spread of the recipes")
         step = replace(step, search="Drawing at random", population=snapshot(recipes))
         yield Progress("Drawing first generations", done, count, step)
     return best

@@ -9,7 +9,7 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.steps import Population, Score, SearchStep, snapshot
 
-QUANTITY = "Promise (% of best)"
+QUANTITY = "Promise (% of final)"
 MOST_LOG_GAIN = 600.0  # keeps the exponential finite
 
 

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, repeat
+from itertools import groupby
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from softcombi_gui.charts.marks import band_outline
 from softcombi_gui.jobs import Progress
 from softcombi_gui.search.steps import Picks, SearchStep
 from softcombi_gui.ui.kit import theme
-from softcombi_gui.ui.kit.chart_items import faded, line_item
+from softcombi_gui.ui.kit.chart_items import band_item, faded, line_item
 from softcombi_gui.ui.kit.plots import Plot
 from softcombi_gui.ui.kit.widgets import tooltip
 
@@ -40,11 +40,14 @@ NAMES = {
     "Exchange": "Separation",
     "Draw": "Best so far",
 }
-FITNESS_TIP = "What the search improves, step by step. A band holds the population but for its best and worst tenth."
+FITNESS_TIP = (
+    "What the search improves, step by step. A band holds the population but for its best and worst tenth. The average "
+    "can fall where worse recipes are let in for the sake of variety, as the classic strategy and the annealer do."
+)
 PROMISE_TIP = (
     "A recipe's promise is how far the model expects it to beat the best result and the picks so far, allowing for "
     "doubt. Picks use some of that promise up, so each search starts anew. The line is the population's average, as a "
-    "share of the best that its search finds."
+    "share of where that search ends."
 )
 
 
@@ -129,8 +132,9 @@ class FitnessPlot(StepPlot):
                 lines.setdefault(NAMES[searcher], []).extend([*((x, scale * step.mean) for x, step in part), GAP])
                 bands.append((COLOURS[searcher], _shading(part, scale)))
             if best := [(x, step.best) for x, step in shown if step.scores is not None]:
-                lines.setdefault("Best found", []).extend([*best, GAP])
-        self.set_curves(lines, {"Best found": theme.GREY} | {NAMES[name]: COLOURS[name] for name in NAMES})
+                count_of = steps[rows[0]].best_of
+                lines.setdefault(f"Best {count_of} found" if count_of > 1 else "Best found", []).extend([*best, GAP])
+        self.set_curves(lines, dict.fromkeys(lines, theme.GREY) | {NAMES[name]: COLOURS[name] for name in NAMES})
         self._set_bands(bands)
         self._set_axes([[steps[row] for row in rows] for rows in searches], steps[count - 1])
         fields = ("search", "searcher", "step", "best", "mean")
@@ -138,11 +142,13 @@ class FitnessPlot(StepPlot):
 
     def _set_bands(self, bands: list[tuple[str, Any]]) -> None:
         while len(self._bands) < len(bands):
-            self._bands.append(self.band([], [], []))
+            self._bands.append(self.add(band_item([], [], [], theme.GREY, 0), ignore_bounds=True))
             self._bands[-1].setZValue(-1)
-        for item, (colour, outline) in zip(self._bands, chain(bands, repeat((theme.GREY, ([], [])))), strict=False):
+        for item, (colour, outline) in zip(self._bands, bands, strict=False):
             item.setData(*outline)
             item.setBrush(faded(colour, 0.16))
+        for item in self._bands[len(bands) :]:
+            item.setData([], [])
 
     def _set_axes(self, searches: list[list[SearchStep]], last: SearchStep) -> None:
         several = len(searches) > 1
@@ -181,7 +187,7 @@ def _shading(part: Placed, scale: float) -> Any:
 
 def _scale(last: SearchStep) -> float:
     """What the figures of the search that ends with this step are multiplied by."""
-    return 100 / (last.best or 1) if last.is_relative else 1
+    return 100 / (last.mean or 1) if last.is_relative else 1
 
 
 class DiversityPlot(StepPlot):

@@ -17,7 +17,8 @@ T = TypeVar("T")
 N_RANDOM = 200  # recipes that stand for the design
 MOST_MEASURED = 600
 MARGIN = 0.25  # of a range: earlier data from further outside the design is drawn this far out
-NAME_LETTERS = 14
+OPTION_WEIGHT = 0.3  # so that a choice varies about as much as a range, and does not take both axes
+NAME_LETTERS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ class Projection:
     def _table(self, recipes: Recipes) -> Floats:
         table = np.clip(self._features(recipes), -MARGIN, 1 + MARGIN)
         table[:, self._rooted] = np.sqrt(np.maximum(table[:, self._rooted], 0))
+        table[:, len(self._features.amounts) :] *= OPTION_WEIGHT
         return table
 
     def _labels(self) -> tuple[str, str]:

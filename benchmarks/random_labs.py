@@ -17,7 +17,7 @@ from softcombi_gui.search.moves import sample
 TRAITS = {
     "space": ["ranges", "mixture", "selection"],
     "scale": ["plain", "plain", "saturating", "decades", "near a bound"],
-    "aim": ["maximise", "minimise", "target", "limit", "product", "front", "front with cost"],
+    "aim": ["maximise", "minimise", "target", "limit", "product", "ratio", "weighted", "front", "front with cost"],
     "failures": ["none", "none", "edge", "sporadic"],
     "outliers": ["none", "none", "wild", "slips"],
     "drift": ["none", "none", "none", "drift"],
@@ -44,7 +44,7 @@ class RandomLab:
         rng = np.random.default_rng([self.seed, 1])
         self.generations, self.size = map(int, self.traits["size"].split(" x "))
         self.noise = float(self.traits["noise"].rstrip("%")) / 100
-        self.falls = self.traits["aim"] in ("minimise", "target")
+        self.falls = self.traits["aim"] in ("minimise", "target", "ratio")
         self._groups = _groups(self.traits["space"], rng)
         self.space = compile_design(b.design(self._groups, b.response("Y"), b.objective(goal="maximize", formula="Y")))
         self._features = Features(self.space)
@@ -52,7 +52,7 @@ class RandomLab:
         self._hills = [self._hills_of(rng) for _ in range(2)]
         self._edge = self._edge_of(rng)
         self._drift = rng.choice([-1, 1]) * 0.3 / self.generations * (self.traits["drift"] == "drift")
-        self.design = b.design(self._groups, self._response(), b.response("S", min=0, max=100), self._aims())
+        self.design = b.design(self._groups, self._response(), b.response("S", min=1, max=100), self._aims())
 
     def truth(self, recipes):
         """(recipes, 2): Y and S with no noise; NaN beyond the edge of failure."""
@@ -66,7 +66,7 @@ class RandomLab:
         shifts = self.noise * rng.standard_normal((2, count))
         shifts[0] += self._drift * self.noise * 10 * generation
         y = self._y(self.quality(recipes) + shifts[0])
-        s = np.clip(10 + 85 * (self.quality(recipes, 1) + shifts[1]), 0, 100)
+        s = np.clip(10 + 85 * (self.quality(recipes, 1) + shifts[1]), 1, 100)
         wrong = np.zeros(count, bool)
         if self.traits["outliers"] == "wild" and generation == self.seed % 2:
             wrong[rng.integers(count)] = True
@@ -99,6 +99,10 @@ class RandomLab:
             return np.where(s >= self._limit, linear, np.nan)
         if self.traits["aim"] == "product":
             return np.log(np.maximum(y * s, 1e-9)) if self.traits["scale"] == "decades" else y * s
+        if self.traits["aim"] == "ratio":
+            return -self._linear(y / s)
+        if self.traits["aim"] == "weighted":
+            return y / np.ptp(self._y(np.array([0.0, 1.0]))) + s / 85
         return -linear if self.falls else linear
 
     def _y(self, quality):
@@ -138,6 +142,8 @@ class RandomLab:
             "target": b.objective(goal="target", formula="Y", value=self._target),
             "limit": [most, b.limit(response="S", min=self._limit)],
             "product": b.objective(goal="maximize", formula="Y * S / 100"),
+            "ratio": b.objective(goal="minimize", formula="Y / S"),
+            "weighted": [b.objective(goal="maximize", formula=name, weight=1) for name in "YS"],
             "front": [most, second],
             "front with cost": [most, second, cost],
         }[self.traits["aim"]]

@@ -90,10 +90,12 @@ class Tuning:
     # Failures. The latent function of the classifier is steep, because most edges of failure are sharp.
     failure_variance: LogNormal = LogNormal(300.0, 2.0)
     failure_fine_variance: LogNormal = LogNormal(0.3, 1.5)
-    failure_budget: float = 0.1  # the share of a generation that may be expected to fail beyond an edge
-    least_allowed_risk: float = 0.03  # of one pick, once that is spent
+    mishap_prior: tuple[float, float] = (0.1, 10.0)  # as if so many had happened in so many runs
+    failure_budget: float = 0.08  # the share of a generation that may be expected to fail beyond an edge
+    risk_decay: float = 4.5  # the natural log of how far the allowed risk falls over a generation that takes it all
+    least_allowed_risk: float = 0.005  # of one pick
     most_allowed_risk: float = 0.5
-    risk_penalty: float = 200.0  # in log-EI, for each unit of risk above what is allowed
+    risk_penalty: float = 3000.0  # in log-EI, for each unit of risk above what is allowed
 
     # Fitting the hyperparameters.
     max_hyperparameter_rows: int = 256

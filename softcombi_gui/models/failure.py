@@ -27,7 +27,6 @@ LBFGS_STEPS = 6
 SWEEPS = 8
 DAMPING = 0.5
 LEAST_PRECISION = 1e-7  # of a site; a mishap's would be negative
-MISHAP_PRIOR = (0.3, 10.0)  # as if so many had happened in so many runs
 IDENTITY = Warp(width=1e12, spread=1e-12)
 
 
@@ -69,12 +68,13 @@ def fit_failure_model(
     def loss_at(sites: Sites) -> _SiteLoss:
         return _SiteLoss(encode.structure, points, sites.shifts / sites.precisions, 0.0, prior, 1 / sites.precisions)
 
-    sites = Sites(np.full(len(rows), LEAST_PRECISION), np.zeros(len(rows)), MISHAP_PRIOR[0] / MISHAP_PRIOR[1])
+    prior_mishaps, prior_runs = tuning.mishap_prior
+    sites = Sites(np.full(len(rows), LEAST_PRECISION), np.zeros(len(rows)), prior_mishaps / prior_runs)
     theta = np.zeros(loss_at(sites).size)
     for remaining in range(ROUNDS, -1, -1):
         hyperparameters = loss_at(sites).hyperparameters(theta)
         scaled = points * hyperparameters.covariance.inverse_lengthscales
-        sites = expectation_propagation(hyperparameters, scaled, failed, sites)
+        sites = expectation_propagation(hyperparameters, scaled, failed, sites, tuning)
         if remaining:
             theta = yield from minimise(loss_at(sites), theta, LBFGS_STEPS, tuning.lbfgs_tolerance)
     process = exact_posterior(hyperparameters, scaled, sites.shifts / sites.precisions, 1 / sites.precisions)
@@ -86,10 +86,13 @@ def fit_failure_model(
     return risk
 
 
-def expectation_propagation(hyperparameters: Hyperparameters, points: Floats, failed: Flags, sites: Sites) -> Sites:
+def expectation_propagation(
+    hyperparameters: Hyperparameters, points: Floats, failed: Flags, sites: Sites, tuning: Tuning
+) -> Sites:
     """Damped parallel updates of the sites. A run's cavity distribution is its leave-one-out posterior."""
     signs = np.where(failed, 1.0, -1.0)
     precisions, shifts, rate = sites
+    prior_mishaps, prior_runs = tuning.mishap_prior
     for _ in range(SWEEPS):
         mean, variance = exact_posterior(hyperparameters, points, shifts / precisions, 1 / precisions).leave_one_out
         scale = np.sqrt(1 + variance)
@@ -104,5 +107,5 @@ def expectation_propagation(hyperparameters: Hyperparameters, points: Floats, fa
         precisions = precisions + DAMPING * (new_precisions - precisions)
         shifts = shifts + DAMPING * (new_shifts - shifts)
         by_mishap = mishaps * ndtr(-z) / (ndtr(z) + mishaps) * (1 - rate)
-        rate = (MISHAP_PRIOR[0] + by_mishap.sum()) / (MISHAP_PRIOR[1] + by_mishap.sum() + (~failed).sum())
+        rate = (prior_mishaps + by_mishap.sum()) / (prior_runs + by_mishap.sum() + (~failed).sum())
     return Sites(precisions, shifts, float(rate))

@@ -11,7 +11,11 @@ from softcombi_gui.jobs import drain
 from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.search.moves import sample
 from softcombi_gui.strategies.guided.acquisition import Acquisition
-from softcombi_gui.strategies.guided.improvement import expected_improvement
+from softcombi_gui.strategies.guided.improvement import (
+    expected_improvement,
+    improvement_of_least,
+    improvement_towards_target,
+)
 from softcombi_gui.tuning import TUNING
 from tests.design.designs import design_of, mixture
 from tests.strategies.test_guided import RESPONSES, hill, measured
@@ -28,6 +32,20 @@ def test_expected_improvement_is_the_integral(mean, sd):
 
 def test_expected_improvement_still_rises_far_below_the_incumbent():
     assert (np.diff(expected_improvement(-np.logspace(5, 0, 30), np.ones(30))) > 0).all()
+
+
+@pytest.mark.parametrize(("miss", "sd", "incumbent"), [(0, 1, 0.5), (2, 1, 1), (-3, 4, 0.01), (0.1, 0.01, 1)])
+def test_the_improvement_towards_a_target_is_the_integral(miss, sd, incumbent):
+    grid = np.linspace(-incumbent, incumbent, 20_001)
+    expected = integrate.trapezoid((incumbent - np.abs(grid)) * stats.norm.pdf(grid, miss, sd), grid)
+    assert improvement_towards_target(*np.array([miss, sd, incumbent], float)) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("means", [(1.0, 1.0), (0.2, 3.0), (0.3, 0.6, 0.9)])
+def test_the_improvement_of_a_front_is_within_a_factor_of_two(means):
+    least = np.random.default_rng(0).normal(means, 0.3, (DRAWS, len(means))).min(axis=1)
+    expected = np.where(least > 0.8, least ** len(means) - 0.8 ** len(means), 0).mean()
+    assert 0.5 < improvement_of_least(np.array(means), np.full(len(means), 0.3), np.array(0.8)) / expected < 2
 
 
 def scored(history, picks):

@@ -94,11 +94,14 @@ class GreedyChooser:
         return None
 
     def _budget_risk(self) -> None:
-        """The first picks may probe an edge of failure. Once they have used up the budget, the rest stay inside."""
+        """Each pick may take a share of the risk that is left, so picks step back from an edge of failure.
+
+        Recipes along an edge fail together. A ladder of risks finds the edge, and cannot lose the whole generation.
+        """
         tuning = self.tuning
-        reserved = tuning.least_allowed_risk * (self.size - self._picked - 1)
-        left = tuning.failure_budget * self.size - self._risk_taken - reserved
-        self._acquisition.allowed_risk = min(max(left, tuning.least_allowed_risk), tuning.most_allowed_risk)
+        left = max(tuning.failure_budget * self.size - self._risk_taken, 0)
+        allowed = left * -math.expm1(-tuning.risk_decay / self.size)
+        self._acquisition.allowed_risk = min(max(allowed, tuning.least_allowed_risk), tuning.most_allowed_risk)
 
     def _refresh_pool(self, tried: set[bytes]) -> Job[None]:
         """Seed the pool or, later, bring its best scores up to date; then search from it."""

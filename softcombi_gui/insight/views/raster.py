@@ -10,6 +10,7 @@ from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.charts.axes import nice_ticks
 from softcombi_gui.charts.colours import viridis
 from softcombi_gui.charts.marks import Image, Mark, Points, Text
+from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.formatting import significant_text
 
@@ -73,7 +74,10 @@ def between_points(known: Floats, values: Floats, wanted: Floats, reach: float) 
     gaps, nearest = KDTree(known).query(wanted, distance_upper_bound=reach)
     if np.linalg.matrix_rank(known - known[0], tol=1e-6) < 2:
         return np.asarray(np.vstack([values, np.full(values.shape[1], np.nan)])[nearest])
-    return np.where(np.isfinite(gaps)[:, None], LinearNDInterpolator(known, values)(wanted), np.nan)
+    # It makes a tiny LAPACK call for each triangle, and on a busy machine each would wait for BLAS's threads.
+    with single_threaded_blas():
+        interpolated = LinearNDInterpolator(known, values)(wanted)
+    return np.where(np.isfinite(gaps)[:, None], interpolated, np.nan)
 
 
 def line_weights(knots: Floats, wanted: Floats, blend: bool) -> Floats:

@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from softcombi_gui.bundled import bundled
 from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.optimise.panel import OptimisePanel
 from softcombi_gui.ui.shell.pages import PANELS
 from tests.ui import tutorial
 from tests.ui.user import newcomer, pause
@@ -23,6 +24,8 @@ SEED = 7
 
 def take(user, path):
     user.settle()
+    if isinstance(user.page, OptimisePanel):
+        user.waitUntil(lambda: not user.page.results.live.playing)
     user.window.status_bar.message.clear()
     pause(400)
     user.settle()
@@ -42,10 +45,8 @@ def for_the_manual(user, answers, folder):
     tutorial.follow(user, answers, folder, lambda name=None: name and take(user, IMAGES / f"tutorial-{name}.png"))
     user.go("Home")
     user.click("Ethane to ethene")
-    user.window.resize(1360, 800)
-    user.click("Checks on the lab")
-    user.click("Advanced")
-    play(user, 4)
+    user.window.resize(1400, 840)
+    play(user, 2)
     take(user, IMAGES / "window.png")
 
 

@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -9,6 +10,7 @@ from softcombi_gui import Campaign
 from softcombi_gui.jobs import Progress
 from softcombi_gui.strategies.classic.settings import ClassicSettings
 from softcombi_gui.ui.optimise import controller
+from softcombi_gui.ui.optimise.projection import Projection
 from tests.ui.user import pause
 
 
@@ -64,7 +66,45 @@ def test_predictions_are_labelled_and_drawn_apart_from_measurements(user, panel)
     drawn = {words.text: sample.item.getData()[1] for sample, words in panel.results.record.legend.items}
     assert sorted(drawn["Measured"]) == sorted(user.session.history.outcomes[name])
     assert list(drawn["Predicted"]) == list(panel.controller.review.draft.history.predictions[name].value)
-    assert set(panel.results.live.steps) == {"GA", "SA"}
+    assert {step.searcher for step in panel.results.live.steps} == {"GA", "SA"}
+
+
+@pytest.mark.parametrize("strategy", ["Guided", "Classic"])
+def test_the_map_shows_the_results_and_ends_with_the_proposal(user, panel, strategy):
+    panel.settings.strategy.setCurrentText(strategy)
+    for measured in (0, 12):
+        user.click("Propose")
+        live = panel.results.live
+        space_map = panel.space_map
+        live.seek(len(live.events))
+        expected = Projection(user.session.history)(panel.controller.review.draft.history.recipes)
+        assert np.column_stack(space_map.picks.getData()) == pytest.approx(expected)
+        assert space_map.isVisible() and space_map.title.text() == "12 recipes picked"
+        assert not measured or len(space_map.measured.data) == measured
+        space_map.slider.setValue(1)
+        assert len(space_map.population.data) and not len(space_map.picks.data)
+        user.click("Accept and run in the virtual lab")
+
+
+def test_nothing_waits_for_the_playback_and_each_search_climbs_apart(user, panel, monkeypatch):
+    monkeypatch.setattr("softcombi_gui.ui.kit.live.SLOWEST", 0)
+    monkeypatch.setattr("softcombi_gui.ui.optimise.panel.PLAYBACK_SECONDS", 1e6)
+    user.click("Propose")
+    user.click("Accept and run in the virtual lab")
+    user.click("Propose")
+    live = panel.results.live
+    assert live.playing and live.position < 1 and user.button("Accept")
+    live.seek(len(live.events))
+    heights = panel.results.fitness.curves["GA average"].getData()[1]
+    searches = [part[np.isfinite(part)] for part in np.split(heights, np.flatnonzero(np.isnan(heights))[:-1])]
+    assert len(searches) == 3
+    assert all((np.diff(search) >= 0).all() and search[-1] > search[0] for search in searches)
+    live.seconds = 0.1
+    user.click("Watch the search again")
+    user.waitUntil(lambda: not live.playing)
+    assert live.position == len(live.events)
+    user.click("Discard")
+    assert not panel.space_map.isVisible()
 
 
 def test_runs_of_one_sample_are_told_apart_by_their_test_conditions(user, tmp_path):

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -24,6 +24,7 @@ Placed: TypeAlias = list[tuple[float, SearchStep]]  # steps, each with its x
 
 FRAME_MS = 40
 SLOWEST = 6.0  # events a second
+HEAD_START = 0.5  # seconds for which a stretched playback leaves the interpreter to the search
 MOST_POINTS = 300  # of a curve
 MOST_MARKED = 60  # points of a curve that each get a dot
 BAND = np.array([0.1, 0.9])  # quantiles of the population
@@ -164,8 +165,11 @@ class FitnessPlot(StepPlot):
             highest = max(_scale(steps[-1]) * step.mean for steps in searches for step in steps)
             self.item.setYRange(0, 1.08 * highest or 1, padding=0)
         self.title.setToolTip(tooltip(PROMISE_TIP if last.is_relative else FITNESS_TIP))
-        if (labels := ("Steps of each search" if several else ACROSS, last.quantity)) != self._labels:
-            self.set_labels(*labels)
+        across = "Steps of each search" if several else ACROSS
+        if last.best_of > 1 and any(after.mean < before.mean for before, after in pairwise(searches[0])):
+            across += " (dips: worse recipes let in)"
+        if (across, last.quantity) != self._labels:
+            self.set_labels(across, last.quantity)
 
 
 def _by_searcher(search: Placed) -> Iterator[tuple[str, Placed]]:
@@ -248,6 +252,7 @@ class LiveSearch(QObject):
         self.position = 0.0  # how many of the events have been shown
         self._plots = list(plots)
         self._last_frame = 0.0
+        self._held_until = 0.0
         self._timer = QTimer(self, interval=FRAME_MS)
         self._timer.timeout.connect(self._advance)
 
@@ -270,8 +275,14 @@ class LiveSearch(QObject):
         if isinstance(progress.detail, SearchStep):
             self.steps.append(progress.detail)
         if isinstance(progress.detail, SearchStep | Picks):
+            if self.seconds and not self.events:
+                self._held_until = time.monotonic() + HEAD_START
             self.events.append(progress.detail)
             self._play()
+
+    def release(self) -> None:
+        """The job is over, so there is no need to hold the playback back."""
+        self._held_until = 0.0
 
     def replay(self) -> None:
         self.position = 0.0
@@ -290,6 +301,8 @@ class LiveSearch(QObject):
     def _advance(self) -> None:
         elapsed = time.monotonic() - self._last_frame
         self._last_frame += elapsed
+        if self._last_frame < self._held_until:
+            return
         rate = max(len(self.events) / self.seconds, SLOWEST) if self.seconds else math.inf
         self._show(self.position + rate * max(elapsed, FRAME_MS / 1000))
         if self.position == len(self.events):

@@ -80,7 +80,7 @@ class OptimisePanel(QWidget):
         body = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         body.addWidget(plot_row)
         body.addWidget(holding(row(left, (right, 1), gap=12)))
-        body.setSizes([480, 520])
+        body.setSizes([450, 550])
         purpose = "Choose the experiments that are most worth running next."
         self.setLayout(page("Optimise", purpose, (body, 1), actions=(self.rehearsal, self.play)))
 
@@ -137,9 +137,10 @@ class OptimisePanel(QWidget):
     def _search_progressed(self, progress: Progress) -> None:
         if isinstance(progress.detail, Backdrop):
             self.space_map.set_backdrop(progress.detail)
-        self.results.watch(progress, follow=not self.controller.generations_to_play)
+        self.results.watch(progress, follow=False)
 
     def _search_stopped(self) -> None:
+        self.results.live.release()
         if not self.controller.generations_to_play:
             self.results.tabs.setCurrentIndex(PROPOSAL)
 

@@ -124,7 +124,7 @@ class FitnessPlot(StepPlot):
         bands = []
         for place, rows in enumerate(searches):
             # Several searches get a unit of the axis each; one alone is plotted against its own steps.
-            numbers = [steps[row].step for row in rows]
+            numbers = _numbers([steps[row] for row in rows])
             across = np.linspace(place + 0.06, place + 0.94, len(rows)) if len(searches) > 1 else numbers
             scale = _scale(steps[rows[-1]])
             shown = [(x, steps[row]) for x, row in zip(across, rows, strict=True) if row < count]
@@ -159,7 +159,7 @@ class FitnessPlot(StepPlot):
             self._dividers.append(pg.InfiniteLine(len(self._dividers) + 1, pen=faded(theme.GREY, 0.5)))
             self.item.addItem(self._dividers[-1])
         self.item.setXRange(
-            *((0, len(searches)) if several else (0, searches[0][-1].step)), padding=0.03 * (not several)
+            *((0, len(searches)) if several else (0, _numbers(searches[0])[-1])), padding=0.03 * (not several)
         )
         if last.scores is None:
             highest = max(_scale(steps[-1]) * step.mean for steps in searches for step in steps)
@@ -189,6 +189,12 @@ def _shading(part: Placed, scale: float) -> Any:
     return band_outline(np.array([x for x, _ in part]), *(scale * edges.T))
 
 
+def _numbers(search: list[SearchStep]) -> list[int]:
+    """The steps' own numbers, or a running count where a searcher was started again."""
+    numbers = [step.step for step in search]
+    return numbers if numbers == sorted(numbers) else list(range(1, len(search) + 1))
+
+
 def _scale(last: SearchStep) -> float:
     """What the figures of the search that ends with this step are multiplied by."""
     return 100 / (last.mean or 1) if last.is_relative else 1
@@ -201,8 +207,11 @@ class DiversityPlot(StepPlot):
         super().__init__("Diversity", "How much the population's recipes differ from each other.")
 
     def draw_steps(self, steps: list[SearchStep], count: int) -> None:
-        points = [(float(number), step.diversity) for number, step in enumerate(steps[:count], 1)]
-        self.set_curves({"Diversity": _thinned(points, count / MOST_POINTS)}, {"Diversity": theme.GREY})
+        points = []
+        shown = _thinned(list(enumerate(steps[:count], 1)), count / MOST_POINTS)
+        for _, search in groupby(shown, lambda each: each[1].search):
+            points += [*((float(number), step.diversity) for number, step in search), GAP]
+        self.set_curves({"Diversity": points}, {"Diversity": theme.GREY})
 
 
 class AnnealerPlot(StepPlot):

@@ -19,6 +19,7 @@ MOST_MEASURED = 600
 MARGIN = 0.25  # of a range: earlier data from further outside the design is drawn this far out
 OPTION_WEIGHT = 0.3  # so that a choice varies about as much as a range, and does not take both axes
 NAME_LETTERS = 16
+LABEL_LETTERS = 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Projection:
                 is_clear = signed[column] > np.abs(loadings).max() / 4
                 ends.append(self._name(column) if is_clear else "")
                 unused[column] &= not is_clear
-            low, high = ends
+            low, high = ends if len("".join(ends)) <= LABEL_LETTERS else (end.removeprefix("more ") for end in ends)
             labels.append(f"{low} ↔ {high}" if low and high else f"← {low}" if low else high and f"{high} →")
         return labels[0], labels[1]
 

@@ -117,7 +117,7 @@ def test_internal_generations_grow(growth, bred):
     propose(
         history, internal_generations=2, internal_growth=growth, watch=lambda progress: steps.append(progress.detail)
     )
-    assert [step.step for step in steps if hasattr(step, "searcher")] == list(range(1, bred + 1))
+    assert [step.step for step in steps if hasattr(step, "searcher")] == list(range(bred + 1))  # 0 is the parents
 
 
 def test_non_uniform_mutation_shrinks_towards_its_horizon():

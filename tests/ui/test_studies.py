@@ -35,7 +35,7 @@ def test_a_study_draws_its_search_its_figures_and_its_picture(page, settle, tab,
     page.run_button.click()
     settle()
     assert words in page.notices["findings"]
-    assert list(page.search.steps) == [searcher]
+    assert {step.searcher for step in page.search.steps} == {searcher}
     assert page.figures.table.rowCount() and page.plot.isVisible() and page.plot.legend.items
     assert not page.grab().isNull()
 

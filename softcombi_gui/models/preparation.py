@@ -57,18 +57,15 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
     points = encoding(history.recipes)
     broad = encoding.scaled_by_prior(points, KernelTerm.BROAD)
     fine = encoding.scaled_by_prior(points, KernelTerm.FINE)
-
     nuisances = np.hstack([np.empty((len(history), 0)), *nuisance_blocks(history)])
 
     def link_of(results: History, name: str, bounds: tuple[float, float], side: float) -> Link:
         rows = np.flatnonzero(results.has_result(name))
         rows = rows[~gross(results.outcomes[name][rows], tuning)]
         costs = tuning.bad_side_link_cost * (side > 0), tuning.bad_side_link_cost * (side < 0)
-        return (
-            choose_link(broad[rows], results.outcomes[name][rows], bounds, costs)
-            if len(rows) and with_links
-            else Link()
-        )
+        if not (len(rows) and with_links):
+            return Link()
+        return choose_link(broad[rows], results.outcomes[name][rows], bounds, costs)
 
     responses = history.responses.copy()
     with single_threaded_blas():
@@ -78,13 +75,9 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
             links[name] = link = link_of(history, name, response.bounds, side)
             rows = np.flatnonzero(history.has_result(name))
             if len(rows):
-                screened = screen(
-                    fine[rows],
-                    nuisances[rows],
-                    link(history.outcomes[name][rows]),
-                    side,
-                    tuning,
-                )
+                values = history.outcomes[name][rows]
+                on_bound = np.isin(values, response.bounds)
+                screened = screen(fine[rows], nuisances[rows], link(values), on_bound, side, tuning)
                 extra_sds[name][rows] = screened.extra_sds
                 possible_discoveries[rows] |= screened.possible_discoveries
                 wild = screened.extra_sds > 0

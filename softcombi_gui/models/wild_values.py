@@ -15,11 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints
+from softcombi_gui.cores import row_blocks
 from softcombi_gui.models.gp.covariance import inverse_quadratic
 from softcombi_gui.tuning import Tuning
 
 NEIGHBOURS = 5
-MOST_CHECKED = 300  # each of the newest, the highest and the lowest results
+MOST_DISTANCES = 1_000_000  # so on a large campaign only the newest and the most extreme results are checked
 
 
 class Screened(NamedTuple):
@@ -50,7 +51,9 @@ def gross(values: Floats, tuning: Tuning) -> Flags:
     return found
 
 
-def screen(points: Floats, nuisances: Floats, values: Floats, good_side: float, tuning: Tuning) -> Screened:
+def screen(
+    points: Floats, nuisances: Floats, values: Floats, on_bound: Flags, good_side: float, tuning: Tuning
+) -> Screened:
     """`points` are divided by the fine kernel's lengthscales. `good_side` is 1 if more is better, -1 if less, or 0."""
     count = len(values)
     screened = Screened(values.copy(), np.zeros(count), np.zeros(count, bool))
@@ -59,7 +62,8 @@ def screen(points: Floats, nuisances: Floats, values: Floats, good_side: float, 
     if count < 4 or not (span := np.ptp(usual)):
         return screened
     order = np.argsort(values)
-    rows = np.unique([order[:MOST_CHECKED], order[-MOST_CHECKED:], np.arange(count)[-MOST_CHECKED:]])
+    each = MOST_DISTANCES // (3 * count) + 1
+    rows = np.union1d([order[:each], order[-each:], np.arange(count)[-each:]], np.flatnonzero(is_gross))
     nearest, squared_distances = _neighbours(points, rows)
     # A neighbour that ran in another channel, or before a drift, may differ for that reason.
     clean = ~(is_gross[rows] | is_gross[nearest].any(axis=1))
@@ -75,6 +79,8 @@ def screen(points: Floats, nuisances: Floats, values: Floats, good_side: float, 
         side = np.sign(values[row] - typical[place])
         shortfalls = side * (values[row] - around[place])
         agreeing = (shortfalls < misses[place] / 2) | (is_gross[nearest[place]] & (shortfalls < misses[place]))
+        # The very same value for another recipe is a placeholder such as 9999, unless it is a bound.
+        agreeing &= (values[nearest[place]] != values[row]) | (distances < 1e-9) | on_bound[row] | ~is_gross[row]
         if agreeing[distances <= max(tuning.neighbour_radius, distances.min())].any():
             continue
         is_promising = side * good_side >= 0
@@ -96,8 +102,12 @@ def _nuisance_slopes(nuisances: Floats, values: Floats, rows: Ints, nearest: Int
 
 def _neighbours(points: Floats, rows: Ints) -> tuple[Ints, Floats]:
     """For each of the rows, its nearest other rows and their squared distances."""
-    closeness = inverse_quadratic(points[rows], points)
-    closeness[np.arange(len(rows)), rows] = 0
     count = min(NEIGHBOURS, len(points) - 1)
-    nearest = np.argpartition(-closeness, count - 1, axis=1)[:, :count]
-    return nearest, 1 / np.take_along_axis(closeness, nearest, 1) - 1
+    nearest = np.empty((len(rows), count), int)
+    squared_distances = np.empty((len(rows), count))
+    for block in row_blocks(len(rows), MOST_DISTANCES // len(points) + 1):
+        closeness = inverse_quadratic(points[rows[block]], points)
+        closeness[np.arange(len(closeness)), rows[block]] = 0
+        nearest[block] = np.argpartition(-closeness, count - 1, axis=1)[:, :count]
+        squared_distances[block] = 1 / np.take_along_axis(closeness, nearest[block], 1) - 1
+    return nearest, squared_distances

@@ -52,10 +52,18 @@ def test_gross_values_at_both_ends_are_found():
 def test_a_result_that_its_replicates_contradict_is_passed_over():
     points = np.vstack([POINTS, POINTS[[0, 0]]]) * 7
     values = np.append(SMOOTH, [SMOOTH[0] + 0.02, SMOOTH[0] + 1.5])
-    screened = screen(points, points[:, :0], values, 1, TUNING)
+    screened = screen(points, points[:, :0], values, np.zeros(42, bool), 1, TUNING)
     assert list(np.flatnonzero(screened.extra_sds)) == [41]
     assert screened.values[41] == pytest.approx(SMOOTH[0], abs=0.1)
     assert not screened.possible_discoveries.any()
+
+
+@pytest.mark.parametrize("is_bound", [False, True])
+def test_equal_gross_values_confirm_each_other_only_on_a_bound(is_bound):
+    points = np.vstack([POINTS, POINTS[0] + 0.01]) * 7
+    values = np.array([100, *SMOOTH[1:], 100])
+    screened = screen(points, points[:, :0], values, np.full(41, is_bound), 1, TUNING)
+    assert list(np.flatnonzero(screened.extra_sds)) == ([] if is_bound else [0, 40])
 
 
 def test_expectation_propagation_agrees_with_numerical_integration():

@@ -40,7 +40,12 @@ class Utility:
         quantile = surrogate.tuning.reference_quantile if design.seeks_front else 0
         # Later results crowd towards the front, and would drag the reference point after them.
         first = surrogate.tuning.n_reference_results if design.seeks_front else None
-        self._zeros = np.array([min(np.quantile(each[:first], quantile), np.quantile(each, quantile)) if len(each) else 0 for each in known])
+        self._zeros = np.array(
+            [
+                min(np.quantile(each[:first], quantile), np.quantile(each, quantile)) if len(each) else 0
+                for each in known
+            ]
+        )
         spans = np.fmax.reduce(gains, axis=1) - self._zeros
         self._spans = np.where(spans > 0, spans, np.abs(self._zeros) + (self._zeros == 0))
         self._weights = history.weights * self._spans if self._is_weighted else np.ones(len(names))

@@ -103,7 +103,8 @@ class Surrogate:
                 eigenvalues, eigenvectors = np.linalg.eigh(self.models[name].covariance(posterior, posterior))
                 scaled = rng.standard_normal((count, len(recipes))) * np.sqrt(np.maximum(eigenvalues, 0))
                 latent[name] = posterior.mean + scaled @ eigenvectors.T
-        return self.outcome(recipes, latent, outcome)
+        # An objective that is computed from the recipe alone has no latent values to give it a shape.
+        return np.broadcast_to(self.outcome(recipes, latent, outcome), (count, len(recipes))).copy()
 
     def posteriors(self, recipes: Recipes) -> dict[str, Posterior]:
         points = self.encode(recipes)

@@ -8,6 +8,7 @@ import pytest
 from softcombi_gui import Campaign
 from softcombi_gui.cli.app import run_command
 from softcombi_gui.experiments.history import History
+from softcombi_gui.insight.api import Insight
 from tests.design.designs import choice, design_of, elements, mixture
 from tests.strategies.test_guided import HEAT, measured, played, propose
 
@@ -59,6 +60,7 @@ def test_a_computed_cost_does_not_draw_a_front_to_the_cheapest_corner():
     activity = peak(propose(history, 16).recipes)
     assert np.mean(activity > np.median(history.responses[:, 0])) >= 0.5
     assert np.ptp(activity) > 0.4
+    assert "Cost" in list(Insight(history).outlook().objective)
 
 
 @pytest.mark.parametrize("body", [BOX, mixture("abcd")], ids=["ranges", "mixture"])

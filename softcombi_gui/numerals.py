@@ -1,4 +1,4 @@
-"""The one parser of numbers as people type them: 12.5, 12,5, 1 234,5, 12.5 %, <0.1, failed."""
+"""The one parser of numbers as people type them: 12.5, 12,5, 1 234,5, 12.5 %, <0.1, ≥90, 70 ± 4, failed."""
 
 import math
 import re
@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 BLANKS = {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "none", "null", "pending", "not measured", "tbd"}
 FAILURES = {"failed", "fail", "failure"}
+REMAINDERS = {"bal", "balance", "rest", "remainder"}
 _SPACES = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'", "−": "-", "–": "-", "％": "%", "．": ".", "\u200b": ""}
 )
 _NUMBER = re.compile(
-    r"'?(?P<below><=?|≤)? *(?P<sign>[-+]?)(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*)(?P<power>[eE][-+]?\d+)?"
-    r"(?: *%? *(?:±|\+/?-) *[\d.,]+)? *(?P<unit>(?:[^\W\d]|[%°]).*)?"
+    r"'?(?:(?P<below><=?|≤)|(?P<above>>=?|≥))? *(?P<sign>[-+]?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*)(?P<power>[eE][-+]?\d+)?"
+    r"(?: *%? *(?:±|\+/?-) *(?P<margin>[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?))? *(?P<unit>(?:[^\W\d]|[%°]).*)?"
 )
 _PLAIN = re.compile(r"\d*(?:(?P<mark>[.,])\d*)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<group>[., '])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))(?P<mark>[.,])\d*)?")
@@ -26,13 +28,18 @@ class ParsedCell(NamedTuple):
     group: str = ""  # what certainly sets off its thousands
     unit: str = ""
     below: bool = False
+    above: bool = False
+    margin: str = ""  # as it is written after ±
     failed: bool = False
+    remainder: bool = False  # as in "bal.": what the rest of a mixture leaves
     fault: str = ""  # why it is no number
 
     @property
     def is_plain(self) -> bool:
         """Whether it is a number and nothing more. 1.250 is one, but 1,250 could be either of two."""
-        return not (math.isnan(self.value) or self.unit or self.below or self.either == ",")
+        return not (
+            math.isnan(self.value) or self.unit or self.below or self.above or self.margin or self.either == ","
+        )
 
 
 def parse_text(text: str) -> ParsedCell:
@@ -42,11 +49,14 @@ def parse_text(text: str) -> ParsedCell:
         return ParsedCell()
     if text.casefold().strip(".!") in FAILURES:
         return ParsedCell(failed=True)
+    if text.casefold().strip(".") in REMAINDERS:
+        return ParsedCell(remainder=True)
     number = _NUMBER.fullmatch(text) if len(text) < 100 else None
     digits = number["digits"] if number else "none"
     plain = _PLAIN.fullmatch(digits)
     grouped = _GROUPED.fullmatch(digits)
-    if not number or not (form := plain or grouped):
+    margin = (number["margin"] or "") if number else ""
+    if not number or not (form := plain or grouped) or (margin and parse_text(margin).fault):
         return ParsedCell(fault=f"'{text[:60]}' is not a number.")
     mark = form["mark"] or ""
     group = "" if plain else form["group"]
@@ -55,7 +65,9 @@ def parse_text(text: str) -> ParsedCell:
         return ParsedCell(fault=f"'{text}' is too large.")
     either = mark if plain and grouped and not number["power"] else ""
     unit = number["unit"] or "%" * ("%" in text)
-    return ParsedCell(value, either, "" if either else mark, group, unit, bool(number["below"]))
+    return ParsedCell(
+        value, either, "" if either else mark, group, unit, bool(number["below"]), bool(number["above"]), margin
+    )
 
 
 def with_point(text: str) -> str:

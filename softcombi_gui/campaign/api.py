@@ -26,6 +26,7 @@ from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.spec import ModelSpec, as_model_spec
 from softcombi_gui.settings import keywords
 from softcombi_gui.sheets.importing.options import ImportOptions
+from softcombi_gui.sheets.suggesting.options import SheetOptions
 from softcombi_gui.store.journal import Journal
 from softcombi_gui.store.location import Location
 from softcombi_gui.strategies.classic.settings import ClassicSettings
@@ -35,6 +36,7 @@ from softcombi_gui.strategies.request import Request, request_for
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from softcombi_gui.campaign.from_sheet import CampaignSuggestion, SheetSource
     from softcombi_gui.campaign.proposing import Draft
     from softcombi_gui.library.saved_model import SavedModel
     from softcombi_gui.library.transfer import TransferTrial
@@ -69,6 +71,37 @@ class Campaign(CampaignQueries):
         repository.start(to_xml(sound_design(design)), operator.index(seed), example)
         repository.snapshot()
         return cls(repository)
+
+    @classmethod
+    @keywords(SheetOptions)
+    def from_sheet(
+        cls, path: Where, sheet: "SheetSource", *, seed: int | None = None, name: str | None = None, **options: Any
+    ) -> "Campaign":
+        """Start a campaign with the design that a sheet or a DataFrame suggests, and with its rows as earlier data."""
+        wanted = SheetOptions(**options)
+        found = cls.suggest(sheet, **options)
+        if found.design and not (wanted.maximize or wanted.minimize or wanted.accept):
+            aim = found.design.objectives[0]
+            remedy = f"Give one, such as {aim.goal}={aim.parsed.bare_name!r}, or accept=True for that."
+            raise SoftCombiError("The campaign needs an aim.", remedy)
+        return cls.create_with(path, *found.settled(), seed=seed, name=name)
+
+    @staticmethod
+    @keywords(SheetOptions)
+    def suggest(sheet: "SheetSource", **options: Any) -> "CampaignSuggestion":
+        """What `from_sheet` would make of a sheet, and what it would ask. Stores nothing."""
+        from softcombi_gui.campaign.from_sheet import suggest_campaign
+
+        return suggest_campaign(sheet, SheetOptions(**options))
+
+    @classmethod
+    def create_with(
+        cls, path: Where, design: Design, changes: Changes, seed: int | None = None, name: str | None = None
+    ) -> "Campaign":
+        """Start a campaign with what `suggest(…).settled()` gives."""
+        campaign = cls.create(path, design, seed, name=name)
+        campaign.apply(changes)
+        return campaign
 
     @classmethod
     def open(cls, path: Where, name: str | None = None) -> "Campaign":

@@ -7,20 +7,25 @@ from pathlib import Path
 import pandas as pd
 
 from softcombi_gui.campaign.log import corrections_frame
+from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.campaign.state.repository import Snapshot
+from softcombi_gui.design.tree import Design
+from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.cells import cell_text
 from softcombi_gui.sheets.formats.worksheet import Sheet
 from softcombi_gui.sheets.importing.differences import erasures
 from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.plan import ImportPlan
 from softcombi_gui.sheets.importing.planning import Importer
+from softcombi_gui.sheets.importing.table_steps import CampaignPast
 
 
 def plan_import(
     snapshot: Snapshot, path: str | PathLike[str], options: ImportOptions | None = None, sheet: Sheet | None = None
 ) -> ImportPlan:
     """For a file. `sheet` is its content, if it has been read already."""
-    importer = replace(_importer(snapshot, options), superseded=_superseded(snapshot))
+    importer = _importer(snapshot, options)
+    importer = replace(importer, past=replace(importer.past, superseded=_superseded(snapshot)))
     return importer.plan_sheet(Path(path), sheet)
 
 
@@ -31,14 +36,21 @@ def plan_frame(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions |
 
 def plan_cells(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
     """For cells that are typed or pasted. None is a cell that was not touched, and "" one that was cleared."""
-    plan = plan_frame(snapshot, frame, options)
+    plan = replace(_importer(snapshot, options), is_typed=True).plan_frame(frame)
     updates = [*plan.changes.updates, *erasures(plan.history, frame)]
     return replace(plan, changes=replace(plan.changes, updates=updates))
 
 
 def _importer(snapshot: Snapshot, options: ImportOptions | None) -> Importer:
     state = snapshot.state
-    return Importer(state.history, options or ImportOptions(), state.id, state.former_names)
+
+    def history_under(design: Design) -> History:
+        from softcombi_gui.design.files import sound_design
+
+        return migrated(state, sound_design(design)).history
+
+    past = CampaignPast(state.id, state.former_names, conversions=state.conversions)
+    return Importer(state.history, options or ImportOptions(), past, history_under)
 
 
 def _superseded(snapshot: Snapshot) -> set[tuple[str, str, str]]:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from softcombi_gui.campaign.state.replay import read_cell
 from softcombi_gui.campaign.state.repository import Snapshot
-from softcombi_gui.experiments.changes import Below
+from softcombi_gui.experiments.results import Below, Detail
 
 
 def log_frame(snapshot: Snapshot) -> pd.DataFrame:
@@ -30,4 +30,4 @@ def _undone(snapshot: Snapshot) -> set[int]:
 
 
 def _shown(stored: object) -> object:
-    return str(cell) if isinstance(cell := read_cell(stored), Below) else cell
+    return str(cell) if isinstance(cell := read_cell(stored), Below | Detail) else cell

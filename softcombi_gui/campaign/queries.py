@@ -92,6 +92,12 @@ class CampaignQueries:
 
         return experiment_frame(exporting.shown(self._state))
 
+    def curves(self) -> "DataFrame":
+        """A row for each point of each curve: id, response, against, x and y."""
+        from softcombi_gui.sheets.layout import curve_frame
+
+        return curve_frame(self.history())
+
     def status(self) -> Status:
         return Status.of(self._state)
 

@@ -3,16 +3,20 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, get_args
 
 from softcombi_gui.campaign.rows import stored_rows
 from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState
+from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.campaign.state.replay import Action, is_correction, stored_cell
 from softcombi_gui.campaign.state.repository import Snapshot
 from softcombi_gui.design.tree import Choice
+from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.experiments.changes import Below, Cell, Changes, Update
+from softcombi_gui.experiments.changes import Cell, Changes, Update
 from softcombi_gui.experiments.history import State
+from softcombi_gui.experiments.results import Curve, number_of
 from softcombi_gui.wording import counted, listed
 
 AGAIN = "Nothing was stored. Look at the campaign as it is now, and try again."
@@ -29,15 +33,20 @@ def changes_action(snapshot: Snapshot, changes: Changes, summary: str = "") -> A
             raise SoftCombiError("The design has been revised in the meantime.", AGAIN)
         if changes.additions and len(basis) != len(state):
             raise SoftCombiError("Experiments have been added or taken back in the meantime.", AGAIN)
+    if changes.design:
+        state = migrated(state, changes.design)
+        snapshot = replace(snapshot, state=state)
     updates = list(_effective(state, changes.updates, current))
     updates += _states(state, updates, {update.id: update.new for update in changes.updates if update.kind == "state"})
-    if not updates and not changes.additions:
+    if not (updates or changes.additions or changes.design):
         return None
     action: dict[str, Any] = {
         "kind": "changes",
         "summary": summary or _summary(updates, changes),
         "updates": [(*update[:3], stored_cell(update.old), stored_cell(update.new)) for update in updates],
     }
+    if changes.design:
+        action["design"] = to_xml(changes.design)
     return action | {"rows": stored_rows(snapshot, changes.additions)} if changes.additions else action
 
 
@@ -82,8 +91,11 @@ def _checked(state: CampaignState, update: Update) -> Cell:
             raise SoftCombiError(
                 f"There is no option '{cell}'.", suggest(str(cell), member.option_names), _place(update)
             )
-    elif column.role != "covariate":
-        number = cell.limit if isinstance(cell, Below) and column.role == "response" else cell
+    elif column.grades:
+        if cell not in column.grades:
+            raise SoftCombiError(f"There is no grade '{cell}'.", suggest(str(cell), column.grades), _place(update))
+    elif column.role != "covariate" and not isinstance(cell, Curve):
+        number = number_of(cell) if column.role == "response" else cell
         if not isinstance(number, int | float) or not math.isfinite(number):
             raise SoftCombiError(f"'{cell}' is not a number.", "Give a number, or leave it empty.", _place(update))
     return cell
@@ -104,10 +116,15 @@ def _states(state: CampaignState, updates: list[Update], stated: dict[str, Cell]
         new = stated.get(experiment, "measured" if any(cell is not None for cell in changed.values()) else old)
         if new not in ("failed", "withdrawn"):
             cells = (changed.get(name, state.columns[name].cell(row)) for name in state.design.response_names)
-            new = "measured" if any(cell is not None for cell in cells) else "pending"
+            new = "measured" if any(map(_has_value, cells)) else "pending"
         if new != old:
             found.append(Update(experiment, "state", "", old, new))
     return found
+
+
+def _has_value(result: Cell) -> bool:
+    """A curve may not yet reach the point at which its value is taken."""
+    return result is not None and not (isinstance(result, Curve) and math.isnan(result.value))
 
 
 def _summary(updates: list[Update], changes: Changes) -> str:
@@ -128,6 +145,7 @@ def _summary(updates: list[Update], changes: Changes) -> str:
         (marks[True], f"{marks[True]:,} excluded"),
         (marks[False], f"{marks[False]:,} included again"),
         (notes := sum(update.kind == "note" for update in updates), counted(notes, "note")),
+        (changes.design is not None, "an addition to the design"),
     ]
     text = listed([words for count, words in parts if count], most=len(parts))
     return f"Recorded {text} from {changes.source}" if changes.source else f"Recorded {text}"

@@ -7,6 +7,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Ints, Recipes, Texts
 from softcombi_gui.campaign.state.campaign_state import CampaignState
+from softcombi_gui.campaign.state.replay import stored_cell
 from softcombi_gui.campaign.state.repository import Snapshot, recipe_mark
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.errors import SoftCombiError
@@ -52,6 +53,9 @@ def stored_rows(
         "below": {name: np.flatnonzero(below[:, n]).tolist() for n, name in enumerate(design.response_names)},
         "predictions": {name: np.array(parts).tolist() for name, parts in (predictions or {}).items()},
     }
+    for name, details in new.details.items():
+        if cells := [(row, stored_cell(detail)) for row, detail in enumerate(details) if detail is not None]:
+            rows.setdefault("details", {})[name] = cells
     rows["ids"] = _ids(snapshot, generations, rows)
     rows["samples"] = _samples(state, recipes, rows["ids"], given(new.samples, ""))
     return rows

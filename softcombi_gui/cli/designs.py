@@ -126,8 +126,6 @@ def _values(design: "Design", factor: Any, ends: tuple[float, float] | None) -> 
 
 
 def _aims(design: "Design") -> list[str]:
-    from softcombi_gui.design.notation import number_text
-
     lines = [f"Measured: {listed(design.response_names, 20)}"]
     if design.covariates:
         lines.append(f"Also recorded: {listed([covariate.name for covariate in design.covariates], 20)}")
@@ -137,7 +135,7 @@ def _aims(design: "Design") -> list[str]:
     if design.seeks_front:
         lines.append("The objectives have no weights, so the campaign looks for their Pareto front.")
     for limit in design.limits:
-        ends = {"at least": limit.min, "at most": limit.max}
-        bounds = [f"{words} {number_text(float(end))}" for words, end in ends.items() if end is not None]
+        ends = {"at least": limit.end_text("min"), "at most": limit.end_text("max")}
+        bounds = [f"{words} {end}" for words, end in ends.items() if end]
         lines.append(f"Limit: {limit.response} {listed(bounds)}")
     return lines

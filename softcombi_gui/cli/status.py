@@ -69,7 +69,6 @@ def _by_generation(history: "History", strategies: dict[int, str]) -> list[list[
 
 def _show_best(history: "History") -> None:
     from softcombi_gui.design.notation import recipe_text
-    from softcombi_gui.experiments.changes import Below
 
     design = history.design
     best = history.leaders
@@ -83,7 +82,7 @@ def _show_best(history: "History") -> None:
     for row in best[:MOST_BEST]:
         numbers = [column.item(row) for column in history.outcomes.values()]
         values: list[Any] = [None if number != number else number for number in numbers]
-        for index in history.below_detection[row].nonzero()[0]:
-            values[index] = Below(history.responses[row, index])
+        for index in range(len(design.responses)):
+            values[index] = history.result(row, index)
         rows.append([history.ids[row], *values, recipe_text(design, history.recipes[row])])
     show_rows(rows)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from softcombi_gui.design.problems import Problem
-from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Objective, Rule
+from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
 from softcombi_gui.errors import SoftCombiError, suggest
 
 MOST_FACTORS = 1_000
@@ -30,6 +30,8 @@ def problems_of(design: Design) -> list[Problem]:
         found += _rule(rule, design)
     for objective in design.objectives:
         found += _objective(objective, design)
+    for response in design.responses:
+        found += [*_grades(response), *_curve(response, design)]
     for bounded in (*design.responses, *design.limits):
         found += _bounds(bounded)
     if not found:
@@ -69,8 +71,52 @@ def _outline(design: Design) -> Problems:
             yield Problem.at(
                 limit, f"There is no response '{limit.response}'.", suggest(limit.response, design.response_names)
             )
-        elif limit.min is None and limit.max is None:
-            yield from _bounds(limit, needed=True)
+        else:
+            yield from _limit(limit, design.responses[design.response_names.index(limit.response)])
+
+
+def _limit(limit: Limit, response: Response) -> Problems:
+    named = {"min": limit.min_grade, "max": limit.max_grade}
+    for end, grade in named.items():
+        if grade and not response.grades:
+            remedy = "Write it like 12.5, with a decimal point and no unit."
+            yield Problem.at(limit, f"{end} is '{grade[:40]}', which is not a number.", remedy)
+        elif grade and grade not in response.grade_names:
+            yield Problem.at(limit, f"{response.name} has no grade '{grade}'.", suggest(grade, response.grade_names))
+    if limit.min is None and limit.max is None and not any(named.values()):
+        yield from _bounds(limit, needed=True)
+    elif all(named.values()) and limit.min is not None and limit.min == limit.max:
+        yield Problem.at(limit, f"Its min, {limit.min_grade}, is above its max, {limit.max_grade}.", "Swap them.")
+
+
+def _grades(response: Response) -> Problems:
+    yield from _repeats(response.grades)
+    if len(response.grades) == 1:
+        yield Problem.at(response, "It has only one grade.", "List at least two, from worst to best.")
+    if any(";" in name for name in response.grade_names):
+        yield Problem.at(response, "The name of a grade cannot hold a semicolon.", "Rename the grade.")
+    if response.grades and (response.curve or response.min is not None or response.max is not None):
+        yield Problem.at(response, "A response in grades has no min, max or curve.", "Remove them, or the grades.")
+
+
+def _curve(response: Response, design: Design) -> Problems:
+    covariates = [covariate.name for covariate in design.covariates]
+    curves = [other.name for other in design.responses if other.against]
+    if response.against and response.of:
+        yield Problem.at(response, "It has a curve of its own, and is derived from another.", "Remove against or of.")
+    elif response.against and response.against not in covariates:
+        remedy = "Add it as a covariate, with its unit."
+        yield Problem.at(response, f"It is measured against '{response.against}', which is no covariate.", remedy)
+    elif response.of and response.of not in curves:
+        remedy = "Name a response that is measured against a covariate."
+        yield Problem.at(response, f"'{response.of}' has no curve to derive it from.", remedy)
+    elif not response.curve and (response.take != "mean" or response.at is not None):
+        yield Problem.at(response, "It has no curve to take a value of.", "Give it against or of.")
+    elif response.against and response.take == "decay":
+        remedy = f"Add a second response, derived from the curve of '{response.name}'."
+        yield Problem.at(response, "A rate of decay has another unit than its curve.", remedy)
+    elif (response.take == "value") != (response.at is not None):
+        yield Problem.at(response, "Only the value at a point has an at, and it needs one.", "Give both, or neither.")
 
 
 def _group(group: Group) -> Problems:

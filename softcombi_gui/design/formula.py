@@ -118,3 +118,9 @@ class Formula:
             case ast.Call(ast.Name(name), arguments):
                 return reduce(FUNCTIONS[name], [self._value(argument, values) for argument in arguments])
         return ast.literal_eval(node)
+
+
+def quoted(name: str) -> str:
+    """A name as a formula spells it."""
+    token = TOKEN.fullmatch(name)
+    return name if token and token["name"] else f"[{name}]"

@@ -46,7 +46,8 @@ GRAMMAR = {
     "count": _tag(tree.Sum, "min max", terms="term"),
     "term": _tag(tree.Term, "factor"),
     "covariate": _tag(tree.Covariate, "unit"),
-    "response": _tag(tree.Response, "unit min max"),
+    "response": _tag(tree.Response, "unit min max against of take at", grades="grade"),
+    "grade": _tag(tree.Grade),
     "objective": _tag(tree.Objective, "goal formula value weight"),
     "limit": _tag(tree.Limit, "response min max"),
 }

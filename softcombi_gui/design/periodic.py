@@ -25,9 +25,17 @@ PLACES = {
     for period, row in enumerate(_PERIODS, 1)
     for place, symbol in enumerate(row.split())
 }
+NON_METALS = frozenset(["H", "He", "C", "N", "O", "F", "Ne", "P", "S", "Cl", "Ar", "Br", "Kr", "I", "Xe", "B"])
+_ARTIFICIAL = frozenset([*list(PLACES)[92:], "Ac", "Pa", "At", "Po", "Fr", "Ra", "Rn", "Tc", "Pm"])
 
 
 def symbols_in(name: str) -> list[str]:
     """The chemical elements of a formula such as "γ-Al2O3" or "Mn-Na2WO4/SiO2"; none if it is not one."""
     parts = re.findall(r"[A-Za-z][a-z]*", re.sub(r"(?<=O)x\b", "", name))
     return parts if all(part in PLACES for part in parts) else []
+
+
+def is_metal_compound(name: str) -> bool:
+    """Whether a name is the formula of a metal, or of something that holds one. CO, CH4 and No are not."""
+    symbols = symbols_in(name)
+    return not _ARTIFICIAL.intersection(symbols) and not NON_METALS.issuperset(symbols)

@@ -106,7 +106,9 @@ def _write(node: Any) -> Any:
     target = etree.Element(node.tag)
     for attribute in tag.attributes:
         field = attribute.replace("-", "_")
-        if (value := getattr(node, field)) != type(node).model_fields[field].default:
+        if (value := getattr(node, f"{field}_grade", "") or getattr(node, field)) != type(node).model_fields[
+            field
+        ].default:
             target.set(attribute, attribute_text(value))
     for field in dict.fromkeys(tag.holds.values()):
         target.extend(map(_write, getattr(node, field)))

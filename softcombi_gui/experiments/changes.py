@@ -5,21 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
-
-
-@dataclass(frozen=True)
-class Below:
-    """A response that was under its detection limit."""
-
-    limit: float
-
-    def __str__(self) -> str:
-        return f"<{self.limit:.12g}"
-
+from softcombi_gui.experiments.results import Result
 
 # A choice holds its option's name. None is an empty cell: not measured, not recorded, or absent from a condition.
-Cell: TypeAlias = float | str | bool | Below | None
+Cell: TypeAlias = Result | bool
 Kind: TypeAlias = Literal["factor", "response", "covariate", "state", "note", "excluded"]
 
 
@@ -49,6 +40,7 @@ class Additions:
     covariates: Mapping[str, Texts] = field(default_factory=dict)
     generations: Ints | None = None  # a replicate's is that of its original; 0, the default, leaves it open
     samples: Texts | None = None  # the lab's own names; where empty, equal catalysts share a sample
+    details: Mapping[str, Texts] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.recipes)
@@ -62,6 +54,7 @@ class Changes:
     additions: Additions | None = None
     source: str = ""  # such as the name of the sheet, for the log
     basis: History | None = None  # what they were worked out from, so that they are refused once out of date
+    design: Design | None = None  # the basis's design with the columns and options that these changes add to it
 
     def __bool__(self) -> bool:
-        return bool(self.updates or self.additions)
+        return bool(self.updates or self.additions or self.design)

@@ -11,6 +11,7 @@ from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
 from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.experiments.results import Curve, Result, WithMargin, as_result
 
 State: TypeAlias = Literal["pending", "measured", "failed", "withdrawn"]
 Z_90 = 1.645  # standard deviations to each end of a 90% interval
@@ -51,6 +52,7 @@ class History:
     retired: Mapping[str, Texts] = field(default_factory=dict)  # factors that the design once had, likewise
     retired_options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by choice, in index order
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
+    details: Mapping[str, Texts] = field(default_factory=dict)  # by response, if it has any: a `Detail` or None
 
     @classmethod
     def of(
@@ -87,6 +89,7 @@ class History:
             self,
             **{name: getattr(self, name)[which] for name in _ARRAYS},
             covariates={name: values[which] for name, values in self.covariates.items()},
+            details={name: values[which] for name, values in self.details.items()},
             retired={name: values[which] for name, values in self.retired.items()},
             predictions={name: Prediction(*(part[which] for part in made)) for name, made in self.predictions.items()},
         )
@@ -121,6 +124,24 @@ class History:
     def options_of(self, choice: Choice) -> list[str]:
         """The name for each index: the design's options, then the retired ones."""
         return [*choice.option_names, *self.retired_options.get(choice.name, ())]
+
+    def result(self, row: int, column: int) -> Result:
+        """One entry of `responses`, with all that is known of it."""
+        response = self.design.responses[column]
+        detail = self.details[response.name][row] if response.name in self.details else None
+        return as_result(response.grade_names, self.responses[row, column], self.below_detection[row, column], detail)
+
+    def curves(self, response: str) -> dict[int, Curve]:
+        """By row, the curves that were measured of this response."""
+        return {row: detail for row, detail in enumerate(self.details.get(response, ())) if isinstance(detail, Curve)}
+
+    @cached_property
+    def margins(self) -> Mapping[str, Floats]:
+        """By response, each result's error margin, which is read as a standard deviation; NaN where none was given."""
+        margins = {name: np.full(len(self), np.nan) for name in self.design.response_names}
+        for name, details in self.details.items():
+            margins[name][:] = [detail.margin if isinstance(detail, WithMargin) else np.nan for detail in details]
+        return margins
 
     @cached_property
     def usable(self) -> Flags:

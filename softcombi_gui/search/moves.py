@@ -7,6 +7,7 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Ints, Recipes
 from softcombi_gui.design.listing import listed, solutions
 from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.rules import rule_title
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Group
 from softcombi_gui.errors import SoftCombiError
@@ -123,8 +124,7 @@ def fault(space: Space, recipe: Recipes) -> str:
     if kind == legal.LEGAL:
         return ""
     if kind == legal.RULE:
-        rule = design.rules[row]
-        return f"It breaks the {rule.tag} rule on {', '.join(dict.fromkeys(term.name for term in rule.terms))}."
+        return f"It breaks {rule_title(design.rules[row])}."
     member = list(design.members.values())[row]
     if kind == legal.MISSING:
         return f"{member.name} cannot be left out."

@@ -1,5 +1,7 @@
 """Entries of a history's arrays as cells, and cells as text."""
 
+import re
+import unicodedata
 from collections.abc import Container
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Texts
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.tree import Choice
-from softcombi_gui.experiments.changes import Below, Cell
+from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History
 
 # (id, name, text) of each value that was once stored and has since been corrected.
@@ -23,12 +25,13 @@ def factor_cell(history: History, column: int, value: float) -> Cell:
     return float(value)
 
 
-def response_cell(value: float, below: bool) -> Cell:
-    return None if np.isnan(value) else Below(float(value)) if below else float(value)
-
-
 def cell_text(cell: Cell) -> str:
     return "" if cell is None else number_text(cell) if isinstance(cell, float) else str(cell)
+
+
+def folded(text: str) -> str:
+    """Text without what people vary freely: case, spaces, dashes and subscripts."""
+    return re.sub(r"[\s_\-‐–−\u200b]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def are_verdicts(states: Texts) -> Flags:

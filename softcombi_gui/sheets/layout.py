@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.results import Above
 
 EXCLUDED = "excluded"
 REASON = "why this recipe"
@@ -16,6 +18,16 @@ REASON = "why this recipe"
 def below_detection_header(response: str) -> str:
     """The column of flags that a DataFrame has where a sheet writes "<0.1"."""
     return f"{response} below detection"
+
+
+def at_least_header(response: str) -> str:
+    """The column of flags that a DataFrame has where a sheet writes "≥90"."""
+    return f"{response} at least"
+
+
+def margin_header(response: str) -> str:
+    """The column that a DataFrame has where a sheet writes "70 ± 4"."""
+    return f"{response} margin"
 
 
 def mass_header(element: str) -> str:
@@ -33,16 +45,23 @@ def computed_columns(design: Design) -> dict[str, str]:
 def experiment_frame(history: History) -> pd.DataFrame:
     """A row for each experiment: id, factors, responses, covariates, state, note, sample, objectives and predictions.
 
-    There is a column for exclusions, or for a response's values below detection, only when there are any.
+    There is a column for exclusions, or for a response's limits or error margins, only when there are any.
     """
     design = history.design
     columns: dict[str, Any] = dict(zip(design.response_names, history.responses.T, strict=True))
+    for column, response in enumerate(design.responses):
+        if response.grades:
+            columns[response.name] = [history.result(row, column) for row in range(len(history))]
     for covariate in design.covariates:
         columns[covariate.name] = list(history.covariates.get(covariate.name, [None] * len(history)))
     columns |= {name: list(values) for name, values in history.retired.items()}
     columns |= {"state": history.states, "note": history.notes}
     flags = {EXCLUDED: history.excluded}
     flags |= zip(map(below_detection_header, design.response_names), history.below_detection.T, strict=True)
+    for name, details in history.details.items():
+        flags[at_least_header(name)] = np.array([isinstance(detail, Above) for detail in details], bool)
+        if not np.isnan(history.margins[name]).all() and margin_header(name) not in design.columns:
+            columns.setdefault(margin_header(name), history.margins[name])
     for name, flagged in flags.items():
         if flagged.any() and name not in design.columns:
             columns.setdefault(name, flagged)
@@ -54,3 +73,14 @@ def experiment_frame(history: History) -> pd.DataFrame:
     frame = pd.concat([recipes, pd.DataFrame(columns)], axis=1)
     frame.insert(0, "id", history.ids)
     return frame
+
+
+def curve_frame(history: History) -> pd.DataFrame:
+    """A row for each point of each curve: id, response, against, x and y."""
+    rows = [
+        (history.ids[row], response.name, response.against, x, y)
+        for response in history.design.responses
+        for row, curve in history.curves(response.name).items()
+        for x, y in curve.points
+    ]
+    return pd.DataFrame(rows, columns=["id", "response", "against", "x", "y"])

@@ -4,6 +4,7 @@ import datetime
 import math
 import numbers
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -17,8 +18,11 @@ from softcombi_gui.numerals import ParsedCell, parse_text
 from softcombi_gui.sheets.formats.worksheet import Percent, Unreadable, text_of
 
 # A column that a program wrote is checked as a whole, which is ten times as fast.
-_PLAIN_LINES = re.compile(r"(?:(?:-?[0-9]{1,30}+(?:\.[0-9]++)?)?\n)*+")
-_CERTAIN_POINT = re.compile(r"\.(?![0-9]{3}\n)")
+_PLAIN_LINES = {
+    mark: re.compile(rf"(?:(?:-?[0-9]{{1,30}}+(?:[{mark}][0-9]++)?(?:[eE][-+]?[0-9]{{1,2}}+)?)?\n)*+") for mark in ".,"
+}
+_CERTAIN_MARK = re.compile(r"[.,](?![0-9]{3}\n)|(?<![0-9])0[.,]")
+_SAYS_MORE = ParsedCell._fields.index("unit")  # this field and those after it are empty for a plain number
 
 
 def parse(cell: Any) -> ParsedCell:
@@ -48,6 +52,7 @@ class NumberColumn:
     odd: dict[int, ParsedCell] = field(default_factory=dict)
     marks: set[str] = field(default_factory=set)  # the decimal marks that it certainly uses
     groups: set[str] = field(default_factory=set)
+    margins: dict[int, float] = field(default_factory=dict)  # by row, once the decimal mark is settled
 
     @classmethod
     def of(cls, cells: NDArray[Any]) -> "NumberColumn":
@@ -55,10 +60,13 @@ class NumberColumn:
             return cls(cells.copy())
         values = cells.tolist()
         odd = {}
-        if set(map(type, values)) == {str} and _PLAIN_LINES.fullmatch(lines := "\n".join(values) + "\n"):
-            has_point = "." in lines
-            if lines.count("\n") == len(values) and (not has_point or _CERTAIN_POINT.search(lines)):
-                return cls(np.array([float(text or "nan") for text in values]), marks={"."} if has_point else set())
+        if set(map(type, values)) == {str}:
+            lines = "\n".join(values) + "\n"
+            mark = "," if "," in lines else "."
+            is_plain = _PLAIN_LINES[mark].fullmatch(lines) and lines.count("\n") == len(values)
+            if is_plain and (mark not in lines or _CERTAIN_MARK.search(lines)):
+                plain = lines[:-1].replace(",", ".").split("\n")
+                return cls(np.array([float(text or "nan") for text in plain]), marks={mark} if mark in lines else set())
         texts: dict[str, ParsedCell] = {}
         for row, cell in enumerate(values):
             if type(cell) is float and not math.isinf(cell):
@@ -70,11 +78,21 @@ class NumberColumn:
             else:
                 parsed = known
             values[row] = parsed.value
-            if parsed.either or parsed.unit or parsed.below or parsed.failed or parsed.fault:
+            if parsed.either or any(parsed[_SAYS_MORE:]):
                 odd[row] = parsed
         marks = {parsed.mark for parsed in texts.values()} - {""}
         groups = {parsed.group for parsed in texts.values()} - {""}
         return cls(np.array(values, float), odd, marks, groups)
+
+    def convert(self, formula: Callable[[Floats], Floats], rows: Flags | slice = slice(None)) -> None:
+        """Change the unit of these rows, and of their margins."""
+        converted = self.values.copy()
+        converted[rows] = round_significant(formula(self.values[rows]))
+        for row, margin in self.margins.items():
+            if isinstance(rows, slice) or rows[row]:
+                ends = formula(self.values[row] + np.array([0, margin]))
+                self.margins[row] = float(f"{np.ptp(ends):.10g}")
+        self.values = converted
 
     def where(self, **said: object) -> Flags:
         """The rows whose cell says this, such as `below=True`."""

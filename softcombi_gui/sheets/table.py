@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from softcombi_gui.arrays import Ints
+from softcombi_gui.arrays import Flags, Ints
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.sheets.formats.worksheet import HEADER_ROWS, Worksheet, check_size, text_of
+from softcombi_gui.sheets.formats.worksheet import HEADER_ROWS, Worksheet, check_size, column_letters, text_of
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import looks_like_unit, plain_unit
 from softcombi_gui.wording import with_unit
@@ -33,13 +33,43 @@ class SheetTable:
     overfull: list[int] = field(default_factory=list)  # numbers of the rows of a text file that have too many cells
     passed_over: list[int] = field(default_factory=list)  # likewise, of totals and remarks
     frame: pd.DataFrame | None = None  # that it was made from
+    # For each column that was put together from others, the column that each of its cells comes from.
+    sources: dict[int, Ints] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def only(self, which: Any) -> "SheetTable":
         """The rows that a mask or a slice picks."""
-        return replace(self, columns=[cells[which] for cells in self.columns], rows=self.rows[which])
+        sources = {column: origins[which] for column, origins in self.sources.items()}
+        return replace(self, columns=[cells[which] for cells in self.columns], rows=self.rows[which], sources=sources)
+
+    def with_column(self, header: str, cells: NDArray[Any], sources: Ints) -> "SheetTable":
+        """With one more column, whose cells come from those columns."""
+        return replace(
+            self,
+            headers=[*self.headers, header],
+            columns=[*self.columns, cells],
+            sources=self.sources | {len(self.columns): sources},
+        )
+
+    def source(self, column: int, row: int | None = None) -> int:
+        """The column of the sheet in which a cell stands or, with no row, the first that its column comes from."""
+        if column not in self.sources:
+            return column
+        return int(self.sources[column].min(initial=column) if row is None else self.sources[column][row])
+
+    def filled(self, column: int) -> Flags:
+        """The cells that are not empty."""
+        cells = self.columns[column]
+        return np.asarray(~np.isnan(cells) if cells.dtype.kind == "f" else (cells != "") & (cells != " "))
+
+    def column_named(self, label: str) -> int | None:
+        """The column with this header or, if there is none, with this letter."""
+        for labels in (self.headers, [column_letters(column) for column in range(len(self.headers))]):
+            if label in labels:
+                return labels.index(label)
+        return None
 
     def texts(self, column: int) -> list[str]:
         return [text_of(cell) for cell in self.columns[column].tolist()]

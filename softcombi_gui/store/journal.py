@@ -31,7 +31,7 @@ _SELECT_BODIES = (
 # A compare-and-swap: it updates no row unless the head is still the one that the writer has seen.
 _ADVANCE_HEAD = campaigns.update().where(
     _THIS_CAMPAIGN,
-    campaigns.c.format == FORMAT,
+    campaigns.c.format <= FORMAT,
     campaigns.c.actions == bindparam("seen_actions"),
     campaigns.c.checksum == bindparam("seen_checksum"),
 )
@@ -67,7 +67,7 @@ class Journal:
         self._engine = _engine_for(location)
         self._this_campaign = {"campaign": location.name}
 
-    def start(self, body: bytes) -> None:
+    def start(self, body: bytes, needs_format: int = 1) -> None:
         """Make the campaign, with its first action. What exists is never overwritten."""
         path = self.location.path
         place = str(self.location)
@@ -88,7 +88,7 @@ class Journal:
         try:
             with self._transaction() as connection:
                 metadata.create_all(connection)
-                row = {"name": self.location.name, "format": FORMAT} | Head().after([body])._asdict()
+                row = {"name": self.location.name, "format": needs_format} | Head().after([body])._asdict()
                 try:
                     connection.execute(campaigns.insert(), row)
                 except IntegrityError:
@@ -136,8 +136,11 @@ class Journal:
         raise self.damaged()
 
     @contextmanager
-    def appending(self, seen: Head, body: bytes) -> Iterator[None]:
-        """Add an action after `seen`, or raise `Overtaken`. It is committed when the block ends, unless that raises."""
+    def appending(self, seen: Head, body: bytes, needs_format: int = 1) -> Iterator[None]:
+        """Add an action after `seen`, or raise `Overtaken`. It is committed when the block ends, unless that raises.
+
+        The campaign's format is raised to `needs_format`, so that older versions refuse what they would misread.
+        """
         if len(body) > MOST_BYTES:
             raise SoftCombiError("That is too much to store at once.", "Load it in several parts.", str(self.location))
         head = seen.after([body])
@@ -145,6 +148,9 @@ class Journal:
             expected = {"seen_actions": seen.actions, "seen_checksum": seen.checksum}
             if not connection.execute(_ADVANCE_HEAD, self._this_campaign | expected | head._asdict()).rowcount:
                 raise Overtaken
+            if needs_format > 1:
+                older = campaigns.update().where(_THIS_CAMPAIGN, campaigns.c.format < needs_format)
+                connection.execute(older.values(format=needs_format), self._this_campaign)
             connection.execute(_INSERT_ACTION, self._this_campaign | {"number": head.actions, "body": body.decode()})
             yield
 
@@ -155,7 +161,7 @@ class Journal:
         if isinstance(version, int) and version > FORMAT:
             cause = f"A newer SoftCombi wrote this campaign (format {version}). It has been left as it is."
             raise SoftCombiError(cause, "Update SoftCombi to open it.", str(self.location))
-        if version != FORMAT:
+        if version not in range(1, FORMAT + 1):
             raise SoftCombiError(*FOREIGN, str(self.location))
 
     @contextmanager

@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, Column, ForeignKey, Integer, MetaData, String
 
 from softcombi_gui.store.location import LONGEST_NAME
 
-FORMAT = 1
+FORMAT = 2  # the newest that this version reads
 
 metadata = MetaData()
 

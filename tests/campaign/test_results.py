@@ -3,7 +3,8 @@ import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
 from softcombi_gui.campaign import rows
-from softcombi_gui.experiments.changes import Additions, Below, Changes, Update
+from softcombi_gui.experiments.changes import Additions, Changes, Update
+from softcombi_gui.experiments.results import Below
 from tests.campaign.lab import RECIPES, RESPONSES, result, row, started
 
 IDEA = {"Cu": 70, "Zn": 30, "Method": "Dry", "Temperature": 240}

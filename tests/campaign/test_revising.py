@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
-from softcombi_gui.experiments.changes import Below, Changes, Update
+from softcombi_gui.experiments.changes import Changes, Update
+from softcombi_gui.experiments.results import Below
 from tests.campaign.lab import RECIPES, RESPONSES, design, result, row, started
 
 AL = '<element name="Al" min="0" max="40" step="5"/>'

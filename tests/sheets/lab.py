@@ -6,6 +6,7 @@ from softcombi_gui.design.xml import from_xml
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.planning import Importer
+from softcombi_gui.sheets.importing.table_steps import CampaignPast
 
 XML = """
 <design name="reforming">
@@ -35,7 +36,7 @@ RECIPE_HEADER = "Co,Pt,γ-Al2O3,Temperature,CO,Feed"
 
 
 def plan(path, history=PENDING, **options):
-    return Importer(history, ImportOptions(**options), campaign_id="ours").plan_sheet(path)
+    return Importer(history, ImportOptions(**options), CampaignPast("ours")).plan_sheet(path)
 
 
 def saved(folder, text, name="results.csv", encoding="utf-8"):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from softcombi_gui.experiments.changes import Below
+from softcombi_gui.experiments.results import Below
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import units_agree
 from tests.sheets.lab import asked, changed, plan, saved

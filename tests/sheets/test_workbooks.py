@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.experiments.changes import Below
+from softcombi_gui.experiments.results import Below
 from softcombi_gui.sheets.reading import read_table
 from tests.sheets.lab import RECIPE_HEADER, asked, changed, plan, saved
 

@@ -8,7 +8,7 @@ from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.columns import roles_of
 from softcombi_gui.campaign.state.migration import arithmetic
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.tree import Choice, Design, Grade
 from softcombi_gui.wording import counted, listed
 
 NOT_SETTINGS = {"name", "tag", "members", "options"}
@@ -86,8 +86,10 @@ def _quoted(names: Iterable[str]) -> str:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, Grade):
+        return value.name
     if isinstance(value, tuple):
-        return " ".join(map(_text, value))
+        return " ".join(map(_text, value)) or "none"
     if isinstance(value, bool):
         return str(value).lower()
     return "none" if value in (None, "") else f"{value:f}" if isinstance(value, Decimal) else str(value)

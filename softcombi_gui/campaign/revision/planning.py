@@ -79,7 +79,7 @@ def _formulas(design: Design, known: Mapping[str, StoredColumn], conversions: Ma
     """A formula for each column. That of a group holds for those of its elements that have none of their own."""
     roles = roles_of(design)
     found: dict[str, str] = {}
-    convertible = [name for name in known if roles.get(name, "choice") != "choice"]
+    convertible = [name for name in known if roles.get(name, "choice") != "choice" and not known[name].grades]
     for name, text in conversions.items():
         member = design.members.get(name)
         inside = [part.name for part in member.walk()] if isinstance(member, Group) else [name]

@@ -52,6 +52,7 @@ class CampaignState:
     memory: Mapping[str, Any] = field(default_factory=dict)  # by strategy
     model: Mapping[str, Any] = field(default_factory=dict)
     former_names: Mapping[str, str] = field(default_factory=dict)
+    conversions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: its formulas so far
     evidence: int = 0  # changes with whatever a proposal should have known
 
     def __len__(self) -> int:
@@ -115,6 +116,7 @@ class CampaignState:
             retired={name: self._cells(column) for name, column in retired.items() if column.is_factor},
             retired_options=self._retired_options,
             predictions={name: Prediction(*self.predicted(name)) for name in predicted},
+            details={name: self._details(name) for name in design.response_names if self.columns[name].details},
         )
 
     @cached_property
@@ -128,10 +130,15 @@ class CampaignState:
         known = self.predictions.get(outcome, np.empty((3, 0)))
         return np.hstack([known, np.full((3, len(self) - known.shape[1]), np.nan)])
 
+    def _details(self, response: str) -> Texts:
+        details = self.columns[response].details
+        return np.array([details.get(row) for row in range(len(self))], object)
+
     def _cells(self, column: StoredColumn) -> Texts:
         whole = column.padded(len(self), column.absent)
         cells = np.where(whole.values != whole.values, np.array(None), whole.values)
-        cells[list(whole.below)] = [str(whole.cell(row)) for row in whole.below]
+        in_words = np.flatnonzero(~np.isnan(whole.values)).tolist() if whole.grades else [*whole.below, *whole.details]
+        cells[in_words] = [str(whole.cell(row)) for row in in_words]
         return cells
 
     @cached_property

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.columns import NUMERIC, StoredColumn, roles_of
+from softcombi_gui.campaign.state.result_migration import rederived, regraded, with_details_converted
 from softcombi_gui.design.formula import TOKEN, Formula
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
@@ -37,8 +38,12 @@ def migrated(
         if name in options:
             column = column.mapped(partial(_options_renamed, options[name]))
         if name in conversions:
-            column = column.mapped(partial(_converted, name, Formula(conversions[name]), column.mixed))
+            convert = partial(_converted, name, Formula(conversions[name]), column.mixed)
+            column = with_details_converted(column.mapped(convert), convert)
         columns[name] = column.padded(len(state), values.get(name, column.absent))
+    columns |= rederived(columns, state.design, design, renames, conversions)
+    converted = renamed(state.conversions, renames)
+    converted |= {name: (*converted.get(name, ()), formula) for name, formula in conversions.items()}
     former = {old: renames.get(name, name) for old, name in state.former_names.items()} | dict(renames)
     return replace(
         state,
@@ -46,6 +51,7 @@ def migrated(
         columns=columns,
         predictions=_predictions(state, design, renames, conversions),
         memory={},
+        conversions=converted,
         former_names={old: name for old, name in former.items() if old not in columns and name in columns},
     )
 
@@ -73,13 +79,15 @@ def _recast(name: str, column: StoredColumn, wanted: StoredColumn) -> StoredColu
             cells = [f"{cell:.12g}" if isinstance(cell, int | float) else cell for cell in cells]
         return np.array(cells, object)
 
+    if column.grades != wanted.grades:
+        column = regraded(name, column, wanted)
     if (column.role, column.mixed) != (wanted.role, wanted.mixed):
         try:
-            column = replace(column.mapped(cast), below=frozenset())
+            column = replace(column.mapped(cast), below=frozenset(), details={})
         except ValueError:
             cause = f"'{name}' holds text, but the new design needs numbers there."
             raise SoftCombiError(cause, "Give the new one a name of its own.") from None
-    return replace(wanted, values=column.values, planned=column.planned, below=column.below)
+    return replace(wanted, values=column.values, planned=column.planned, below=column.below, details=column.details)
 
 
 def _options_renamed(renames: Mapping[str, str], values: NDArray[Any]) -> NDArray[Any]:

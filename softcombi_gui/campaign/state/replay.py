@@ -1,8 +1,9 @@
 """What each stored action does to the state. This is the meaning of the stored format: it can only be added to."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState, Generation
 from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.design.xml import from_xml
-from softcombi_gui.experiments.changes import Below, Cell
+from softcombi_gui.experiments.changes import Cell
+from softcombi_gui.experiments.results import Above, Below, Curve, Detail, WithMargin
 
 Action: TypeAlias = Mapping[str, Any]  # as read from JSON
 LISTS = ("ids", "generations", "samples", "states", "notes", "excluded")
@@ -24,16 +26,41 @@ def started(action: Action) -> CampaignState:
 def after(state: CampaignState, action: Action, mark: int) -> CampaignState:
     """`mark` is a number that tells this action from all others."""
     state = _EFFECTS[action["kind"]](state, action)
-    only_notes = "rows" not in action and {update[1] for update in action.get("updates", ())} == {"note"}
+    only_notes = not {"rows", "design"} & action.keys() and {update[1] for update in action.get("updates", ())} == {
+        "note"
+    }
     return state if only_notes or action["kind"] == "model" else replace(state, evidence=mark)
 
 
 def stored_cell(cell: Cell) -> Any:
+    """A cell as JSON holds it."""
+    if isinstance(cell, Above):
+        return {"above": cell.value}
+    if isinstance(cell, Detail):
+        return asdict(cell)
     return {"below": cell.limit} if isinstance(cell, Below) else cell
 
 
 def read_cell(stored: Any) -> Cell:
-    return Below(stored["below"]) if isinstance(stored, dict) else stored
+    """The inverse of `stored_cell`."""
+    if not isinstance(stored, dict):
+        return stored
+    if "points" in stored:
+        value = math.nan if stored["value"] is None else stored["value"]
+        return Curve(value, tuple((x, y) for x, y in stored["points"]))
+    if "margin" in stored:
+        return WithMargin(stored["value"], stored["margin"])
+    return Above(stored["above"]) if "above" in stored else Below(stored["below"])
+
+
+def format_needed(action: Action) -> int:
+    """The oldest format that can hold an action. A campaign stays in format 1 until it needs more."""
+    has_details = "details" in action.get("rows", ()) or any(
+        isinstance(update[4], dict) and "below" not in update[4] for update in action.get("updates", ())
+    )
+    responses = from_xml(action["design"]).responses if "design" in action else ()
+    extends_design = action["kind"] == "changes" and "design" in action
+    return 2 if has_details or extends_design or any(one.grades or one.curve for one in responses) else 1
 
 
 def is_correction(kind: str, old: Any) -> bool:
@@ -44,10 +71,11 @@ def is_correction(kind: str, old: Any) -> bool:
 def with_rows(state: CampaignState, rows: Action) -> CampaignState:
     first = len(state)
     blank = [None] * len(rows["ids"])
-    columns = {
-        name: state.columns[name].followed_by(rows["columns"].get(name, blank), rows["below"].get(name, ()))
-        for name in state.roles
-    }
+    columns = {}
+    for name in state.roles:
+        details = [(row, read_cell(cell)) for row, cell in rows.get("details", {}).get(name, ())]
+        cells = rows["columns"].get(name, blank)
+        columns[name] = state.columns[name].followed_by(cells, rows["below"].get(name, ()), details)
     predictions = {
         name: np.hstack([state.predicted(name), np.array(parts, float)]) for name, parts in rows["predictions"].items()
     }
@@ -63,6 +91,8 @@ def with_rows(state: CampaignState, rows: Action) -> CampaignState:
 
 
 def _changes(state: CampaignState, action: Action) -> CampaignState:
+    if "design" in action:
+        state = migrated(state, from_xml(action["design"]))
     cells: dict[tuple[str, str], dict[int, Cell]] = defaultdict(dict)
     for experiment, kind, name, _, new in action["updates"]:
         cells[kind, name][state.rows[experiment]] = read_cell(new)

@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from softcombi_gui import __version__
 from softcombi_gui.campaign.state.campaign_state import CampaignState
-from softcombi_gui.campaign.state.replay import Action, after, is_correction, started
+from softcombi_gui.campaign.state.replay import Action, after, format_needed, is_correction, started
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.store.journal import Head, Journal, Overtaken
 
@@ -57,7 +57,8 @@ class Repository:
 
     def start(self, design: str, seed: int, example: str | None) -> None:
         action = {"kind": "start", "summary": "Started the campaign", "id": uuid.uuid4().hex, "seed": seed}
-        self.journal.start(_encoded(action | {"example": example, "design": design}))
+        action |= {"example": example, "design": design}
+        self.journal.start(_encoded(action), format_needed(action))
 
     def snapshot(self) -> Snapshot:
         """The campaign as it is now, whoever changed it last."""
@@ -93,7 +94,7 @@ class Repository:
             body = _encoded(action)
             advanced = self._advanced(snapshot, [body])  # first, so that nothing is stored that could not be read back
             try:
-                with ExitStack() as stack, self.journal.appending(snapshot.head, body):
+                with ExitStack() as stack, self.journal.appending(snapshot.head, body, format_needed(action)):
                     stack.enter_context(alongside(advanced.state))
             except Overtaken:
                 continue

@@ -68,7 +68,9 @@ def _design(insight: Insight) -> View:
         weight = f", with weight {objective.weight:f}" if objective.weight else ""
         lines.append(f"Objective: {name}{formula}; {insight.aims[name].direction}{weight}.")
     for limit in design.limits:
-        ends = [f"at {word} {end:f}" for word, end in (("least", limit.min), ("most", limit.max)) if end is not None]
+        ends = [
+            f"at {word} {text}" for word, end in (("least", "min"), ("most", "max")) if (text := limit.end_text(end))
+        ]
         lines.append(f"Limit: {limit.response} {' and '.join(ends)} {design.unit_of(limit.response)}".strip() + ".")
     factors = pd.DataFrame(
         {

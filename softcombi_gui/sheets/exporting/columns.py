@@ -11,15 +11,17 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice
-from softcombi_gui.experiments.changes import Below
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.results import Curve, Result
 from softcombi_gui.sheets.exporting.weighing import masses
 from softcombi_gui.sheets.layout import (
     EXCLUDED,
     REASON,
+    at_least_header,
     below_detection_header,
     computed_columns,
     experiment_frame,
+    margin_header,
     mass_header,
 )
 from softcombi_gui.wording import with_unit
@@ -52,11 +54,14 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     for index, factor in enumerate(design.factors):
         columns.append(_factor_column(history, index, unplaced.pop(factor.name)))
 
-    for response, below_detection in zip(design.responses, history.below_detection.T, strict=True):
-        unplaced.pop(below_detection_header(response.name), None)
-        values = zip(unplaced.pop(response.name), below_detection, strict=True)
-        results = [str(Below(value)) if is_below else value for value, is_below in values]
-        columns.append(SheetColumn(with_unit(response.name, response.unit), results, "result"))
+    for index, response in enumerate(design.responses):
+        for header in (below_detection_header, at_least_header, margin_header):
+            if header(response.name) not in [*design.response_names, *history.covariates]:
+                unplaced.pop(header(response.name), None)
+        unplaced.pop(response.name)
+        results = [_result_cell(history.result(row, index)) for row in range(len(history))]
+        purpose: Purpose = "information" if response.of else "result"
+        columns.append(SheetColumn(with_unit(response.name, response.unit), results, purpose, bool(response.grades)))
     for covariate in design.covariates:
         columns.append(SheetColumn(with_unit(covariate.name, covariate.unit), unplaced.pop(covariate.name), "entry"))
     for name in ("state", "note"):
@@ -76,10 +81,18 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     units = computed_columns(design)
     for name in unplaced:
         if frame[name].notna().any():
-            columns.append(_computed_column(with_unit(name, units.get(name, "")), frame[name].to_numpy(float)))
+            values = frame[name].to_numpy(float)
+            digits = 12 if name in design.objective_names else 6
+            columns.append(_computed_column(with_unit(name, units.get(name, "")), values, digits))
     if reasons is not None and any(reasons):
         columns.append(SheetColumn(REASON, [reason or None for reason in reasons], "information", is_text=True))
     return columns
+
+
+def _result_cell(result: Result) -> float | str | None:
+    if isinstance(result, Curve):
+        return None if math.isnan(result.value) else result.value
+    return result if result is None or isinstance(result, float) else str(result)
 
 
 def _factor_column(history: History, index: int, cells: Cells) -> SheetColumn:
@@ -108,9 +121,11 @@ def _mass_columns(grams: dict[str, Floats]) -> Iterator[SheetColumn]:
         yield SheetColumn(header, _rounded(values), "information", decimals=decimals, is_amount=True)
 
 
-def _computed_column(header: str, values: Floats) -> SheetColumn:
+def _computed_column(header: str, values: Floats, digits: int) -> SheetColumn:
     largest = np.abs(values[np.isfinite(values)]).max(initial=0)
-    return SheetColumn(header, _rounded(values), "information", decimals=_decimals_for(largest, significant_digits=4))
+    return SheetColumn(
+        header, _rounded(values, digits), "information", decimals=_decimals_for(largest, significant_digits=4)
+    )
 
 
 def _decimals_for(value: float, significant_digits: int) -> int | None:
@@ -119,5 +134,10 @@ def _decimals_for(value: float, significant_digits: int) -> int | None:
     return decimals if 0 < decimals < 10 else None
 
 
-def _rounded(values: Floats) -> Cells:
-    return [float(f"{value:.6g}") if math.isfinite(value) else None for value in values.tolist()]
+def _rounded(values: Floats, digits: int = 6) -> Cells:
+    """Never to exactly three decimals, to which a .csv would add a 0 that the number does not have."""
+    cells: Cells = []
+    for value in values.tolist():
+        text = f"{value:.{digits}g}"
+        cells.append(None if not math.isfinite(value) else round(value, 4) if text[-4:-3] == "." else float(text))
+    return cells

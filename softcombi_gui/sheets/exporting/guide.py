@@ -17,11 +17,19 @@ def guide_entries(history: History, batch_mass: float | None) -> list[tuple[str,
         ("Not measured yet", "Leave the cell empty. The experiment stays pending."),
         ("It went wrong", "Type failed in place of the result. Later generations learn to avoid what fails."),
         ("Too little to detect", "Type the detection limit, such as <0.1."),
+        ("Off the scale", "Type what it reached at least, such as ≥90 or >90."),
+        ("An error margin", "Type it after the result, such as 70 ± 4 or 70 +- 4."),
         ("Replicates", "Copy the whole row, id included, and give the copy its own results."),
         ("Made a little off plan", "Type the amount that was really used over the planned one."),
         ("A recipe of your own", "Add a row with the whole recipe, and leave its id empty."),
         ("Remarks", "Write them under note. You may also sort the rows, and add columns of your own."),
     ]
+    for response in design.responses:
+        if response.grades:
+            guide.append((response.name, f"Type one of: {', '.join(response.grade_names)}."))
+        elif response.against:
+            text = f"It is a curve. Copy the row for each point, id included, and give each its {response.against}."
+            guide.append((response.name, text))
     if design.covariates:
         names = ", ".join(covariate.name for covariate in design.covariates)
         guide.append(("Also record", f"{names}. Such effects are kept apart from that of the recipe."))

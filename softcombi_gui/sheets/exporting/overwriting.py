@@ -7,9 +7,9 @@ import numpy as np
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.formats.worksheet import GUIDE_WORKSHEET, Sheet
-from softcombi_gui.sheets.importing.headers import match_columns
+from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.planning import Importer
-from softcombi_gui.sheets.importing.questions import ImportContext
+from softcombi_gui.sheets.importing.table_steps import map_table
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet
 
 ELSEWHERE = "Choose another name, or delete the file if it is not needed."
@@ -36,7 +36,7 @@ def _loss(sheet: Sheet, history: History) -> str:
     table = importer.tables(sheet)[0]
     vocabulary = importer.vocabulary()
     context = ImportContext(table, importer.options)
-    columns = {match.name: match.column for match in match_columns(context, vocabulary)}
+    columns = {match.name: match.column for match in map_table(context, vocabulary)[1]}
     others = [one for one in sheet.worksheets if one.rows and one.name not in (table.name, GUIDE_WORKSHEET)]
     if (
         "id" not in columns

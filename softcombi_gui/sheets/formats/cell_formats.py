@@ -32,6 +32,7 @@ class CellFormats:
 
     percent: list[Position] = field(default_factory=list)
     uncalculated: list[Position] = field(default_factory=list)
+    merged: list[tuple[Position, Position]] = field(default_factory=list)  # the first and last cell; of .ods only
 
 
 def xlsx_formats(archive: ZipFile) -> dict[str, CellFormats]:
@@ -123,6 +124,8 @@ def ods_formats(archive: ZipFile) -> dict[str, CellFormats]:
             if rows.stop > height or columns.stop > width:
                 extents[name] = (rows.stop, max(width, columns.stop))
                 check_size(*extents[name], sum(height * width for height, width in extents.values()))
+            if (spanned := int(cell.get("number-rows-spanned", 1))) > 1:
+                found.merged.append(((rows.start, columns.start), (rows.start + spanned - 1, columns.start)))
             if value_type == "percentage":
                 found.percent += product(rows, columns)
             elif not value_type and not len(node):  # a result of empty text has no type either, but has a paragraph

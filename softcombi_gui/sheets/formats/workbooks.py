@@ -47,9 +47,9 @@ def _read(data: bytes) -> Sheet:
                 continue
             sheet = book.get_sheet_by_name(metadata.name, load_merged_cells=not is_ods)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            _apply_formats(rows, formats.get(metadata.name, CellFormats()))
-            if not is_ods:
-                _fill_merged_down(rows, sheet.merged_cell_ranges)
+            found = formats.get(metadata.name, CellFormats())
+            _apply_formats(rows, found)
+            _fill_merged_down(rows, found.merged if is_ods else sheet.merged_cell_ranges)
             worksheets.append(Worksheet(metadata.name, rows, hidden=metadata.visible != SheetVisibleEnum.Visible))
         return Sheet(worksheets, book.workbook_properties.custom_properties.get(CAMPAIGN_ID_PROPERTY, ""))
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.arrays import Texts
+from softcombi_gui.arrays import Flags, Floats, Texts
 from softcombi_gui.experiments.changes import Additions, Update
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.sheets.cells import are_verdicts, cell_text, factor_cell, response_cell
+from softcombi_gui.experiments.results import Above
+from softcombi_gui.sheets.cells import are_verdicts, cell_text, factor_cell
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.importing.entries import Entries
 from softcombi_gui.sheets.numbers import nearly_equal
@@ -22,10 +23,13 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
     changed = ~np.isnan(entries.responses) & (
         ~nearly_equal(entries.responses, stored.responses) | (entries.below_detection != stored.below_detection)
     )
+    for column, name in enumerate(design.response_names):
+        changed[:, column] |= _detail_changes(
+            stored.details.get(name), entries.details[:, column], entries.responses[:, column]
+        )
     for row, column in np.argwhere(changed).tolist():
-        old = response_cell(stored.responses[row, column], stored.below_detection[row, column])
-        new = response_cell(entries.responses[row, column], entries.below_detection[row, column])
-        yield Update(ids[row], "response", design.response_names[column], old, new)
+        name = design.response_names[column]
+        yield Update(ids[row], "response", name, stored.result(row, column), entries.result(design, row, column))
     for row, column in np.argwhere(
         ~np.isnan(entries.recipes) & ~nearly_equal(entries.recipes, stored.recipes)
     ).tolist():
@@ -50,6 +54,15 @@ def updates(stored: History, entries: Entries) -> Iterator[Update]:
         yield Update(ids[row], "excluded", "", bool(stored.excluded[row]), bool(entries.excluded[row]))
 
 
+def _detail_changes(stored: Texts | None, read: Texts, values: Floats) -> Flags:
+    """A plain number ends a limit such as ≥90, but leaves the margin or the curve of an equal result alone."""
+    has_detail = read.astype(bool)
+    if stored is None:
+        return has_detail
+    was_limit = np.array([isinstance(detail, Above) for detail in stored], bool)
+    return np.asarray((has_detail & (read != stored)) | (was_limit & ~has_detail & ~np.isnan(values)))
+
+
 def _same_text(stored: str, read: str) -> bool:
     """Equal but for what a sheet does to text: other line ends, an apostrophe before a sign, and 7 for 007."""
     return read.split() in (stored.split(), shielded(stored).split()) or (read.isdigit() and stored.lstrip("0") == read)
@@ -65,8 +78,7 @@ def erasures(history: History, frame: pd.DataFrame) -> Iterator[Update]:
         if (row := rows.get(experiment)) is None:
             continue
         if name in design.response_names:
-            cell = row, design.response_names.index(name)
-            if (old := response_cell(history.responses[cell], history.below_detection[cell])) is not None:
+            if (old := history.result(row, design.response_names.index(name))) is not None:
                 yield Update(experiment, "response", name, old, None)
             elif history.states[row] == "failed":
                 yield Update(experiment, "state", "", "failed", "pending")
@@ -104,6 +116,11 @@ def additions(history: History, entries: Entries) -> Additions | None:
         covariates,
         generations,
         samples,
+        {
+            name: cells
+            for name, cells in zip(history.design.response_names, entries.details.T, strict=True)
+            if any(cells)
+        },
     )
 
 

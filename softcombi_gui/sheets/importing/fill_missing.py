@@ -5,21 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.arrays import Flags
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design, Element, Factor, Group
+from softcombi_gui.design.tree import Choice, Design, Element, Factor
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
 from softcombi_gui.models.features import may_be_absent
+from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.entries import NEW, Entries
 from softcombi_gui.sheets.importing.headers import ColumnMatch
-from softcombi_gui.sheets.importing.questions import BLANK, KEEP, MOST_OF_A_KIND, ImportContext, Question
-from softcombi_gui.sheets.numbers import nearly_equal, parse, round_significant
+from softcombi_gui.sheets.importing.questions import BLANK, KEEP, Doubt, Question
+from softcombi_gui.sheets.importing.totals import compound_amounts
+from softcombi_gui.sheets.numbers import nearly_equal, parse
 from softcombi_gui.sheets.units import units_agree
 from softcombi_gui.wording import listed
-
-OFF_TOTAL = 0.15
-SCALE = "scale"
 
 
 def complete_known(context: ImportContext, history: History, entries: Entries, has_results: bool) -> Entries:
@@ -55,11 +54,14 @@ def complete_new(
         return entries, new
     # A cell in question counts as empty, and is not to be asked about twice.
     unreadable_rows = np.isin(context.table.rows, list(context.unreadable_rows))
-    bare = new & np.isnan(entries.recipes).all(axis=1)
+    bare = new & np.isnan(entries.recipes).all(axis=1) & ~entries.remainders.any(axis=1)
     if not context.has_open_column:
-        for row in np.flatnonzero(bare & entries.has_outcome & ~unreadable_rows)[:MOST_OF_A_KIND].tolist():
-            column = matches["id"].column if "id" in matches else min(match.column for match in matches.values())
-            context.refuse(column, [row], "The row has a result, but no id and no recipe.", "Give it either.", {})
+        column = (
+            matches["id"].column if "id" in matches else min((match.column for match in matches.values()), default=0)
+        )
+        rows = np.flatnonzero(bare & entries.has_outcome & ~unreadable_rows)
+        cause = "The row has a result, but no id and no recipe."
+        context.refuse("no recipe", ([Doubt(row, column, cause)] for row in rows), "Give it either.", {})
     new &= ~bare
     if not new.any() or context.has_open_column:
         return entries, new
@@ -76,13 +78,18 @@ def complete_new(
     for group in design.groups:
         if group.tag == "compound":
             columns = [design.columns[member.name] for member in group.walk() if isinstance(member, Element)]
-            amounts = _compound_amounts(context, design, group, recipes, new, ~unreadable_rows, matches)
+            amounts = compound_amounts(
+                context, design, group, replace(entries, recipes=recipes), new, ~unreadable_rows, matches
+            )
             recipes[np.ix_(new, columns)] = amounts
     for name, column in design.columns.items():
-        if name in matches and not may_be_absent(compile_design(design))[column]:
+        # Where the user has said that empty cells are meant, they are not asked about again.
+        is_confirmed = context.options.answer(f"{context.prefix}ditto") == KEEP
+        if name in matches and not may_be_absent(compile_design(design))[column] and not is_confirmed:
             rows = np.flatnonzero(new & ~unreadable_rows & np.isnan(recipes[:, column]))
-            causes = ((row, f"It is empty, and every recipe of the design has a {name}.") for row in rows)
-            context.doubt(matches[name].column, causes, "Fill it in, or confirm that it is unknown.")
+            cause = f"It is empty, and every recipe of the design has a {name}."
+            doubts = (Doubt(row, matches[name].column, cause) for row in rows)
+            context.doubt("empty", doubts, "Fill it in, or confirm that it is unknown.", KEEP, keep="It is unknown")
     if absent:
         context.remarks.append(f"With no column, and so taken as absent from new recipes: {listed(absent)}.")
     return replace(entries, recipes=recipes), new
@@ -106,49 +113,9 @@ def _stated_value(context: ImportContext, design: Design, factor: Factor) -> flo
         parsed = parse(answer)
         if options and answer not in options:
             raise SoftCombiError(f"{factor.name} has no option '{answer}'.", suggest(answer, options))
-        if not options and (math.isnan(parsed.value) or parsed.either == "," or parsed.below):
+        if not options and (math.isnan(parsed.value) or parsed.either == "," or parsed.below or parsed.above):
             raise SoftCombiError(f"'{answer}' is no value for {factor.name}.", "Give a number, with a decimal point.")
         if not options and not units_agree(parsed.unit, unit := design.unit_of(factor.name)):
             raise SoftCombiError(f"{factor.name} is in {unit}, not {parsed.unit}.", f"Give its value in {unit}.")
         return options.index(answer) if options else parsed.value
     return math.nan
-
-
-def _compound_amounts(
-    context: ImportContext,
-    design: Design,
-    group: Group,
-    recipes: Recipes,
-    new: Flags,
-    sound: Flags,
-    matches: dict[str, ColumnMatch],
-) -> Floats:
-    """(new rows, elements), with the balance filled in. `sound` rows that miss the total are questioned."""
-    elements = [member for member in group.walk() if isinstance(member, Element)]
-    cells = np.flatnonzero(new)[:, None], np.array([design.columns[element.name] for element in elements])
-    given = recipes[cells]
-    total = float(group.total)
-    amounts = np.nan_to_num(given)
-    for place, element in enumerate(elements):
-        if element.balance:
-            rest = np.round(total - amounts.sum(axis=1), 10).clip(0)
-            amounts[:, place] = np.where(np.isnan(given[:, place]), rest, amounts[:, place])
-    sums = amounts.sum(axis=1)
-    off = (np.abs(sums - total) > OFF_TOTAL * total) & sound[new]
-    shown = [matches[element.name].column for element in elements if element.name in matches]
-    if any(question.key == f"value {element.name}" for question in context.questions for element in elements):
-        off[:] = False
-    if off.any() and (not shown or (off[sound[new]].all() and len(off) > 1 and sums.min() > 0)):
-        cause = f"The amounts of {group.name} add up to about {np.median(sums):.4g}, not {total:g}."
-        choices = ({SCALE: f"Scale each row to {total:g}"} if shown else {}) | {KEEP: "Take them as written"}
-        question = Question(
-            f"total {group.name}", "", cause, "See whether a column is missing, or scale them.", choices
-        )
-        if (context.options.answer(question.key) or not context.options.accept) and context.ask(question) == SCALE:
-            amounts = round_significant(amounts * (total / sums[:, None]))
-    else:
-        for row, amount, parts in zip(np.flatnonzero(new)[off], sums[off], amounts[off], strict=True):
-            largest = matches.get(elements[parts.argmax()].name)
-            cause = f"The amounts of {group.name} in this row add up to {amount:.6g}, not {total:g}."
-            context.doubt(largest.column if largest else shown[0], [(row, cause)], "Correct the row, or confirm it.")
-    return amounts

@@ -1,13 +1,14 @@
 """Which column of a table holds what."""
 
-from difflib import get_close_matches
+from itertools import pairwise
 from typing import NamedTuple
 
 from softcombi_gui.sheets.formats.worksheet import column_letters
-from softcombi_gui.sheets.importing.questions import ImportContext, Question
-from softcombi_gui.sheets.importing.vocabulary import Misfit, Vocabulary, folded
+from softcombi_gui.sheets.importing.context import ImportContext
+from softcombi_gui.sheets.importing.questions import ADD, Question
+from softcombi_gui.sheets.importing.vocabulary import MARGIN_WORDS, Misfit, Vocabulary
+from softcombi_gui.sheets.layout import margin_header
 from softcombi_gui.sheets.units import name_and_unit
-from softcombi_gui.wording import listed
 
 
 class ColumnMatch(NamedTuple):
@@ -17,6 +18,13 @@ class ColumnMatch(NamedTuple):
     header: str
     name: str  # empty for a column that is not read
     unit: str = ""  # as the header gives it
+    part_of: str = ""  # for a column that is read together with others, such as a slot
+    is_settled: bool = False  # whether it is known to be unread, as when the user has said so
+
+    @property
+    def is_free(self) -> bool:
+        """Whether nothing is known of it yet."""
+        return not (self.name or self.part_of or self.is_settled)
 
     @property
     def letter(self) -> str:
@@ -41,7 +49,7 @@ def match_columns(context: ImportContext, vocabulary: Vocabulary) -> list[Column
             rivals = {other.name for other in readings[column] if other.misfit == misfit} - set(stated.values())
             # If several headers differ in case from the design, case tells nothing: `co` may be Co or CO.
             if len(rivals if recased > 1 and not unit else rivals - set(taken)) > 1:
-                _ask_which(context, column, f"It could be {' or '.join(sorted(rivals))}.", sorted(rivals))
+                ask_which(context, column, f"It could be {' or '.join(sorted(rivals))}.", sorted(rivals))
             else:
                 taken[name] = misfit, match
         else:
@@ -53,16 +61,24 @@ def match_columns(context: ImportContext, vocabulary: Vocabulary) -> list[Column
             elif misfit != best:
                 continue
             elif any(ours) and ours != theirs and vocabulary.roles[name] != "computed":
-                _ask_which(context, column, f"Column {first.letter} is {name} too.", [name])
+                ask_which(context, column, f"Column {first.letter} is {name} too.", [name])
         settled.add(column)
-    matches = [ColumnMatch(column, header, "") for column, header in enumerate(table.headers)]
+    matches = [
+        ColumnMatch(column, header, "", is_settled=column in settled) for column, header in enumerate(table.headers)
+    ]
     for _, match in taken.values():
         matches[match.column] = match
     for column, name in stated.items():
         units = [unit for _, unit in name_and_unit(table.headers[column])]
-        matches[column] = ColumnMatch(column, table.headers[column], name, units[0] if units else "")
-    unread = [match for match in matches if match.column not in settled]
-    _report_unread(context, vocabulary, unread, {*taken, *stated.values()})
+        matches[column] = ColumnMatch(column, table.headers[column], name, "".join(units[:1]), is_settled=True)
+    if len(notes := [match for match in matches if match.name == "note"]) > 1:
+        for note in notes:
+            matches[note.column] = note._replace(name="", part_of="note")
+    for before, match in pairwise(list(matches)):
+        margin = margin_header(before.name)
+        is_margin = match.is_free and match.header.casefold() in MARGIN_WORDS
+        if is_margin and vocabulary.roles.get(margin) == "margin" and margin not in {*taken, *stated.values()}:
+            matches[match.column] = match._replace(name=margin)
     return matches
 
 
@@ -76,31 +92,24 @@ def _stated(context: ImportContext, vocabulary: Vocabulary) -> dict[int, str]:
         letter = column_letters(column) if column_letters(column) not in headers else None
         answer = context.options.answer(f"column {context.column_key(column)}")
         name = vocabulary.stated.get(header, vocabulary.stated.get(letter or "\0"))
-        if answer is not None:
-            name = answer if answer in vocabulary.targets else ""
+        if answer not in (None, ADD):
+            name = str(answer) if answer in vocabulary.targets else ""
         if name is not None:
-            found[column] = name if name not in found.values() else ""
+            found[column] = name if name == "note" or name not in found.values() else ""
     return found
 
 
-def _ask_which(context: ImportContext, column: int, cause: str, names: list[str]) -> None:
+def ask_which(context: ImportContext, column: int, cause: str, names: list[str]) -> None:
+    """Ask which of these names a column is."""
     choices = {name: f"Read it as {name}" for name in names} | {"ignore": "Do not read it"}
     key = f"column {context.column_key(column)}"
-    context.ask(Question(key, context.column_place(column), cause, "Say what it holds, or rename it.", choices))
-
-
-def _report_unread(context: ImportContext, vocabulary: Vocabulary, unread: list[ColumnMatch], taken: set[str]) -> None:
-    """Ask about a column that looks like a misspelt name, and tell of the others."""
-    unread = [match for match in unread if any(context.table.texts(match.column))]
-    if not unread:
-        return
-    wanted = ("response", "factor", "covariate")
-    missing = {folded(name): name for name, role in vocabulary.roles.items() if role in wanted and name not in taken}
-    for column, header, *_ in unread:
-        stem = min([header, *(name for name, _ in name_and_unit(header))], key=len)
-        if len(unread) < 200 and (close := get_close_matches(folded(stem), missing, n=1, cutoff=0.8)):
-            _ask_which(context, column, f"It is much like '{missing[close[0]]}'.", [missing[close[0]]])
-        else:
-            context.unread.append(f"'{header}'" if header else f"column {column_letters(column)}")
-    if context.unread:
-        context.remarks.append(f"Not in the design, and so not read: {listed(context.unread)}.")
+    context.ask(
+        Question(
+            key,
+            context.column_place(column),
+            cause,
+            "Say what it holds, or rename it.",
+            choices,
+            suggested=names[0] if len(names) == 1 else "",
+        )
+    )

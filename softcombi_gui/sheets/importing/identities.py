@@ -5,12 +5,15 @@ import re
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Ints
+from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.history import History
+from softcombi_gui.sheets.cells import folded
+from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.entries import NEW, Entries
 from softcombi_gui.sheets.importing.headers import ColumnMatch
 from softcombi_gui.sheets.importing.plausibility import far_off_plan
-from softcombi_gui.sheets.importing.questions import BLANK, KEEP, MOST_OF_A_KIND, ImportContext, Question
-from softcombi_gui.sheets.importing.vocabulary import folded
+from softcombi_gui.sheets.importing.questions import BLANK, KEEP, Doubt, Question
+from softcombi_gui.sheets.numbers import nearly_equal
 from softcombi_gui.wording import listed
 
 EARLIER = "earlier"
@@ -48,16 +51,23 @@ def identify(
             cause = "It was written by another campaign, which uses the same ids."
         elif is_ours is None and _has_other_factors(context, history, matches):
             cause = f"It has {listed(context.unread)} in place of this design's factors: it may be another campaign's."
+        elif is_ours is None and _was_printed_otherwise(context, history, entries, rows, matches):
+            cause = "It was written with other recipes for these ids than this campaign has."
         else:
             cause = _other_recipes(far_off_plan(history, rows[known], entries.recipes[known]))
         if cause:
             choices = choices | {KEEP: "These are this campaign's experiments"}
             return Question("campaign", place, cause, _REMEDY, choices)
-    for row in np.flatnonzero(unknown)[:MOST_OF_A_KIND].tolist():
-        cause = f"This campaign has no experiment '{ids[row][:60]}'."
-        remedy = f"Correct the id (the latest is {history.ids[-1]})" if len(history) else "Propose a generation first"
-        choices = {BLANK: "Add it as a new experiment"} if has_recipes else {}
-        context.refuse(match.column, [row], cause, f"{remedy}, or empty it to add a whole new recipe.", choices)
+    remedy = f"Correct the id (the latest is {history.ids[-1]})" if len(history) else "Propose a generation first"
+    context.refuse(
+        "unknown",
+        (
+            [Doubt(row, match.column, f"This campaign has no experiment '{ids[row][:60]}'.")]
+            for row in np.flatnonzero(unknown)
+        ),
+        f"{remedy}, or empty it to add a whole new recipe.",
+        {BLANK: "Add it as a new experiment"} if has_recipes else {},
+    )
     return rows
 
 
@@ -75,6 +85,25 @@ def _has_other_factors(context: ImportContext, history: History, matches: dict[s
     factors = history.design.columns
     is_like_ours = bool(context.unread) and {"generation", "sample"} <= matches.keys()
     return is_like_ours and 2 * len(factors.keys() & matches.keys()) < len(factors)
+
+
+def _was_printed_otherwise(
+    context: ImportContext, history: History, entries: Entries, rows: Ints, matches: dict[str, ColumnMatch]
+) -> bool:
+    """Whether most rows differ from the campaign, however slightly, and did so when the sheet was written.
+
+    Who types an amount as made leaves the column `recipe` as it was, so there the two disagree.
+    """
+    if "recipe" not in matches:
+        return False
+    known = np.flatnonzero(rows >= 0)
+    recipes = entries.recipes[known]
+    differs = np.ones(len(known), bool)
+    for stored in (history.planned, history.recipes):
+        differs &= (~np.isnan(recipes) & ~nearly_equal(recipes, stored[rows[known]])).any(axis=1)
+    printed = context.table.texts(matches["recipe"].column)
+    count = sum(printed[row] == recipe_text(history.design, entries.recipes[row]) for row in known[differs])
+    return count > max(1, len(known) / 2)
 
 
 def _other_recipes(far: Flags) -> str:

@@ -11,7 +11,8 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Ints, Texts
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.sheets.cells import Superseded, cell_text, response_cell
+from softcombi_gui.experiments.results import Curve, WithMargin, number_of
+from softcombi_gui.sheets.cells import Superseded, cell_text
 from softcombi_gui.sheets.importing.entries import NEW, Entries
 
 DROPPED = -2
@@ -74,21 +75,37 @@ def keep_corrections(history: History, entries: Entries, targets: Ints, supersed
     results that were corrected since."""
     recipes = entries.recipes.copy()
     responses = entries.responses.copy()
+    details = entries.details.copy()
     states = entries.states.copy()
     unnamed = np.flatnonzero((targets >= 0) & (entries.experiments == NEW))
     recipes[unnamed] = history.recipes[targets[unnamed]]
     for row in unnamed.tolist() if superseded else ():
         if outdated := _outdated_cells(history, entries, row, targets[row], superseded):
             states[row] = ""
-            responses[row, np.isin(history.design.response_names, outdated)] = np.nan
-    return replace(entries, recipes=recipes, responses=responses, states=states)
+            columns = np.isin(history.design.response_names, outdated)
+            responses[row, columns] = np.nan
+            details[row, columns] = None
+    return replace(entries, recipes=recipes, responses=responses, details=details, states=states)
 
 
 def _shared_results(history: History, entries: Entries, row: int, experiment: int) -> list[tuple[str, Cell, Cell]]:
     """Each response that both have: its name, the row's value and the stored one."""
-    ours = map(response_cell, entries.responses[row].tolist(), entries.below_detection[row])
-    stored = map(response_cell, history.responses[experiment].tolist(), history.below_detection[experiment])
-    return [result for result in zip(history.design.response_names, ours, stored, strict=True) if None not in result]
+    shared: list[tuple[str, Cell, Cell]] = []
+    for column, response in enumerate(history.design.responses):
+        ours = entries.result(history.design, row, column)
+        stored = history.result(experiment, column)
+        if ours is not None and stored is not None and not response.of:
+            shared.append((response.name, ours, stored))
+    return shared
+
+
+def restates(ours: Cell, stored: Cell) -> bool:
+    """Whether a result is the stored one, perhaps with its error margin, or with fewer or more points of its curve."""
+    if isinstance(ours, Curve) and isinstance(stored, Curve):
+        return set(ours.points) >= set(stored.points) or set(ours.points) <= set(stored.points)
+    if isinstance(ours, Curve | WithMargin) or isinstance(stored, Curve | WithMargin):
+        return number_of(ours) == number_of(stored)
+    return ours == stored
 
 
 def _outdated_cells(history: History, entries: Entries, row: int, experiment: int, superseded: Superseded) -> list[str]:
@@ -97,7 +114,7 @@ def _outdated_cells(history: History, entries: Entries, row: int, experiment: in
     if state == "pending":
         return []
     shared = _shared_results(history, entries, row, experiment)
-    differing = {name: cell_text(ours) for name, ours, stored in shared if ours != stored}
+    differing = {name: cell_text(ours) for name, ours, stored in shared if not restates(ours, stored)}
     if entries.states[row] == "failed" != state:
         differing["state"] = "failed"
     elif shared and state == "failed" != entries.states[row]:
@@ -177,7 +194,7 @@ class _RowMatcher:
         failed = self.entries.states[row] == "failed"
         if failed != (self.history.states[experiment] == "failed"):
             return False
-        return bool(values or failed) and all(ours == theirs for _, ours, theirs in values)
+        return bool(values or failed) and all(restates(ours, theirs) for _, ours, theirs in values)
 
     def _is_same_experiment(self, row: int, experiment: int) -> bool:
         """Whether a row with no id is of this experiment: one of them awaits results, or it was corrected since."""

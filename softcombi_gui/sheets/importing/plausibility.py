@@ -3,14 +3,17 @@
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
+from softcombi_gui.design.rules import breaks, rule_title
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.cells import Superseded, are_verdicts, cell_text, factor_cell, response_cell
+from softcombi_gui.sheets.cells import are_verdicts, cell_text, factor_cell
+from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.entries import Entries
 from softcombi_gui.sheets.importing.headers import ColumnMatch
-from softcombi_gui.sheets.importing.questions import BLANK, KEEP, ImportContext, Question
+from softcombi_gui.sheets.importing.questions import BLANK, KEEP, Doubt, Question
 from softcombi_gui.sheets.numbers import nearly_equal, round_significant
+from softcombi_gui.sheets.patterns import placeholders, zero_is_stray
+from softcombi_gui.wording import listed
 
 OFF_PLAN = 0.15  # of the planned amount
 OFF_PLAN_RANGE = 0.02  # or of the factor's range, for values near 0
@@ -29,54 +32,105 @@ def far_off_plan(history: History, rows: Ints, recipes: Recipes) -> Flags:
     return np.asarray(far)
 
 
-def question_recipes(
+def question_amounts_as_made(
     context: ImportContext, history: History, entries: Entries, matches: dict[str, ColumnMatch]
 ) -> None:
-    """Question amounts that are far off their plan or, in new rows, far outside the design."""
-    design = history.design
-    space = compile_design(history.design)
+    """Question the amounts of rows with an id that are far off their plan."""
     known = np.flatnonzero(entries.experiments >= 0)
     far = far_off_plan(history, entries.experiments[known], entries.recipes[known])
     for column in np.flatnonzero(far.any(axis=0)).tolist():
-        causes = []
+        doubts = []
         for row in known[far[:, column]].tolist():
             experiment = entries.experiments[row]
             made = cell_text(factor_cell(history, column, entries.recipes[row, column])) or "none"
             planned = cell_text(factor_cell(history, column, history.planned[experiment, column])) or "none"
-            causes.append((row, f"It is {made}, where {history.ids[experiment]} was planned with {planned}."))
-        remedy = "Correct it, or confirm that it was made so."
-        context.doubt(matches[design.factors[column].name].column, causes, remedy, **{BLANK: "It was made as planned"})
-    if len(known) == len(entries):
+            cause = f"It is {made}, where {history.ids[experiment]} was planned with {planned}."
+            doubts.append(Doubt(row, matches[history.design.factors[column].name].column, cause))
+        context.doubt("off plan", doubts, "Correct it, or confirm that it was made so.", blank="It was made as planned")
+
+
+def question_new_recipes(
+    context: ImportContext, history: History, entries: Entries, new: Flags, matches: dict[str, ColumnMatch]
+) -> None:
+    """Question values that are far outside the design, and tell of the rules that these rows break."""
+    if not new.any():
         return
-    room = OUTSIDE_RANGES * np.maximum(space.high - space.low, np.abs(space.high) / 2)
-    beyond = (entries.recipes < space.low - room) | (entries.recipes > space.high + room)
-    outside = np.where(space.mixed, entries.recipes < 0, beyond & ~space.is_choice) & (entries.experiments < 0)[:, None]
-    for column in np.flatnonzero(outside.any(axis=0)).tolist():
-        if match := matches.get(design.factors[column].name):
-            bounds = f"far outside the design's {space.low[column]:g} to {space.high[column]:g}"
-            values = entries.recipes[:, column]
-            doubts = ((row, f"It is {values[row]:g}, {bounds}.") for row in np.flatnonzero(outside[:, column]))
-            context.doubt(match.column, doubts, "Correct it, or confirm it.")
+    design = history.design
+    space = compile_design(design)
+    for column, factor in enumerate(design.factors):
+        if factor.name not in matches or space.is_choice[column]:
+            continue
+        at = matches[factor.name].column
+        values = np.where(new, entries.recipes[:, column], np.nan)
+        low = space.low[column]
+        high = space.high[column]
+        if space.mixed[column]:
+            outside = values < 0
+        elif "%" in design.unit_of(factor.name) and _question_fractions(context, at, values, low, high):
+            continue
+        else:
+            unknown = placeholders(values, np.array([low, high])) | ((values == 0) & zero_is_stray(low, high))
+            cause = f"The design has {low:g} to {high:g}, so {{:g}} may stand for unknown or for none."
+            doubts = (Doubt(row, at, cause.format(values[row])) for row in np.flatnonzero(unknown))
+            context.doubt("placeholder", doubts, "Empty it, or confirm it.", BLANK, blank="Take it as empty")
+            room = OUTSIDE_RANGES * max(high - low, abs(high) / 2)
+            outside = ((values < low - room) | (values > high + room)) & ~unknown
+        bounds = f"far outside the design's {low:g} to {high:g}"
+        doubts = (Doubt(row, at, f"It is {values[row]:g}, {bounds}.") for row in np.flatnonzero(outside))
+        context.doubt("outside", doubts, "Correct it, or confirm it.", blank="Take it as empty")
+    for rule in design.rules:
+        if len(rows := context.table.rows[new & breaks(design, rule, entries.recipes)]):
+            numbers = listed([str(number) for number in rows])
+            context.remarks.append(f"Against {rule_title(rule)}, but loaded all the same: row {numbers}.")
+
+
+def _question_fractions(context: ImportContext, column: int, values: Floats, low: float, high: float) -> bool:
+    """Question a condition in % whose values are all at most 1 and fit its range only as fractions. True if asked."""
+    given = values[values > 0]
+    is_answered = context.options.answer(context.column_key(column)) or context.options.accept
+    if is_answered or not len(given) or given.max() > 1 or given.max() >= low or 100 * given.max() > 1.25 * high:
+        return False
+    cause = f"Its values are at most 1, where the design has {low:g} to {high:g}%."
+    context.ask(_fractions_question(context, column, given[0], cause, "Say which is meant."))
+    return True
+
+
+def _fractions_question(context: ImportContext, column: int, example: float, cause: str, remedy: str) -> Question:
+    choices = {"x * 100": f"{example:g} is {100 * example:g}%", KEEP: f"{example:g} is {example:g}%"}
+    return Question(
+        context.column_key(column), context.column_place(column), cause, remedy, choices, suggested="x * 100"
+    )
 
 
 def question_results(
     context: ImportContext, history: History, entries: Entries, matches: dict[str, ColumnMatch]
 ) -> None:
-    """Question results beyond their bounds, and new results in rows that still say failed or withdrawn."""
+    """Question placeholders, results beyond their bounds, and new ones in rows that still say failed or withdrawn."""
     known = entries.experiments >= 0
     stored = np.full_like(entries.responses, np.nan)
     stored[known] = history.responses[entries.experiments[known]]
     fresh = ~np.isnan(entries.responses) & ~nearly_equal(entries.responses, stored)
-    for response, values, is_fresh in zip(history.design.responses, entries.responses.T, fresh.T, strict=True):
+    for column, response in enumerate(history.design.responses):
+        if not fresh[:, column].any():
+            continue
+        at = matches[response.name].column
+        values = entries.responses[:, column]
+        unknown = fresh[:, column] & placeholders(values, history.responses[:, column])
+        cause = "It is {:g}, far from all other results, and may stand for not measured."
+        doubts = (Doubt(row, at, cause.format(values[row])) for row in np.flatnonzero(unknown))
+        context.doubt("placeholder", doubts, "Empty it, or confirm it.", BLANK, blank="Not measured")
+        beyond = []
         for bound, sign, word in ((response.min, -1, "below its minimum"), (response.max, 1, "above its maximum")):
-            if bound is not None and (beyond := is_fresh & (sign * values > sign * float(bound))).any():
-                causes = ((row, f"It is {values[row]:g}, {word} of {bound:f}.") for row in np.flatnonzero(beyond))
-                context.doubt(matches[response.name].column, causes, "Correct it, or confirm it.", blank="Not measured")
+            if bound is not None:
+                rows = np.flatnonzero(fresh[:, column] & ~unknown & (sign * values > sign * float(bound)))
+                beyond += [Doubt(row, at, f"It is {values[row]:g}, {word} of {bound:f}.") for row in rows]
+        context.doubt("bounds", beyond, "Correct it, or confirm it.", blank="Not measured")
     revived = np.flatnonzero(known & fresh.any(axis=1) & are_verdicts(entries.states))
     revived = revived[entries.states[revived] == history.states[entries.experiments[revived]]]
     if len(revived) and "state" in matches:
-        causes = ((row, f"It still says {entries.states[row]}, but the row has a new result.") for row in revived)
-        context.doubt(matches["state"].column, causes, "Change the state, or confirm it.", measured="It is measured")
+        cause = "It still says {}, but the row has a new result."
+        doubts = (Doubt(row, matches["state"].column, cause.format(entries.states[row])) for row in revived)
+        context.doubt("state", doubts, "Change the state, or confirm it.", "measured", measured="It is measured")
 
 
 def question_fractions(
@@ -89,55 +143,15 @@ def question_fractions(
         if "%" not in response.unit or len(values) < 3 or not 0 < values.max() <= 1:
             continue
         key = context.column_key(matches[response.name].column)
-        place = context.column_place(matches[response.name].column)
         cause = f"{response.name} is in %, and none of these values is above 1."
         if context.options.answer(key) or context.options.accept or np.isin(round_significant(values), earlier).all():
             continue
         if len(earlier) and np.quantile(earlier, 0.25) > 2:
-            choices = {"x * 100": f"{values[0]:g} is {100 * values[0]:g}%", KEEP: f"{values[0]:g} is {values[0]:g}%"}
-            context.ask(Question(key, place, cause, "Earlier results are far higher: say which is meant.", choices))
+            remedy = "Earlier results are far higher: say which is meant."
+            context.ask(_fractions_question(context, matches[response.name].column, values[0], cause, remedy))
         elif not len(earlier):
             context.remarks.append(f"{cause} {values[0]:g} is taken as {values[0]:g}%, not {100 * values[0]:g}%.")
 
 
 def _numbers(values: Floats) -> Floats:
     return values[~np.isnan(values)]
-
-
-def question_old_copy(
-    context: ImportContext, history: History, entries: Entries, matches: dict[str, ColumnMatch], superseded: Superseded
-) -> None:
-    """Question values that were corrected in the campaign, and that an old copy of the sheet would bring back."""
-    known = np.flatnonzero(entries.experiments >= 0)
-    rows = entries.experiments[known]
-    differs = ~np.isnan(entries.responses[known]) & ~nearly_equal(entries.responses[known], history.responses[rows])
-    found: dict[str, list[tuple[int, str]]] = {}
-
-    def look(at: int, name: str, cell: Cell, stored: Cell) -> None:
-        experiment = history.ids[rows[at]]
-        text = cell_text(cell)
-        if (experiment, name, text) in superseded:
-            cause = f"It is {text}, which was changed to {cell_text(stored) or 'nothing'} for {experiment}."
-            found.setdefault(name, []).append((known[at], cause))
-
-    for at, column in np.argwhere(differs).tolist():
-        cell = response_cell(entries.responses[known[at], column], entries.below_detection[known[at], column])
-        stored = response_cell(history.responses[rows[at], column], history.below_detection[rows[at], column])
-        look(at, history.design.response_names[column], cell, stored)
-    lone = np.bincount(rows, minlength=len(history))[rows] == 1
-    verdicts = are_verdicts(entries.states[known])
-    for at in np.flatnonzero(lone & verdicts & (entries.states[known] != history.states[rows])).tolist():
-        look(at, "state", entries.states[known[at]], history.states[rows[at]])
-    for name, causes in found.items():
-        for row, cause in causes:
-            remedy = "This may be an old copy of the sheet. Correct the cell, or confirm it."
-            context.doubt(
-                _column_saying(context, matches, name, row), [(row, cause)], remedy, blank="Leave it as stored"
-            )
-
-
-def _column_saying(context: ImportContext, matches: dict[str, ColumnMatch], name: str, row: int) -> int:
-    """The state "failed" may stand in a response's column."""
-    columns = [match.column for match in matches.values()] if name == "state" else []
-    failed = (column for column in columns if str(context.table.columns[column][row]).casefold().strip()[:4] == "fail")
-    return next(failed, matches[name].column if name in matches else 0)

@@ -1,21 +1,29 @@
 """The names that columns go by, and the ways in which a header may spell them."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.layout import EXCLUDED, below_detection_header, computed_columns
+from softcombi_gui.sheets.cells import folded
+from softcombi_gui.sheets.layout import (
+    EXCLUDED,
+    at_least_header,
+    below_detection_header,
+    computed_columns,
+    margin_header,
+)
 from softcombi_gui.sheets.units import name_and_unit, units_agree
 from softcombi_gui.wording import with_unit
 
-Role = Literal["id", "factor", "response", "covariate", "state", "note", "excluded", "sample", "below", "computed"]
+Role = Literal[
+    "id", "factor", "response", "covariate", "state", "note", "excluded", "sample", "flag", "margin", "computed"
+]
 _OWN: dict[str, Role] = {"id": "id", "state": "state", "note": "note", EXCLUDED: "excluded", "sample": "sample"}
 _SYNONYMS = {"status": "state", "exclude": EXCLUDED, "experiment id": "id"}
 _SYNONYMS |= dict.fromkeys(("notes", "comment", "comments", "remark", "remarks"), "note")
+MARGIN_WORDS = ("±", "+/-", "error", "err", "sd", "s.d.", "std", "stdev", "std dev", "σ", "uncertainty", "margin")
 
 
 class Misfit(NamedTuple):
@@ -35,9 +43,13 @@ class HeaderReading(NamedTuple):
     unit: str
 
 
-def folded(text: str) -> str:
-    """Text without what people vary freely: case, spaces, dashes and subscripts."""
-    return re.sub(r"[\s_\-‐–−\u200b]", "", unicodedata.normalize("NFKC", text).casefold())
+def margin_spellings(response: str) -> list[str]:
+    """The headers of a column that has a response's error margins."""
+    return [
+        spelling
+        for word in MARGIN_WORDS
+        for spelling in (f"{response} {word}", f"{response} ({word})", f"{word} {response}")
+    ]
 
 
 class Vocabulary:
@@ -47,11 +59,15 @@ class Vocabulary:
         self.design = design = history.design
         self.roles: dict[str, Role] = dict.fromkeys([*computed_columns(design), *history.retired], "computed")
         self.roles |= _OWN
-        self.roles |= dict.fromkeys(map(below_detection_header, design.response_names), "below")
+        self.roles |= dict.fromkeys(map(below_detection_header, design.response_names), "flag")
+        self.roles |= dict.fromkeys(map(at_least_header, design.response_names), "flag")
+        self.roles |= dict.fromkeys(map(margin_header, design.response_names), "margin")
         self.roles |= dict.fromkeys((covariate.name for covariate in design.covariates), "covariate")
         self.roles |= dict.fromkeys(design.columns, "factor")
         self.roles |= dict.fromkeys(design.response_names, "response")
         others = {other: name for other, name in {**_SYNONYMS, **former_names}.items() if name in self.roles}
+        for name in design.response_names:
+            others |= dict.fromkeys(margin_spellings(name), margin_header(name))
         self._names = others | {name: name for name in self.roles}
         self.stated = {header: self._target(name) for header, name in stated.items()}
         self._known: dict[str, list[HeaderReading]] = {
@@ -63,7 +79,7 @@ class Vocabulary:
     @cached_property
     def targets(self) -> list[str]:
         """All that a column can be read as."""
-        order = ("id", "response", "factor", "covariate", "state", "note", "excluded", "sample")
+        order = ("id", "response", "factor", "covariate", "state", "note", "excluded", "sample", "margin")
         return [name for wanted in order for name, role in self.roles.items() if role == wanted]
 
     @cached_property

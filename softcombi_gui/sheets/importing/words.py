@@ -1,19 +1,21 @@
-"""Cells that hold one of some known words: an option, a state, yes or no."""
+"""Cells that hold one of some known words: an option, an element, a grade, a state, yes or no."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from difflib import get_close_matches
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import suggest
 from softcombi_gui.numerals import BLANKS, FAILURES
+from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.formats.delimited import shielded
-from softcombi_gui.sheets.importing.questions import BLANK, MOST_OF_A_KIND, ImportContext
-from softcombi_gui.sheets.importing.vocabulary import folded
+from softcombi_gui.sheets.importing.context import MOST_OF_A_KIND, ImportContext
+from softcombi_gui.sheets.importing.questions import ADD, BLANK, Doubt
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.wording import listed
 
@@ -23,29 +25,65 @@ FLAGS = ("no", "yes")
 FLAG_SYNONYMS = {"false": 0, "0": 0, "n": 0, "true": 1, "1": 1, "y": 1, "x": 1, "excluded": 1}
 
 
-def read_words(
-    context: ImportContext, column: int, words: Sequence[str], synonyms: Mapping[str, int] | None = None
+def read_names(
+    context: ImportContext,
+    column: int,
+    words: Sequence[str],
+    what: str = "options",
+    extension: Callable[[str], Callable[[Design], Design]] | None = None,
+    synonyms: Mapping[str, int] | None = None,
+    blanks: Container[str] = BLANKS,
 ) -> Floats:
-    """The index of each cell's word, or NaN. A word such as "None" or "NA" comes before its meaning as a blank."""
+    """The index of each cell's word, or NaN. A word such as "None" or "NA" comes before its meaning as a blank.
+
+    `extension` says how a new word is added to the design, if it can be.
+    """
     texts = context.table.texts(column)
     indices: dict[str, float] = {"": math.nan} | {word: index for index, word in enumerate(words)}
-    unknown = []
+    unknown: dict[str, list[int]] = {}
     for text in dict.fromkeys(texts):
         if text not in indices:
             index = _respelt(text, words)
             indices[text] = (synonyms or {}).get(text.casefold(), math.nan) if index is None else index
-            if math.isnan(indices[text]) and text.casefold() not in BLANKS:
-                unknown.append(text)
-    numbered = _numbered(unknown, words)
-    indices |= numbered
-    if numbered:
+            if math.isnan(indices[text]) and text.casefold() not in blanks:
+                unknown[text] = []
+    if numbered := _numbered(list(unknown), words):
+        indices |= numbered
+        unknown = {text: [] for text in unknown if text not in numbered}
         context.remarks.append(f"Read without the number in brackets: {listed(list(numbered))}.")
-    for text in [text for text in unknown if text not in numbered][:MOST_OF_A_KIND]:
-        nearest = dict.fromkeys([*get_close_matches(text, words, cutoff=0.4), *words])
-        choices = {word: f"It is {word}" for word in nearest} | {BLANK: "Take it as empty"}
-        rows = [row for row, other in enumerate(texts) if other == text]
-        context.refuse(column, rows, f"'{text[:60]}' is not one of its options.", suggest(text, words), choices)
+    for row, text in enumerate(texts if unknown else ()):
+        if text in unknown:
+            unknown[text].append(row)
+    _question_unknown(context, column, unknown, words, what, extension if context.can_extend else None)
     return np.array([indices[text] for text in texts], float)
+
+
+def _question_unknown(
+    context: ImportContext,
+    column: int,
+    unknown: Mapping[str, list[int]],
+    words: Sequence[str],
+    what: str,
+    extension: Callable[[str], Callable[[Design], Design]] | None,
+) -> None:
+    """Each likely misspelling is a doubt of its own. The other words are one: they are new."""
+    choices = {ADD: "Add it to the design"} if extension else {}
+    choices |= {word: f"It is {word}" for word in words} | {BLANK: "Take it as empty"}
+    new = []
+    for text, rows in unknown.items():
+        if extension and context.answer_for(column, rows[0]) == ADD:
+            context.extensions.append(extension(text))
+        close = get_close_matches(text, words, n=1, cutoff=0.8) if len(unknown) < MOST_OF_A_KIND else []
+        # L12 is no misspelling of L1.
+        likely = next((word for word in close if re.findall(r"\d+", word) == re.findall(r"\d+", text)), None)
+        cells = [Doubt(row, column, f"'{text[:60]}' is not one of its {what}.", likely) for row in rows]
+        if likely:
+            context.refuse("unknown", [cells], suggest(text, words), choices)
+        else:
+            new.append(cells)
+    if new:
+        remedy = suggest(context.table.texts(column)[new[0][0].row], words)
+        context.refuse("unknown", new, remedy, choices, ADD if extension else "")
 
 
 def _numbered(texts: list[str], words: Sequence[str]) -> dict[str, int]:

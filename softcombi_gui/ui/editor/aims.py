@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from softcombi_gui.design.formula import quoted
 from softcombi_gui.ui.editor import arranging, columns
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.entry import quoted
 from softcombi_gui.ui.editor.help_text import TAG_HELP
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.view import DesignItemView, action_button

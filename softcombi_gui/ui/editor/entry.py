@@ -2,7 +2,7 @@
 
 import re
 
-from softcombi_gui.design.formula import TOKEN
+from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
@@ -20,12 +20,6 @@ _EXCLUDES = {
     "scale": ("balance",),
     "balance": ("step", "levels", "scale"),
 }
-
-
-def quoted(name: str) -> str:
-    """A name as a formula spells it."""
-    token = TOKEN.fullmatch(name)
-    return name if token and token["name"] else f"[{name}]"
 
 
 def renamed(formula: str, old: str, new: str) -> str:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QSplitter, QWidget
 from softcombi_gui.sheets.formats.worksheet import HEADER_ROWS
 from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.plan import ImportPlan
-from softcombi_gui.sheets.importing.planning import ALL
+from softcombi_gui.sheets.importing.questions import ALL
 from softcombi_gui.ui.importing.mapping import MappingTable
 from softcombi_gui.ui.importing.questions import QuestionList
 from softcombi_gui.ui.kit.form_dialog import FormDialog

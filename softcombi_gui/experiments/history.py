@@ -53,6 +53,7 @@ class History:
     retired_options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by choice, in index order
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
     details: Mapping[str, Texts] = field(default_factory=dict)  # by response, if it has any: a `Detail` or None
+    reasons: Mapping[str, str] = field(default_factory=dict)  # by id: why it was proposed, as stated at the time
 
     @classmethod
     def of(

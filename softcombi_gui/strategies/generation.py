@@ -9,9 +9,11 @@ import numpy as np
 from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.experiments.history import History, Prediction, recipe_keys
 from softcombi_gui.jobs import Job
+from softcombi_gui.models.preparation import prepare
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.search.traces import without_traces
 from softcombi_gui.settings import validated
 from softcombi_gui.strategies.batch import BatchBuilder
 from softcombi_gui.strategies.request import Proposal, Request
@@ -21,26 +23,36 @@ from softcombi_gui.wording import counted
 
 
 def propose_generation(
-    history: History, request: Request, spec: ModelSpec, seed: int, memory: Mapping[str, Any], tuning: Tuning = TUNING
+    history: History,
+    request: Request,
+    spec: ModelSpec,
+    seed: int,
+    memory: Mapping[str, Any],
+    tuning: Tuning = TUNING,
+    model_seed: int = 0,
 ) -> Job[Proposal]:
     """The same arguments give the same proposal. `memory` is what the strategy's last proposal left."""
     strategy = strategy_named(request.strategy)
     settings = validated(strategy.settings, request.settings, f"The {request.strategy} strategy", Request.model_fields)
     rng = np.random.default_rng(seed)
-    space = compile_design(history.design)
+    space = without_traces(compile_design(history.design))
     batch = BatchBuilder(space, history, request, rng)
     with single_threaded_blas():
         proposal = yield from strategy.propose(
-            StrategyContext(space, history, batch, spec, rng, memory, tuning), settings
+            StrategyContext(space, history, batch, spec, model_seed, rng, memory, tuning), settings
         )
+    wild = prepare(history, tuning).remarks
     count = len(proposal.recipes)
     order = batch.run_order(count)
     predictions = {name: Prediction(*(part[order] for part in made)) for name, made in proposal.predictions.items()}
+    reasons = zip(recipe_keys(proposal.recipes), proposal.reasons or [""] * count, strict=True)
+    stated = [batch.repeat_reasons.get(key, reason) for key, reason in reasons]
     return replace(
         proposal,
         recipes=proposal.recipes[order],
         predictions=predictions,
-        remarks=(*proposal.remarks, *batch.remarks, *_shortfall(batch, count)),
+        reasons=[stated[row] for row in order],
+        remarks=(*wild, *proposal.remarks, *batch.remarks, *_shortfall(batch, count)),
         settings=settings.model_dump(mode="json"),
     )
 

@@ -48,6 +48,7 @@ class CampaignState:
     excluded: Flags = field(default_factory=lambda: np.empty(0, bool))
     rows: Mapping[str, int] = field(default_factory=dict)  # by id
     predictions: Mapping[str, Floats] = field(default_factory=dict)  # (3, rows up to the last one predicted)
+    reasons: Mapping[str, str] = field(default_factory=dict)  # by id
     proposals: tuple[Generation, ...] = ()
     memory: Mapping[str, Any] = field(default_factory=dict)  # by strategy
     model: Mapping[str, Any] = field(default_factory=dict)
@@ -69,6 +70,11 @@ class CampaignState:
             return self.columns[name].cell(row)
         value: Cell = getattr(self, PLAIN[kind]).item(row)
         return value
+
+    @property
+    def model_seed(self) -> int:
+        """The seed of every fit that gives predictions."""
+        return self.seed % 2**31
 
     @cached_property
     def roles(self) -> dict[str, Role]:
@@ -117,6 +123,7 @@ class CampaignState:
             retired_options=self._retired_options,
             predictions={name: Prediction(*self.predicted(name)) for name in predicted},
             details={name: self._details(name) for name in design.response_names if self.columns[name].details},
+            reasons=self.reasons,
         )
 
     @cached_property

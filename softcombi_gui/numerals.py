@@ -77,3 +77,9 @@ def with_point(text: str) -> str:
     if parsed.is_plain and parsed.mark == "," and not parsed.group:
         return text.replace(",", ".")
     return text
+
+
+def parse_numbers(text: str) -> list[float]:
+    """The numbers among the words of a text, such as "300 to 500 °C, step 10"."""
+    words = (parse_text(word.rstrip(",;")) for word in re.sub(r"(?<=\d)[-–](?=[\d.])", " ", text).split())
+    return [word.value for word in words if not math.isnan(word.value)]

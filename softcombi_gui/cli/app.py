@@ -18,6 +18,7 @@ from softcombi_gui.cli import (
     proposals,
     rehearse,
     report,
+    starting,
     status,
     study,
     train,
@@ -29,7 +30,7 @@ from softcombi_gui.errors import SoftCombiError
 COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     "Run a campaign": {
         "check": designs.check,
-        "new": designs.new,
+        "new": starting.new,
         "propose": proposals.propose,
         "import": importing.import_sheet,
         "status": status.status,
@@ -65,6 +66,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     },
     "Learn and explore": {
         "report": report.report,
+        "curves": status.curves,
         "rehearse": rehearse.rehearse,
         "study": study.study,
     },

@@ -1,4 +1,4 @@
-"""Commands about designs: check one, start a campaign on it, get it back, revise it."""
+"""Commands about designs: check one, get a campaign's back, revise it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -44,21 +44,6 @@ def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
     say()
     for line in _aims(tree):
         say(line)
-
-
-def new(
-    campaign: CampaignPath,
-    design: Annotated[str, typer.Option(help=DESIGN_HELP)],
-    seed: Annotated[int | None, typer.Option(help="The same seed and results give the same proposals.")] = None,
-    name: CampaignName = None,
-) -> None:
-    """Start a campaign."""
-    from softcombi_gui.campaign.api import Campaign
-
-    path, example = design_file(design)
-    made = Campaign.create(campaign, path, seed, example, name)
-    say(f"Started '{made.name}' in {made.location}, with seed {made.seed}.")
-    say("Next: propose a generation, or import earlier data first.")
 
 
 def design(

@@ -13,28 +13,37 @@ if TYPE_CHECKING:
 
 SHOWN = 20  # corrections that a real import lists
 
+Worksheets = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Read only this worksheet. May be repeated.")
+]
+HeaderRow = Annotated[int | None, typer.Option(min=1, metavar="N", help="The row that has the headers.")]
+DecimalMark = Annotated[str, typer.Option(metavar=".|,", help="The decimal mark, for numbers such as 1,234.")]
+Answers = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=ANSWER", help="Answer a question, as in C5=2.03, C5=keep, C5=blank or C5=skip."),
+]
+
 
 def import_sheet(
     campaign: CampaignPath,
     sheet: Annotated[Path, typer.Argument(help="An .xlsx, .xls, .ods, .csv, .tsv or .txt file.")],
     dry_run: DryRun = False,
-    worksheet: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Read only this worksheet. May be repeated.")
-    ] = None,
-    header_row: Annotated[int | None, typer.Option(min=1, metavar="N", help="The row that has the headers.")] = None,
+    worksheet: Worksheets = None,
+    header_row: HeaderRow = None,
     column: Annotated[
         list[str] | None,
         typer.Option(metavar="HEADER=NAME", help="Read a column, by header or letter, as this name of the design."),
     ] = None,
     ignore: Annotated[list[str] | None, typer.Option(metavar="HEADER", help="Do not read this column.")] = None,
-    decimal: Annotated[str, typer.Option(metavar=".|,", help="The decimal mark, for numbers such as 1,234.")] = "",
+    add: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=ROLE", help="Add a column to the design, as a factor, response or covariate."),
+    ] = None,
+    decimal: DecimalMark = "",
     value: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="The value of a factor that has no column.")
     ] = None,
-    answer: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY=ANSWER", help="Answer a question, as in C5=2.03, C5=keep, C5=blank or C5=skip."),
-    ] = None,
+    answer: Answers = None,
     accept: Annotated[bool, typer.Option("--accept", help="Take every questioned number as it is written.")] = False,
     name: CampaignName = None,
 ) -> None:
@@ -49,6 +58,7 @@ def import_sheet(
         worksheets=worksheet or (),
         header_row=header_row,
         columns=columns,
+        add=pairs(add, "--add"),
         decimal=decimal,
         values=values,
         answers=answers,
@@ -58,7 +68,7 @@ def import_sheet(
     plan = plan_import(opened.snapshot(), sheet, options)
     if dry_run:
         _preview(plan)
-    changes = plan.settled(_how_to_answer)
+    changes = plan.settled(how_to_answer)
     if dry_run:
         say(f"{plan.summary}. Nothing was stored.")
         return
@@ -80,7 +90,8 @@ def _preview(plan: "ImportPlan") -> None:
         say(remark)
 
 
-def _how_to_answer(question: "Question") -> str:
+def how_to_answer(question: "Question") -> str:
+    """How a question is answered on the command line."""
     key = question.key
     answers = [*list(question.choices)[:4], *([question.typed] if question.typed else [])]
     if not answers:
@@ -89,6 +100,6 @@ def _how_to_answer(question: "Question") -> str:
         return "Use --decimal . or --decimal ,"
     if key.startswith("value "):
         return f'Use --column "HEADER={key[6:]}" or --value "{key[6:]}=VALUE".'
-    return f'Use --answer "{key}=…" with one of: {", ".join(answers)}' + (
-        "; or --accept." if question.is_doubt else "."
-    )
+    hint = f'Use --answer "{key}=…" with one of: {", ".join(answers)}'
+    hint += "; or --accept." if question.is_doubt else "."
+    return f"{hint} The likely answer is {question.suggested}." if question.suggested else hint

@@ -30,6 +30,15 @@ def status(campaign: CampaignPath, name: CampaignName = None) -> None:
     say(f"\nNext: {steps[now.next_step]}.")
 
 
+def curves(campaign: CampaignPath, name: CampaignName = None) -> None:
+    """List the points of the measured curves."""
+    points = open_campaign(campaign, name).curves()
+    if len(points):
+        show_table(points)
+    else:
+        say("No curve has been measured.")
+
+
 def log(
     campaign: CampaignPath,
     corrections: Annotated[bool, typer.Option("--corrections", help="List each replaced value instead.")] = False,

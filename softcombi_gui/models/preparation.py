@@ -28,6 +28,19 @@ class PreparedResults:
     links: Mapping[str, Link]  # by response, and by objective
     extra_sds: Mapping[str, Floats]  # by response, for each experiment, on the link's scale; above 0 where wild
 
+    def known_sds(self, response: str) -> Floats:
+        """Each result's own noise on the link's scale: its error margin, and what is added for a wild value."""
+        margins = np.nan_to_num(self.history.margins[response])
+        if not margins.any():
+            return self.extra_sds[response]
+        link = self.links[response]
+        values = self.trusted.outcomes[response]
+        # A margin may reach past a bound, where the link is steep, so the shorter side that moves at all counts.
+        with np.errstate(all="ignore"):
+            sides = np.abs([link(values + margins) - link(values), link(values - margins) - link(values)])
+        shorter = np.fmin(*np.where(sides > 0, sides, np.nan))
+        return np.asarray(np.hypot(self.extra_sds[response], np.nan_to_num(shorter, posinf=0)))
+
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         """A sentence for each response that has wild values, which names them."""

@@ -251,7 +251,7 @@ def _fit_responses(
             response=name,
             points=points[rows],
             values=results.links[name](history.outcomes[name][rows]),
-            known_sds=results.extra_sds[name][rows],
+            known_sds=results.known_sds(name)[rows],
             fitness=history.fitness[rows],
             prior_mean=prior_mean,
             seed=seed,

@@ -84,7 +84,7 @@ def test_a_damaged_file_is_refused_and_left_untouched(campaign, harm):
 
 
 def test_a_newer_file_is_refused_and_left_untouched(campaign):
-    execute(campaign.path, "UPDATE softcombi_campaigns SET format = 2")
+    execute(campaign.path, "UPDATE softcombi_campaigns SET format = 3")
     with pytest.raises(SoftCombiError, match="newer SoftCombi"):
         campaign.note("G0-01", "late")
     execute(campaign.path, "ALTER TABLE softcombi_campaigns DROP COLUMN checksum")

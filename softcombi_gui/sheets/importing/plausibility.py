@@ -137,6 +137,8 @@ def question_fractions(
     context: ImportContext, history: History, entries: Entries, matches: dict[str, ColumnMatch]
 ) -> None:
     """Question percentages that are all at most 1: a text file loses the format that showed 0.85 as 85%."""
+    in_percent = ["%" in response.unit for response in history.design.responses]
+    has_larger = (entries.responses[:, in_percent] > 1).any()
     for column, response in enumerate(history.design.responses):
         values = _numbers(entries.responses[:, column])
         earlier = _numbers(history.responses[:, column])
@@ -149,7 +151,7 @@ def question_fractions(
         if len(earlier) and np.quantile(earlier, 0.25) > 2:
             remedy = "Earlier results are far higher: say which is meant."
             context.ask(_fractions_question(context, matches[response.name].column, values[0], cause, remedy))
-        elif not len(earlier):
+        elif not (len(earlier) or has_larger):
             context.remarks.append(f"{cause} {values[0]:g} is taken as {values[0]:g}%, not {100 * values[0]:g}%.")
 
 

@@ -68,7 +68,7 @@ def assign_roles(profiles: list[ColumnProfile], options: SheetOptions) -> Assign
 
     def may_be_amount(one: ColumnProfile) -> bool:
         is_placed = one.column < first_result or not has_factors_first
-        return is_placed or one.column in stated or is_metal_compound(structures.element_name(one))
+        return is_placed or one.column in stated or is_metal_compound(structures.element_name(one.name))
 
     mixtures += structures.find_mixtures([one for one in free() if may_be_amount(one)])
     support = structures.find_support(free())

@@ -7,10 +7,11 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.periodic import PLACES, is_metal_compound
+from softcombi_gui.design.rebuilding import changed
 from softcombi_gui.design.tree import Element, Group, Member
 from softcombi_gui.sheets.profiling.columns import amount_element, dose_step, option_names
 from softcombi_gui.sheets.profiling.grids import as_decimal, ceil_to, common_step, floor_to, round_step
-from softcombi_gui.sheets.suggesting.structures import Mixture
+from softcombi_gui.sheets.suggesting.structures import Mixture, element_name
 
 Namer = Callable[[str], str]  # gives a name like this one that is not in use yet
 
@@ -44,6 +45,8 @@ def compound_for(mixture: Mixture, unused: Namer) -> Group:
         step = common_step([total, *(dose_step(values[values > 0]) for values in amounts.values())])
         step = max(step, common_step([total, round_step(float(total) / 10_000)]))
     elements = {name: amount_element(name, values, step) for name, values in amounts.items()}
+    for name in [name for name in elements if element_name(name) != name]:
+        elements[name] = changed(elements[name], symbol=element_name(name))
     members: list[Member] = [element for element in elements.values() if not element.optional]
     for family in mixture.families or [list(amounts)]:
         optional = [elements[name] for name in family if name in elements and elements[name].optional]
@@ -52,7 +55,7 @@ def compound_for(mixture: Mixture, unused: Namer) -> Group:
         low = max(step, floor_to(min(supports.values()), step))
         options = tuple(Element(name=name, min=low, max=total, step=step) for name in supports)
         members.append(Group(tag="section", name=unused("Supports"), select=1, select_min=1, members=options))
-    name = unused("Catalyst" if any(map(is_metal_compound, mixture.amounts)) else "Mixture")
+    name = unused("Catalyst" if any(is_metal_compound(element_name(one)) for one in mixture.amounts) else "Mixture")
     unit = "parts" if mixture.parts else mixture.unit
     return Group(tag="compound", name=name, total=total, unit=unit, members=(*members, *filter(None, [balance])))
 

@@ -202,7 +202,7 @@ def _best_constant_sum(profiles: list[ColumnProfile]) -> list[ColumnProfile]:
 def find_loadings(profiles: Sequence[ColumnProfile], has_support: bool) -> Mixture | None:
     """The metals whose amounts have no constant sum, as on a support that makes up the rest."""
     numeric = [one for one in profiles if one.is_numeric and one.distinct and one.numbers.min() >= 0]
-    metals = [one for one in numeric if is_metal_compound(element_name(one))]
+    metals = [one for one in numeric if is_metal_compound(element_name(one.name))]
     if not metals:
         return None
     unit = max((one.unit for one in metals), key=[one.unit for one in metals].count)
@@ -211,14 +211,14 @@ def find_loadings(profiles: Sequence[ColumnProfile], has_support: bool) -> Mixtu
     mixture = _mixture_of(chosen)
     counts = np.count_nonzero(list(mixture.amounts.values()), axis=0)
     is_sparse = len(chosen) > 2 and counts.max() < len(chosen)
-    are_symbols = len(chosen) > 1 and not unit and all(element_name(one) in PLACES for one in chosen)
+    are_symbols = len(chosen) > 1 and not unit and all(element_name(one.name) in PLACES for one in chosen)
     return mixture if mixture.amounts and (is_share or is_sparse or are_symbols or has_support) else None
 
 
-def element_name(profile: ColumnProfile) -> str:
+def element_name(column: str) -> str:
     """Ni for "Ni loading"."""
-    name = re.sub(r"^(?:x|w)[_ ]|[_ ](?:loading|content|amount|fraction)$", "", profile.name, flags=re.IGNORECASE)
-    return name if is_metal_compound(name) else profile.name
+    name = re.sub(r"^(?:x|w)[_ ]|[_ ](?:loading|content|amount|fraction)$", "", column, flags=re.IGNORECASE)
+    return name if is_metal_compound(name) else column
 
 
 def _mixture_of(profiles: Sequence[ColumnProfile]) -> Mixture:

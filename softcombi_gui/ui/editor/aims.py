@@ -14,7 +14,7 @@ from softcombi_gui.ui.editor.view import DesignItemView, action_button
 from softcombi_gui.ui.kit.widgets import STRETCH, button, card, column, holding, label, row, scrolling
 
 _TABLES = {
-    "response": columns.RESPONSES,
+    "response": (*columns.RESPONSES, *columns.GRADES_AND_CURVES),
     "objective": columns.OBJECTIVES,
     "limit": columns.LIMITS,
     "covariate": columns.COVARIATES,
@@ -47,12 +47,25 @@ class ItemTable(QWidget):
         self.problem = label(role="error", wrap=True)
         titles = column(label(f"{tag.capitalize()}s", "heading"), label(TAG_HELP[tag], "small", wrap=True), gap=0)
         heading = row((titles, 1), self._delete, self.add, gap=4)
+        if tag == "response":
+            self.switch = button(
+                "", lambda: self._show_grades_and_curves(view.isColumnHidden(len(shown) - 1)), role="link"
+            )
+            heading.insertWidget(2, self.switch)
+            self._show_grades_and_curves(False)
         self.setLayout(column(card(column(heading, view, self.problem, gap=6), margin=10)))
         for signal in (view.items.rowsInserted, view.items.rowsRemoved, view.items.modelReset):
             signal.connect(self._fit_height)
         document.annotated.connect(self._show_problems)
         self._fit_height()
         self._show_problems()
+
+    def _show_grades_and_curves(self, shown: bool) -> None:
+        """Few need these columns, so they are hidden until asked for. All columns together would not fit."""
+        first = len(columns.RESPONSES)
+        for section in range(1, first + len(columns.GRADES_AND_CURVES)):
+            self.view.setColumnHidden(section, (section >= first) != shown)
+        self.switch.setText("Units and bounds" if shown else "Grades and curves")
 
     def _add(self) -> None:
         document = self.document

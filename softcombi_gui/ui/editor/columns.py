@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from softcombi_gui.ui.editor.entry import has_attribute
-from softcombi_gui.ui.editor.help_text import GOALS, bounds_text, rule_sentence
-from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.help_text import GOALS, TAKES, bounds_text, rule_sentence
+from softcombi_gui.ui.editor.items import GRADES, Item
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class ItemColumn:
         """What the item's cell edits; empty when nothing."""
         attribute = self.by_tag.get(item.tag, self.attribute)
         if item.tag == "objective" and attribute == "value" and item["goal"] != "target" and not item["value"]:
+            return ""
+        if attribute in ("take", "at") and not any(item[part] for part in ("against", "of", attribute)):
             return ""
         return attribute if has_attribute(item, attribute) else ""
 
@@ -42,6 +44,8 @@ class ItemColumn:
                 return bounds_text(item["select-min"], text)
             case "goal":
                 return GOALS.get(text, text)
+            case "take" if text:
+                return TAKES.get(text, text)
         return text
 
     def placeholder(self, item: Item, remarks: Mapping[str, str]) -> str:
@@ -79,6 +83,14 @@ RESPONSES = (
     ItemColumn("Unit", "unit", 16),
     ItemColumn("Lowest possible", "min", 17, "any"),
     ItemColumn("Highest possible", "max", 17, "any"),
+)
+# These take the place of all but the name on request.
+GRADES_AND_CURVES = (
+    ItemColumn("Grades, worst first", GRADES, 20, "none"),
+    ItemColumn("Curve against", "against", 14, "none"),
+    ItemColumn("From curve of", "of", 14, "none"),
+    ItemColumn("Take", "take", 14, "Mean"),
+    ItemColumn("At", "at", 6),
 )
 OBJECTIVES = (
     ItemColumn("Goal", "goal", 19),

@@ -12,6 +12,7 @@ from softcombi_gui.ui.editor.help_text import badges
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.model import DesignItemModel, Index, Role
 from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.type_ahead import TypeAheadBox
 
 ROW_HEIGHT = 26
 _ICON_ROOM = 36
@@ -38,7 +39,7 @@ class CellDelegate(QStyledItemDelegate):
             editor = QLineEdit(text, parent)
             editor.textChanged.connect(lambda text: model.enter_text(items, column, text, editor))
             return editor
-        editor = box = QComboBox(parent)
+        editor = box = TypeAheadBox(parent)
         for value, label in choices.items():
             box.addItem(label, value)
         box.setCurrentIndex(box.findData(text))

@@ -6,10 +6,10 @@ from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.help_text import GOALS
-from softcombi_gui.ui.editor.items import COLUMN_TAGS, MEMBER_TAGS, Item, sanitise
+from softcombi_gui.ui.editor.help_text import GOALS, TAKES
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, MEMBER_TAGS, Item, sanitise
 
-NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight")
+NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
 _RANGE = ("min", "max", "step")
 _EXCLUDES = {
@@ -65,6 +65,11 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
+    if attribute == "take":
+        return TAKES
+    if attribute in ("against", "of"):
+        curves = [response for response in root.find("response") if response["against"] and response is not item]
+        return {"": "none"} | {one.name: one.name for one in (curves if attribute == "of" else root.find("covariate"))}
     if attribute in ("response", "formula"):
         names = [response.name for response in root.find("response")]
     elif attribute == "option":
@@ -79,7 +84,7 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
 
 def has_attribute(item: Item, attribute: str) -> bool:
     """Whether the grammar allows this attribute on the item."""
-    return attribute in GRAMMAR[item.tag].attributes
+    return attribute in GRAMMAR[item.tag].attributes or (item.tag, attribute) == ("response", GRADES)
 
 
 def same_namespace(root: Item, item: Item) -> list[Item]:
@@ -107,6 +112,10 @@ def _rename_references(document: Document, item: Item, new: str) -> None:
             attribute = "response" if referrer.tag == "limit" else "name"
             if referrer[attribute] == old:
                 document.set(referrer, attribute, new)
+        for response in root.find("response"):
+            for attribute in ("against", "of"):
+                if response[attribute] == old:
+                    document.set(response, attribute, new)
         for objective in root.find("objective"):
             document.set(objective, "formula", renamed(objective["formula"], old, new))
     elif item.tag == "option" and item.parent:

@@ -43,6 +43,11 @@ _HELP = {
     "Use + - * / ** min max abs log exp sqrt, and [square brackets] around a name with spaces.",
     "weight": "How much it counts among several objectives. With no weights, you get the best trade-offs.",
     "response": "The measurement that must stay within these bounds.",
+    "grades": "For a result in words: all of them from worst to best, such as fail, pass.",
+    "against": "For a result that is a curve: the covariate, such as time on stream, that its points are measured at.",
+    "of": "For a result that is derived from the curve of another response: that response.",
+    "take": "Which number is taken of the curve. A rate of decay is the k of exp(-k·t).",
+    "at": "The point of the curve at which its value is taken.",
     "reach": "The range that remains once the total, the groups and the rules are all obeyed.",
     ("response", "min"): "The lowest value that is physically possible. A result below it is questioned.",
     ("response", "max"): "The highest value that is physically possible. A result above it is questioned.",
@@ -51,6 +56,7 @@ _HELP = {
     ("objective", "value"): "The value to aim at, when the goal is a target.",
     ("descriptor", "value"): "This option's value of the descriptor.",
 }
+TAKES = {"": "Mean", "last": "Last point", "highest": "Highest point", "value": "Value at", "decay": "Rate of decay"}
 GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a target"}
 _BLANK = "…"
 # The file's words in a problem, and what the editor calls those fields.

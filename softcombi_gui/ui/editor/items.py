@@ -16,6 +16,7 @@ FOLDERS = tuple(dict.fromkeys(GRAMMAR["design"].holds.values()))
 GROUP_TAGS = ("compound", "section", "subsection", "condition", "type", "subtype")
 MEMBER_TAGS = (*GROUP_TAGS, "element", "choice")
 COLUMN_TAGS = (*MEMBER_TAGS, "response", "covariate")  # these share one set of names
+GRADES = "grades"  # in a response's texts, its grades with semicolons between them
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -94,6 +95,9 @@ def items_from_design(design: Design) -> Item:
 
 
 def items_from_xml(source: ElementTree.Element) -> Item:
+    if source.tag == "response" and len(source):  # its grades are edited as one text
+        grades = "; ".join(grade.get("name", "") for grade in source)
+        return Item(source.tag, {**source.attrib, GRADES: grades})
     children = [items_from_xml(child) for child in source]
     if source.tag == "design":
         homes = GRAMMAR["design"].holds
@@ -104,12 +108,12 @@ def items_from_xml(source: ElementTree.Element) -> Item:
 def serialise(root: Item, folders: tuple[str, ...] = FOLDERS) -> tuple[str, dict[int, Item]]:
     """The design file's text, and the item that starts on each of its lines."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>']
-    starts = {}
+    starts: dict[int, Item] = {}
 
     def write(item: Item, indent: str) -> None:
-        starts[len(lines) + 1] = item
+        starts[len(lines) + 1] = starts[len(lines)] if item.tag == "grade" else item
         texts = "".join(f' {key}="{_escaped(item[key])}"' for key in GRAMMAR[item.tag].attributes if item[key])
-        children = item.children
+        children = item.children or [Item("grade", {"name": name}) for name in _grade_names(item)]
         if item is root:
             children = [child for folder in children if folder.tag in folders for child in folder.children]
         lines.append(f"{indent}<{item.tag}{texts}{'>' if children else '/>'}")
@@ -120,6 +124,11 @@ def serialise(root: Item, folders: tuple[str, ...] = FOLDERS) -> tuple[str, dict
 
     write(root, "")
     return "\n".join(lines) + "\n", starts
+
+
+def _grade_names(item: Item) -> list[str]:
+    text = item[GRADES]
+    return [name.strip() for name in text.split(";" if ";" in text else ",") if name.strip()]
 
 
 def _escaped(text: str) -> str:

@@ -92,7 +92,8 @@ def listing_of(history: History, earlier: ExperimentListing | None = None) -> Ex
             columns.append(
                 ListingColumn(name, f"Predicted {name}", "predicted", values, True, _useful_decimals(values))
             )
-    for name in (covariate.name for covariate in design.covariates):
+    axes = {response.against for response in design.responses}
+    for name in (covariate.name for covariate in design.covariates if covariate.name not in axes):
         cells = history.covariates.get(name, np.full(len(history), None))
         columns.append(column(name, "covariate", cells, not any(isinstance(cell, str) for cell in cells)))
     columns.append(ListingColumn("note", "Note", "note", history.notes))

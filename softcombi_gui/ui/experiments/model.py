@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from softcombi_gui.arrays import Flags, Floats
+from softcombi_gui.experiments.results import Above, Below, Result, WithMargin
 from softcombi_gui.ui.experiments.listing import EDITABLE, ExperimentListing, ListingColumn
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.tables import DISPLAY, TIP, FrameModel, Index, cell_text
@@ -28,7 +29,7 @@ STATES = {  # the icon, its colour and the tooltip
     "excluded": ("eye-off-outline", "muted", "Kept, but not learnt from"),
 }
 _TIPS = {
-    "response": "Measured in the lab. Type or paste results here; “<0.1” means below a detection limit.",
+    "response": "Measured in the lab. Type or paste results here; “<0.1”, “>90” and “70 +- 4” are understood.",
     "objective": "Worked out from the measured responses.",
     "predicted": "What the model expected before the experiment was run. It is not a measurement.",
     "covariate": "Recorded, not chosen. Its effect is kept apart from the recipe's.",
@@ -104,7 +105,7 @@ class ExperimentModel(FrameModel):
             text = f"{value:.{shown.decimals}f}"
         if shown.kind == "response" and self.listing:
             history = self.listing.history
-            return f"<{text}" if history.below_detection[at, history.design.response_names.index(shown.name)] else text
+            return _result_text(history.result(at, history.design.response_names.index(shown.name)), text)
         return text
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -145,3 +146,12 @@ class ExperimentModel(FrameModel):
         if value != self.data(index, EDIT):
             self.entered.emit({(index.row(), index.column()): str(value)})
         return True
+
+
+def _result_text(result: Result, number: str) -> str:
+    """A result as it would be typed. `number` is its value, as the column shows numbers."""
+    if isinstance(result, WithMargin):
+        return f"{number} ± {result.margin:.7g}"
+    if isinstance(result, Below | Above):
+        return ("<" if isinstance(result, Below) else "≥") + number
+    return result if isinstance(result, str) else number

@@ -49,7 +49,9 @@ class ExperimentsPanel(QWidget):
         self.count = label(role="muted")
         self.undo = tool_button("undo", "Undo the last step, such as an import", self._undo)
         history = tool_button("history", "History of changes", self.show_history)
-        tools = row(self.filters, STRETCH, self.count, self.selected, self.undo, history, gap=8)
+        self.curves = button("Curves", self.show_curves, "chart-line", tip="Plot the points behind the results.")
+        self.curves.hide()
+        tools = row(self.filters, STRETCH, self.count, self.curves, self.selected, self.undo, history, gap=8)
         self._content = holding(column(tools, (self.table, 1)))
         self._empty = Empty(
             "flask-empty-outline",
@@ -107,6 +109,11 @@ class ExperimentsPanel(QWidget):
     def show_history(self) -> None:
         HistoryDialog(self._session, self).open()
 
+    def show_curves(self) -> None:
+        from softcombi_gui.ui.experiments.curves import CurvesDialog
+
+        (self.findChild(CurvesDialog) or CurvesDialog(self._session, self)).show()
+
     def find_experiment(self) -> None:
         self.filters.search.setFocus()
         self.filters.search.selectAll()
@@ -133,6 +140,7 @@ class ExperimentsPanel(QWidget):
         before = self._listing
         self._listing = listing
         self.filters.list_generations(listing)
+        self.curves.setVisible(any(response.against for response in listing.history.design.responses))
         # While results are being typed, no row moves away from under the cursor.
         typing = self.table.editing or time.monotonic() < self._typing_until
         if not (typing and self.table.experiments.update(listing)):

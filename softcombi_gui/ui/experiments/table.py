@@ -42,14 +42,17 @@ class ExperimentTable(FrameView):
             self.setColumnWidth(place, max(self.columnWidth(place), room))
 
     def paste(self) -> None:
-        block = list(csv.reader(io.StringIO(QGuiApplication.clipboard().text().rstrip("\r\n")), "excel-tab"))
+        text = QGuiApplication.clipboard().text()
+        # Excel ends every row with a line break, an empty one too: "12.5" above two empty cells is not one cell.
+        is_one_row = len(list(csv.reader(io.StringIO(text), "excel-tab"))) == 1
+        block = list(csv.reader(io.StringIO(text.rstrip("\r\n")), "excel-tab"))
         selected = self._selected_cells()
         if len(block) > 1 and "id" in (cell.strip().casefold() for cell in block[0]):
             self.table_pasted.emit(block)
         elif block and selected:
             top, left = min(selected)
             cells = {(top + r, left + c): text for r, line in enumerate(block) for c, text in enumerate(line or [""])}
-            self._enter(dict.fromkeys(selected, cells[top, left]) if len(cells) == 1 else cells)
+            self._enter(dict.fromkeys(selected, cells[top, left]) if len(cells) == 1 and is_one_row else cells)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):

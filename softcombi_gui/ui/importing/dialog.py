@@ -67,6 +67,7 @@ class ImportDialog(FormDialog):
         self.worksheet.activated.connect(lambda: self._choose_worksheets(self.worksheet.currentData()))
         self.header_row.valueChanged.connect(lambda number: self._start_over(header_row=number))
         self.mapping.chosen.connect(self._map_column)
+        self.mapping.added.connect(self._add_column)
         self.questions.answered.connect(self._answer)
         self.accept_all.toggled.connect(lambda accept: self._replan(accept=accept))
         self._show(preview)
@@ -104,7 +105,7 @@ class ImportDialog(FormDialog):
     def _start_over(self, **options: Any) -> None:
         """Another table has other cells, for which the answers so far do not hold."""
         self.questions.forget()
-        self._replan(answers={}, columns={}, **options)
+        self._replan(answers={}, columns={}, add={}, **options)
 
     def _map_column(self, position: int, name: str) -> None:
         """Read the sheet's column at this position as `name`, which no other column then gets. "" skips it."""
@@ -122,7 +123,18 @@ class ImportDialog(FormDialog):
         else:
             answers[key] = name
         self.questions.forget(set(self._options.answers) - set(answers))
-        self._replan(columns=columns, answers=answers)
+        add = {label: role for label, role in self._options.add.items() if first.table.column_named(label) != position}
+        self._replan(columns=columns, answers=answers, add=add)
+
+    def _add_column(self, position: int, role: str) -> None:
+        first = self._plan.mapped[0]
+        match = first.matches[position]
+        label = match.header if match.header and first.table.headers.count(match.header) == 1 else match.letter
+        columns = {other: target for other, target in self._options.columns.items() if other != label}
+        key = f"column {first.prefix}{match.letter}"
+        self.questions.forget([key])
+        answers = {other: answer for other, answer in self._options.answers.items() if other != key}
+        self._replan(columns=columns, answers=answers, add={**self._options.add, label: role})
 
     def _answer(self, key: str, answer: str) -> None:
         if key == "worksheet":
@@ -153,8 +165,10 @@ class ImportDialog(FormDialog):
         self._right.setStretch(0, min(3, len(self.questions.rows)))
         self.summary.setText(preview.summary if plan.changes or not plan.questions else "Changes")
         self.changes.set_frame(preview.changes)
-        self.remarks.setText("\n".join(plan.remarks[:6]))
-        self.remarks.setVisible(bool(plan.remarks))
+        has_unread = any(match.is_free and match.header for match in plan.mapped[0].matches)
+        offer = ["To add a column to the design, choose that under Read as."] if has_unread and plan.source else []
+        self.remarks.setText("\n".join([*plan.remarks[:6], *offer]))
+        self.remarks.setVisible(bool(self.remarks.text()))
         self.submit_button.setEnabled(bool(plan.changes) and not plan.questions)
 
     def _loaded(self, summary: str) -> None:

@@ -18,6 +18,7 @@ from softcombi_gui.ui.kit.tables import Index
 from softcombi_gui.ui.kit.widgets import tooltip
 
 NOT_READ = "not read"
+ADD_AS = {f"Add to the design as a {role}": role for role in ("factor", "response", "covariate")}
 READ_AS = 2
 NAME = Qt.ItemDataRole.UserRole
 
@@ -26,6 +27,7 @@ class MappingTable(QTableWidget):
     """A row for each column of the sheet: its header, an example, and a drop-down of what it is read as."""
 
     chosen = Signal(int, str)  # a column of the sheet, and a name or ""
+    added = Signal(int, str)  # a column of the sheet, and the role in which the design is to get it
 
     def __init__(self) -> None:
         super().__init__(0, 3)
@@ -64,7 +66,9 @@ class MappingTable(QTableWidget):
         arrow = theme.icon("menu-down", "muted", 16)
         for row, match in enumerate(matches):
             name = match.name if match.name in plan.targets else ""
-            for place, text in enumerate((match.header, examples[match.column][:200], name or NOT_READ)):
+            for place, text in enumerate(
+                (match.header, examples[match.column][:200], name or match.part_of or NOT_READ)
+            ):
                 item = QTableWidgetItem(text)
                 item.setToolTip(tooltip(text))
                 if place == READ_AS:
@@ -72,7 +76,7 @@ class MappingTable(QTableWidget):
                     item.setIcon(arrow)
                 else:
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
-                if not name:
+                if not (name or match.part_of):
                     item.setForeground(muted)
                 self.setItem(row, place, item)
 
@@ -85,6 +89,8 @@ class _TargetDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QComboBox(parent, maxVisibleItems=20)
         editor.addItems([NOT_READ, *self._table.targets])
+        if index.data() == NOT_READ:
+            editor.addItems(list(ADD_AS))
         editor.view().setMinimumWidth(min(400, editor.view().sizeHintForColumn(0) + 30))
         editor.activated.connect(self._commit)
         return editor
@@ -95,7 +101,9 @@ class _TargetDelegate(QStyledItemDelegate):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QComboBox)
-        if (name := ["", *self._table.targets][editor.currentIndex()]) != index.data(NAME):
+        if editor.currentIndex() > len(self._table.targets):
+            self._table.added.emit(self._table.places[index.row()], ADD_AS[editor.currentText()])
+        elif (name := ["", *self._table.targets][editor.currentIndex()]) != index.data(NAME):
             self._table.chosen.emit(self._table.places[index.row()], name)
 
     def _commit(self) -> None:

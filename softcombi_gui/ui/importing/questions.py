@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea
 
 from softcombi_gui.sheets.importing.questions import Question
 from softcombi_gui.ui.kit import theme
-from softcombi_gui.ui.kit.widgets import STRETCH, column, drop_down, holding, label, row
+from softcombi_gui.ui.kit.widgets import STRETCH, button, column, drop_down, holding, label, row
 
 MOST_SHOWN = 8  # open questions at a time; more follow as these are answered
 
@@ -28,11 +28,16 @@ class QuestionRow(QFrame):
         self.choices.setPlaceholderText("Choose…")
         for answer, meaning in question.choices.items():
             self.choices.addItem(meaning, answer)
+        self._suggested = question.suggested
+        self.likely = button("", self.take_suggested, role="link", tip="Give this answer")
+        meaning = question.choices.get(question.suggested, question.suggested)
+        self.likely.setText(f"Likely: {meaning[:60]}".replace("&", "&&"))
         self.typed = QLineEdit(placeholderText=f"or type {question.typed}")
         self.typed.setAccessibleName("Typed answer")
         answers = holding(row((self.choices, 1), (self.typed, 1)))
-        self.setLayout(row(self._icon, (column(self.text, answers, gap=6), 1), margin=8))
-        answers.setVisible(bool(question.choices))
+        self.setLayout(row(self._icon, (column(self.text, answers, row(self.likely, STRETCH), gap=6), 1), margin=8))
+        answers.setVisible(bool(question.choices or question.typed))
+        self.choices.setVisible(bool(question.choices))
         self.typed.setVisible(bool(question.typed))
         self.choices.activated.connect(self._choose)
         self.typed.editingFinished.connect(self._type)
@@ -44,11 +49,21 @@ class QuestionRow(QFrame):
             place = question.place.replace("cell", "Cell", 1) if question.place.startswith("cell ") else question.place
             prefix = f"{place}: " if place else ""
             self.text.setText(f"{prefix}{question.cause} {question.remedy}")
+        self.likely.setVisible(bool(question and question.suggested))
         level = "warning" if question else "success"
         if level != self.property("notice"):
             theme.set_icon(self._icon, "help-circle" if question else "check-circle", level, 18)
             self.setProperty("notice", level)
             self.style().polish(self)
+
+    def take_suggested(self) -> None:
+        self.choices.setCurrentIndex(self.choices.findData(self._suggested))
+        self._choose()
+
+    def show_assumed(self) -> None:
+        """Show the suggested answer as the one that holds until another is chosen."""
+        self.choices.setCurrentIndex(self.choices.findData(self._suggested))
+        self.likely.hide()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter ends a typed answer, and must not go on to press Load.

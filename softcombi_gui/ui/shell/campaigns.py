@@ -22,6 +22,7 @@ from softcombi_gui.ui.shell.server import ServerDialog
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
     from softcombi_gui.design.tree import Design
+    from softcombi_gui.ui.importing.from_sheet import FromSheetDialog
 
 CAMPAIGN_SUFFIX = ".softcombi"
 
@@ -49,6 +50,31 @@ class CampaignController(QObject):
         if path := path or dialogs.open_path(self._window, "New campaign from a design file", dialogs.DESIGNS):
             self.new()
             self._pages.show_page("Design", lambda editor: editor.import_file(path))
+
+    def new_from_sheet(self, path: Path | None = None) -> None:
+        """Show the campaign that a spreadsheet suggests. The open one stays open until that is started."""
+        path = path or dialogs.open_path(self._window, "New campaign from a spreadsheet", dialogs.SHEETS)
+        if not path:
+            return
+
+        def suggest() -> Callable[[], "FromSheetDialog"]:
+            from softcombi_gui.campaign.from_sheet import suggest_campaign
+            from softcombi_gui.sheets.reading import read_sheet
+            from softcombi_gui.ui.importing.from_sheet import FIRST_OPTIONS, FromSheetDialog
+
+            sheet = read_sheet(path)
+            found = suggest_campaign(path, FIRST_OPTIONS, sheet)
+            return lambda: FromSheetDialog(self._session, self._window, path, sheet, found, self._activate_new)
+
+        def show(make_dialog: Callable[[], "FromSheetDialog"]) -> None:
+            self._session.say("")
+            make_dialog().open()
+
+        self._session.say(f"Reading {path.name}…")
+        self._session.read(suggest, show, owner=self)
+
+    def _activate_new(self, campaign: "Campaign") -> None:
+        self._load("Starting the campaign…", lambda: campaign)
 
     def start(self, design: "Design") -> None:
         """Create a campaign with this design: in a file, or on a server if `new` asked for that."""

@@ -61,6 +61,7 @@ class MenuActions(QObject):
 
     def _file_menu(self, menu: QMenu) -> None:
         campaigns = self._campaigns
+        self._add(menu, "new_from_sheet", "New from a s&preadsheet…", campaigns.new_from_sheet)
         self._add(menu, "new", "&New campaign", campaigns.new, Key.New)
         self._add(menu, "new_from_file", "New from a &design file…", campaigns.new_from_file)
         self._add(menu, "new_on_server", "New campaign on a ser&ver", partial(campaigns.new, on_server=True))

@@ -24,7 +24,11 @@ class WelcomePage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.new = button("New campaign", lambda: self.chosen.emit("new"), "plus", "primary")
+        tip = "Your own table of experiments becomes a campaign. You can also drop it on this window."
+        self.from_sheet = button(
+            "New from a spreadsheet…", lambda: self.chosen.emit("new_from_sheet"), "table-arrow-right", "primary", tip
+        )
+        self.new = button("New campaign", lambda: self.chosen.emit("new"), "plus")
         self.open = button("Open…", lambda: self.chosen.emit("open"), "folder-open-outline")
         self.studies = self._link("Case studies: the same engine beyond catalysis", "studies", "shape-outline")
         self.tiles = {name: self._tile(example) for name, example in EXAMPLES.items()}
@@ -36,6 +40,7 @@ class WelcomePage(QWidget):
         start = holding(
             column(
                 label("Start", "heading"),
+                self.from_sheet,
                 row((self.new, 3), (self.open, 2)),
                 column(
                     self._link("New from a design file…", "new_from_file", "file-code-outline"),

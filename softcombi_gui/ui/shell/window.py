@@ -8,7 +8,6 @@ from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui.editor.autosave import has_edits
 from softcombi_gui.ui.kit import dialogs, theme
 from softcombi_gui.ui.kit.widgets import column, holding, row
@@ -65,7 +64,7 @@ class MainWindow(QMainWindow):
         self.welcome.setFocus()
 
     def open_file(self, path: Path) -> None:
-        """A campaign is opened, a design goes to the editor, and anything else is taken for results."""
+        """A campaign is opened, a design goes to the editor, and a sheet is loaded or else starts a campaign."""
         suffix = path.suffix.lower()
         if suffix == CAMPAIGN_SUFFIX:
             self.campaigns.open(path)
@@ -74,8 +73,7 @@ class MainWindow(QMainWindow):
         elif self.session.campaign:
             self.commands.load_results(path)
         else:
-            remedy = "Open the campaign that these results belong to, then drop the sheet again."
-            self.error_reporter.report(SoftCombiError("No campaign is open.", remedy, path.name))
+            self.campaigns.new_from_sheet(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):

@@ -42,6 +42,11 @@ class ParsedCell(NamedTuple):
         )
 
 
+def is_blank(text: str) -> bool:
+    """Whether it stands for an empty cell. "NA" does, but Na is sodium."""
+    return text != "Na" and text.casefold() in BLANKS
+
+
 def parse_text(text: str) -> ParsedCell:
     """Never raises: text that is no number has a `fault`."""
     text = text.translate(_SPACES).strip()

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints
-from softcombi_gui.numerals import BLANKS
+from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.units import name_and_unit
 
-EMPTY_SLOTS = BLANKS | {"0", "nil", "no", "empty", "blank"}
 TICKS = {"1", "1.0", "1,0", "x", "×", "✓", "✔", "☑", "y", "yes", "true"}
 NO_TICKS = {"", "0", "0.0", "0,0", "-", "–", "☐", "n", "no", "false"}
 _AMOUNT = re.compile(r"amount|load|content|conc|frac|ratio|share|mass|weight|dose|qty|wt|mol|%|(?<![a-z])m?g\b", re.I)
 _SHARE = re.compile(r"(?:(?:wt|mass|mol|at)\.? ?)?%", re.I)
+_SLOT_NUMBER = re.compile(r"\d+|(?<=[ _])[A-H]\b")
 _NINES = re.compile(r"-?9{3,}(?:\.9+)?|-99(?:\.9+)?")
 
 
@@ -27,6 +27,10 @@ class Slot(NamedTuple):
     unit: str = ""
 
 
+def is_empty_slot(text: str) -> bool:
+    return is_blank(text) or text.casefold() in ("0", "nil", "no", "empty", "blank")
+
+
 def pair_slots(headers: Sequence[str], name_columns: Sequence[int], number_columns: Iterable[int]) -> list[Slot]:
     """Give each column of names its amounts: by its header in theirs, else by its number, else as its neighbour."""
     free = [column for column in number_columns if _AMOUNT.search(headers[column])]
@@ -35,7 +39,7 @@ def pair_slots(headers: Sequence[str], name_columns: Sequence[int], number_colum
         return bool(re.search(re.escape(headers[slot]) + r"(?!\d)", headers[column], re.I))
 
     def shares_number(slot: int, column: int) -> bool:
-        return re.findall(r"\d+", headers[slot])[:1] == (re.findall(r"\d+", headers[column])[:1] or None)
+        return _SLOT_NUMBER.findall(headers[slot])[:1] == (_SLOT_NUMBER.findall(headers[column])[:1] or None)
 
     amounts: dict[int, int] = {}
     for fits in (repeats_header, shares_number, lambda slot, at: at == slot + 1, lambda slot, at: at == slot - 1):
@@ -52,7 +56,7 @@ def pair_slots(headers: Sequence[str], name_columns: Sequence[int], number_colum
 def _unit_in(header: str) -> str:
     if share := _SHARE.search(header):
         return share[0]
-    return next((unit for _, unit in name_and_unit(header)), "")
+    return next((unit for _, unit in name_and_unit(header) if not _SLOT_NUMBER.fullmatch(unit) and len(unit) > 1), "")
 
 
 def ticked(texts: Sequence[str]) -> Flags | None:

@@ -16,6 +16,7 @@ from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.search.traces import without_traces
 from softcombi_gui.settings import validated
 from softcombi_gui.strategies.batch import BatchBuilder
+from softcombi_gui.strategies.confirming import confirming_proposal
 from softcombi_gui.strategies.request import Proposal, Request
 from softcombi_gui.strategies.strategy import StrategyContext, strategy_named
 from softcombi_gui.tuning import TUNING, Tuning
@@ -41,6 +42,8 @@ def propose_generation(
         proposal = yield from strategy.propose(
             StrategyContext(space, history, batch, spec, model_seed, rng, memory, tuning), settings
         )
+    if not len(proposal.recipes) and batch.is_free and len(history.ranking) and not history.last_generation:
+        proposal = confirming_proposal(space, history, request.size)
     wild = prepare(history, tuning).remarks
     count = len(proposal.recipes)
     order = batch.run_order(count)

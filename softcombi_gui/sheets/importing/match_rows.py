@@ -79,13 +79,16 @@ def keep_corrections(history: History, entries: Entries, targets: Ints, supersed
     states = entries.states.copy()
     unnamed = np.flatnonzero((targets >= 0) & (entries.experiments == NEW))
     recipes[unnamed] = history.recipes[targets[unnamed]]
+    notes = entries.notes.copy()
+    # A stored note may have been joined from several columns, of which this sheet reads only one.
+    notes[[row for row in unnamed.tolist() if notes[row] in history.notes[targets[row]]]] = ""
     for row in unnamed.tolist() if superseded else ():
         if outdated := _outdated_cells(history, entries, row, targets[row], superseded):
             states[row] = ""
             columns = np.isin(history.design.response_names, outdated)
             responses[row, columns] = np.nan
             details[row, columns] = None
-    return replace(entries, recipes=recipes, responses=responses, details=details, states=states)
+    return replace(entries, recipes=recipes, responses=responses, details=details, states=states, notes=notes)
 
 
 def _shared_results(history: History, entries: Entries, row: int, experiment: int) -> list[tuple[str, Cell, Cell]]:

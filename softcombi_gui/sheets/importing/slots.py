@@ -10,13 +10,14 @@ import numpy as np
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design, Element
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.extending import with_element
 from softcombi_gui.sheets.importing.headers import ColumnMatch
 from softcombi_gui.sheets.importing.questions import BLANK, Doubt, Question
 from softcombi_gui.sheets.importing.words import read_names
 from softcombi_gui.sheets.numbers import parse
-from softcombi_gui.sheets.patterns import EMPTY_SLOTS, Slot, pair_slots
+from softcombi_gui.sheets.patterns import Slot, is_empty_slot, pair_slots
 from softcombi_gui.sheets.table import SheetTable
 from softcombi_gui.wording import listed
 
@@ -28,7 +29,7 @@ def find_slots(table: SheetTable, design: Design, free: list[int], matched: Coll
     known = {name.casefold() for name in _elements(design, matched)}
     name_columns = []
     for column in free if known else ():
-        names = [text.casefold() for text in table.texts(column) if text.casefold() not in EMPTY_SLOTS]
+        names = [text.casefold() for text in table.texts(column) if not is_empty_slot(text)]
         if names and 2 * sum(name in known for name in names) >= len(names):
             name_columns.append(column)
     # In a short sheet a further slot may hold nothing but "none", or an element that is new.
@@ -91,7 +92,8 @@ def _named_elements(context: ImportContext, design: Design, slot: Slot, elements
     def extension(name: str) -> Any:
         return partial(with_element, name=name, sibling=sibling)
 
-    indices = read_names(context, slot.names, elements, "elements", extension, blanks=EMPTY_SLOTS)
+    indices = read_names(context, slot.names, elements, "elements", extension, is_empty=is_empty_slot)
+    indices[[is_empty_slot(text) and text not in elements for text in texts]] = np.nan  # "NA" is no spelling of Na
     return ["" if math.isnan(index) else elements[int(index)] for index in indices.tolist()]
 
 
@@ -105,12 +107,12 @@ def _amounts(context: ImportContext, design: Design, slots: list[Slot], slot: Sl
     lacking = []
     stray = []
     for row, (name, written) in enumerate(zip(names, context.table.texts(slot.names), strict=True)):
-        is_empty = texts[row].casefold() in EMPTY_SLOTS - {"0"}
+        is_empty = is_blank(texts[row])
         if name and is_empty and _is_balance(design, name):
             amounts[row] = REMAINDER
         elif name and is_empty:
             lacking.append([Doubt(row, slot.amounts, f"The slot names {name}, but gives no amount.")])
-        elif written.casefold() in EMPTY_SLOTS and parse(amounts[row]).value > 0:
+        elif is_empty_slot(written) and parse(amounts[row]).value > 0:
             stray.append([Doubt(row, slot.amounts, "The slot has an amount, but names no element.")])
     context.refuse("no amount", lacking, "Write the amount.", {})
     context.refuse("no element", stray, "Name the element, or empty the amount.", {BLANK: "The slot is empty"})

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import suggest
-from softcombi_gui.numerals import BLANKS, FAILURES
+from softcombi_gui.numerals import FAILURES, is_blank
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.importing.context import MOST_OF_A_KIND, ImportContext
@@ -32,7 +32,7 @@ def read_names(
     what: str = "options",
     extension: Callable[[str], Callable[[Design], Design]] | None = None,
     synonyms: Mapping[str, int] | None = None,
-    blanks: Container[str] = BLANKS,
+    is_empty: Callable[[str], bool] = is_blank,
 ) -> Floats:
     """The index of each cell's word, or NaN. A word such as "None" or "NA" comes before its meaning as a blank.
 
@@ -45,7 +45,7 @@ def read_names(
         if text not in indices:
             index = _respelt(text, words)
             indices[text] = (synonyms or {}).get(text.casefold(), math.nan) if index is None else index
-            if math.isnan(indices[text]) and text.casefold() not in blanks:
+            if math.isnan(indices[text]) and not is_empty(text):
                 unknown[text] = []
     if numbered := _numbered(list(unknown), words):
         indices |= numbered

@@ -1,8 +1,8 @@
 """One column as a part of a design: a condition, a choice, an amount or a response."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -11,6 +11,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.periodic import symbols_in
 from softcombi_gui.design.tree import Choice, Element, Factor, Grade, Option, Response
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.patterns import is_written_once, zero_is_stray
 from softcombi_gui.sheets.profiling.grids import as_decimal, ceil_to, floor_to, round_step, step_for
@@ -35,10 +36,10 @@ def factor_for(profile: ColumnProfile) -> Factor:
     """A condition or a choice."""
     if not profile.distinct:
         raise SoftCombiError(f"The column '{profile.header}' is empty.", "Fill it in, or do not make it a factor.")
-    empty = np.isnan(profile.codes).mean()
+    empty = np.mean([is_blank(text) for text in profile.texts]) if np.isnan(profile.codes).any() else 0
     optional = bool(empty >= OPTIONAL_FROM) and not (profile.distinct > 1 and is_written_once(profile.texts))
     if not profile.is_numeric or is_coded(profile):
-        options = tuple(Option(name=name) for name in option_names(profile.labels))
+        options = tuple(Option(name=name) for name in option_names(profile.labels, Counter(profile.texts)))
         return Choice(name=profile.name, options=options, optional=optional)
     values = profile.numbers
     positive = values[values > 0]
@@ -70,19 +71,22 @@ def is_coded(profile: ColumnProfile) -> bool:
     return bool(is_category and counts_up and not profile.unit)
 
 
-def option_names(labels: Sequence[str]) -> list[str]:
-    """Each label once: "EtOH" and "ETOH" are one, as are "DMSO" and "DMSO (4)", but not "Co" and "CO"."""
+def option_names(labels: Sequence[str], counts: Mapping[str, int] | None = None) -> list[str]:
+    """Each label once, in its commonest spelling.
+
+    "EtOH" and "ETOH" are one, as are "DMSO" and "DMSO (4)", but not "Co" and "CO".
+    """
     if long := [label for label in labels if len(label) > LONGEST_NAME or not label.isprintable()]:
         raise SoftCombiError(f"'{long[0][:40]}…' cannot be the name of an option.", "Make its column a note.")
     stems = {label: re.sub(r" \(\d+[a-z]?\)$", "", label) for label in labels}
     uses = Counter(stem for label, stem in stems.items() if stem != label)
-    names: dict[str, str] = {}
+    spellings = defaultdict(list)
     for label, stem in stems.items():
         name = stem if uses[stem] == 1 else label
         # In a formula or a SMILES, case is meaning.
         is_exact = re.search(r"[=()\[\]#]|[a-z]\d[a-z]", name) or (len(name) < 4 and symbols_in(name))
-        names.setdefault(name if is_exact else folded(name), name)
-    return list(names.values())
+        spellings[name if is_exact else folded(name)].append(name)
+    return [max(alike, key=lambda name: (counts or {}).get(name, 0)) for alike in spellings.values()]
 
 
 def amount_element(name: str, amounts: Floats, step: Decimal | None = None) -> Element:

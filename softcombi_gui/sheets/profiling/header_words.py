@@ -14,12 +14,13 @@ def _words(*patterns: str) -> re.Pattern[str]:
 
 _COMPUTED = _words("predict pred$ expected estimated forecast acquisition rank$ sum$")
 _REMARK = _words(
-    "notes?$ comment remark observation description ref$ reference doi$ ^source$ data.source author citation url$ file"
+    "notes?$ bemerkung kommentar notas?$ comment remark observation description",
+    "ref$ reference doi$ ^source$ data.source author citation url$ file",
 )
 # The order is that of preference for the aim.
 _RESULTS = [
     _words("objective fitness target score response results?$ output$ performance"),
-    _words("yield ausbeute rendimiento rendement"),
+    _words("yield c\\dy$ ausbeute rendimiento rendement"),
     _words("sty$ tof$ ton$ turnover productivity activity overpotential current.density efficiency degradation"),
     _words("conv$ conver[st] umsatz"),
     _words("selectiv sel$ selektiv ee$ e\\.e\\. purity faradaic stability stable$ lifetime capacity strength"),
@@ -40,9 +41,9 @@ _SETTING = _words(
 _SETTING_SYMBOL = re.compile(r"[TtPp]$|[Tp][_ ]|\w+[:/]\w+$")
 _CIRCUMSTANCE = _words(
     "date$ day$ clock timestamp week month year round$ cycle$ iteration generation batch lot$ plate$ well$ position",
-    "channel reactor$ operator analyst chemist$ instrument lab$ task$ campaign block$ substrate.(?:n|id)",
+    "channel reactor$ operator analyst chemist$ instrument lab$ task$ campaign blocks?$ substrate.(?:n|id)",
 )
-_CATEGORY = _words("ligand solvent catalyst support method type$ precursor electrode")
+_CATEGORY = _words("ligand solvent [ck]atal[yi][sz] support method type$ precursor electrode")
 _LABEL = _words(
     "id$ no$ nr$ number index entry run$ exp$ experiment trial sample name$ label code$ order$ rep$ replicate unnamed #"
 )

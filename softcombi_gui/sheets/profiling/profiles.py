@@ -9,7 +9,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.checks import TAKEN_NAMES
-from softcombi_gui.numerals import BLANKS
+from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.numbers import Notation, NumberColumn
 from softcombi_gui.sheets.patterns import placeholders
@@ -51,7 +51,7 @@ class ColumnProfile:
     @cached_property
     def labels(self) -> list[str]:
         """The distinct texts, in the order of the sheet. "none" is one, but "-" and "NA" are not."""
-        return [text for text in dict.fromkeys(self.texts) if text.casefold() not in BLANKS - {"none"}]
+        return [text for text in dict.fromkeys(self.texts) if text.casefold() == "none" or not is_blank(text)]
 
     @cached_property
     def distinct(self) -> int:
@@ -137,6 +137,8 @@ def _name_and_unit(header: str, is_numeric: bool) -> tuple[str, str]:
     for name, unit in name_and_unit(header) if is_numeric else ():
         is_unit = looks_like_unit(unit) or _UNIT_SIGNS.search(unit)
         is_whole = name.casefold() in ("mol", "wt", "at", "vol") or header == f"{name}/mol" or unit == "CO"
-        if is_unit and not is_whole and not re.fullmatch(r"[A-Z]\w*/[A-Z]\w*\d\w*", unit):
+        # After a mere space, a capital is more often an index, as in "Ratio A".
+        is_index = re.search(r"[^/,][ _][A-Z]$", header) and not (unit in "CK" and name.casefold().startswith("t"))
+        if is_unit and not is_index and not is_whole and not re.fullmatch(r"[A-Z]\w*/[A-Z]\w*\d\w*", unit):
             return name.strip(" _,"), "°C" if unit == "C" else unit.strip()
     return header, ""

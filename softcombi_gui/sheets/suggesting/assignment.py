@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from softcombi_gui.design.periodic import is_metal_compound
+from softcombi_gui.design.periodic import PLACES, is_metal_compound
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.cells import folded
-from softcombi_gui.sheets.patterns import EMPTY_SLOTS
+from softcombi_gui.sheets.patterns import is_empty_slot
 from softcombi_gui.sheets.profiling.header_words import hint_of, is_time_on_stream
 from softcombi_gui.sheets.profiling.profiles import ColumnProfile
 from softcombi_gui.sheets.suggesting import structures
@@ -68,19 +68,20 @@ def assign_roles(profiles: list[ColumnProfile], options: SheetOptions) -> Assign
 
     def may_be_amount(one: ColumnProfile) -> bool:
         is_placed = one.column < first_result or not has_factors_first
-        return is_placed or one.column in stated or is_metal_compound(structures.element_name(one.name))
+        return is_placed or one.column in stated or structures.element_name(one.name) in PLACES
 
-    mixtures += structures.find_mixtures([one for one in free() if may_be_amount(one)])
+    mixtures += structures.find_mixtures(list(filter(may_be_amount, free())))
     support = structures.find_support(free())
     if all(mixture.total for mixture in mixtures):
-        mixtures += filter(None, [structures.find_loadings(free(), support is not None)])
+        loadings = structures.find_loadings(list(filter(may_be_amount, free())), support is not None)
+        mixtures += filter(None, [loadings])
     for mixture in mixtures:
         if support and not mixture.total and _can_carry(support, mixture, profiles):
             mixture.support = support
             roles[support.column] = FACTOR
     in_mixtures = {column for mixture in mixtures for column in mixture.columns}
     roles |= dict.fromkeys([*in_mixtures, *(column for choice in ticked for column in choice.options)], FACTOR)
-    roles |= remaining_roles(profiles, roles, in_mixtures)
+    roles |= remaining_roles(profiles, roles)
     factors = [one for one in profiles if roles[one.column].role == "factor"]
     for one in profiles:
         is_time = roles[one.column].role == "covariate" and is_time_on_stream(one.header) and one.column not in stated
@@ -117,8 +118,8 @@ def _last_y(profiles: Sequence[ColumnProfile], roles: dict[int, RoleGuess]) -> i
 def _can_carry(support: ColumnProfile, mixture: Mixture, profiles: Sequence[ColumnProfile]) -> bool:
     """Whether the supports can be elements of the mixture that make up its rest. If not, they are a choice."""
     sums = np.sum(list(mixture.amounts.values()), axis=0)
-    is_named = np.array([text.casefold() not in EMPTY_SLOTS for text in support.texts])
+    is_named = np.array([not is_empty_slot(text) for text in support.texts])
     is_share = ("%" in mixture.unit or not mixture.unit) and np.quantile(sums, 0.9) < 50 and sums.max() < 100
     taken = {*mixture.amounts, *(one.name for one in profiles)}
-    has_none = any(label.casefold() in EMPTY_SLOTS for label in support.labels)
+    has_none = any(is_empty_slot(label) for label in support.labels)
     return bool(is_share and is_named[sums > 0].all() and not has_none and taken.isdisjoint(support.labels))

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from softcombi_gui.design.periodic import is_metal_compound
+from softcombi_gui.design.periodic import PLACES, is_metal_compound
 from softcombi_gui.experiments.history import State, recipe_keys
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.importing.vocabulary import MARGIN_WORDS, margin_spellings
@@ -53,7 +53,7 @@ def evident_role(profile: ColumnProfile, profiles: Sequence[ColumnProfile]) -> R
         if profile.distinct == 1:
             return RoleGuess("ignored", "the same in every row")
         return RoleGuess("note") if is_unique else RoleGuess("covariate")
-    if hint == "label" and profile.distinct > 1:
+    if hint == "label" and profile.distinct > 1 and (profile.is_numeric or is_unique):
         return RoleGuess("note", "a name or a number")
     if not profile.is_numeric and (hint == "result" or max(map(len, profile.labels)) > LONGEST_NAME):
         return RoleGuess("note")
@@ -89,7 +89,8 @@ def _is_running_number(profile: ColumnProfile) -> bool:
 
 
 def remaining_roles(
-    profiles: Sequence[ColumnProfile], roles: Mapping[int, RoleGuess], in_mixtures: set[int]
+    profiles: Sequence[ColumnProfile],
+    roles: Mapping[int, RoleGuess],
 ) -> dict[int, RoleGuess]:
     """For the columns that have no role yet. Results stand to the right of the factors, and hardly ever repeat."""
     found = {}
@@ -120,10 +121,14 @@ def remaining_roles(
             break
         found[one.column] = RoleGuess("response")
         left.remove(one)
-    kept = [profiles[column] for column in factors]
-    for one in sorted(left, key=lambda one: not one.is_numeric):
-        found[one.column] = _factor_or_not(one, kept, in_mixtures, is_only=len(left) + len(factors) == 1)
-        kept += [one] if found[one.column].role == "factor" else []
+    for one in left:
+        if results_come_last and one.column > first and not one.is_numeric and np.isnan(one.codes).mean() > 0.3:
+            found[one.column] = RoleGuess("note")
+    kept = [profiles[column] for column in factors] + [one for one in left if one.column not in found]
+    for one in [one for one in reversed(left) if one.column not in found]:
+        found[one.column] = _factor_or_not(one, [other for other in kept if other is not one])
+        if found[one.column].role != "factor":
+            kept.remove(one)
     return found
 
 
@@ -132,7 +137,7 @@ def _looks_measured(profile: ColumnProfile) -> bool:
     if not profile.is_numeric:
         return bool(known_grades(profile.labels))
     repeats = profile.distinct <= max(2, len(profile.numbers) / 3)
-    if hint_of(profile.name) in ("setting", "category") or is_metal_compound(profile.name):
+    if hint_of(profile.name) in ("setting", "category") or profile.name in PLACES:
         return not (repeats or profile.is_whole or len(profile.numbers) < 8)
     return not (repeats and profile.distinct <= 6 and profile.numbers.min() != 0)
 
@@ -146,26 +151,21 @@ def _stands_out(profile: ColumnProfile, others: Sequence[ColumnProfile]) -> bool
     return count >= 8 and profile.distinct > 0.8 * count and 2 * repeating >= len(others)
 
 
-def _factor_or_not(
-    profile: ColumnProfile, factors: Sequence[ColumnProfile], in_mixtures: set[int], is_only: bool
-) -> RoleGuess:
+def _factor_or_not(profile: ColumnProfile, others: Sequence[ColumnProfile]) -> RoleGuess:
+    """A column is no factor if it only names, or restates, what the `others` say."""
     count = len(profile.values)
-    if not profile.is_numeric and not is_only:
-        if count >= 5 and profile.distinct > 0.8 * count:
+    hint = hint_of(profile.name)
+    if not profile.is_numeric and others:
+        is_name = hint == "label" or profile.name.casefold().startswith(("cat", "kat", "comp", "formul", "mat"))
+        is_unique = count >= 5 and profile.distinct > 0.8 * count
+        if is_unique and hint != "category":
             return RoleGuess("note", "nearly every row has its own")
-        amounts = [one for one in factors if one.column in in_mixtures]
-        is_name = hint_of(profile.name) != "setting" and profile.name.casefold().startswith(
-            ("cat", "comp", "formul", "mat")
-        )
-        if amounts and is_name and all(_determines(profile, one) for one in amounts):
-            return RoleGuess("note", "a name for the composition")
-    for other in factors if count >= 8 else ():
-        if (
-            other.distinct == profile.distinct > 2
-            and other.is_numeric == profile.is_numeric
-            and _restates(profile, other)
-        ):
-            return RoleGuess("ignored", f"says the same as {other.name}")
+        named = [other.codes for other in others if _determines(profile, other)] if is_name or is_unique else []
+        if named and len(set(recipe_keys(np.column_stack(named)))) > 0.6 * profile.distinct and count >= 5:
+            return RoleGuess("note", "a name for what the factors say")
+    for other in others if count >= 8 else ():
+        if _restates(profile, other):
+            return RoleGuess("ignored", f"follows from {other.name}")
     return RoleGuess("factor")
 
 
@@ -176,9 +176,13 @@ def _determines(one: ColumnProfile, other: ColumnProfile) -> bool:
 
 
 def _restates(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """As a temperature in K does one in °C, or a SMILES the name of a ligand."""
-    if not one.is_numeric:
-        return 2 * one.distinct <= len(one.values) and _determines(one, other)
+    """As a temperature in K does one in °C, a SMILES the name of a ligand, or "M1 radius" the metal under M1."""
+    if not other.is_numeric:
+        is_twin = not one.is_numeric and one.distinct == other.distinct > 2 and one.column > other.column
+        is_property = one.is_numeric and one.name.startswith(other.name) and hint_of(one.name) != "setting"
+        return (is_twin or is_property) and 2 * other.distinct <= len(one.values) and _determines(other, one)
+    if not one.is_numeric or one.distinct != other.distinct or one.distinct < 3 or one.column < other.column:
+        return False
     rows = np.flatnonzero(~np.isnan(one.values + other.values))[:200]
     if len(rows) < 8 or not (np.ptp(one.values[rows]) and np.ptp(other.values[rows])):
         return False

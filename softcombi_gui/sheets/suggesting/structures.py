@@ -9,7 +9,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.periodic import PLACES, is_metal_compound
-from softcombi_gui.sheets.patterns import EMPTY_SLOTS, Slot, pair_slots, ticked
+from softcombi_gui.sheets.patterns import Slot, is_empty_slot, pair_slots, ticked
 from softcombi_gui.sheets.profiling.columns import option_names
 from softcombi_gui.sheets.profiling.profiles import ColumnProfile
 
@@ -111,7 +111,7 @@ def find_slot_mixture(profiles: Sequence[ColumnProfile]) -> Mixture | None:
 
 
 def _slot_names(profile: ColumnProfile) -> list[str]:
-    return [label for label in profile.labels if label.casefold() not in EMPTY_SLOTS]
+    return [label for label in profile.labels if not is_empty_slot(label)]
 
 
 def _slot_amounts(slots: list[Slot], profiles: dict[int, ColumnProfile]) -> Mixture:

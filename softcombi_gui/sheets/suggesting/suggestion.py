@@ -85,7 +85,7 @@ class _DesignBuilder:
         self.options = options
         self.questions: list[Question] = []
         self.parts: dict[int, str] = {}  # by column, the compound or choice that it is read into with others
-        self.names = {profile.name for profile in profiles}
+        self.names = {one.name for one in profiles if assignment.roles[one.column].role not in ("note", "ignored")}
         for mixture in assignment.mixtures:
             self.names |= {*mixture.amounts, *(mixture.support.labels if mixture.support else ())}
 

@@ -129,10 +129,10 @@ def _plan(
 
 
 def _with_suggestions(questions: list[Question]) -> Iterator[Question]:
-    """Where no answer is likelier than another, a cell is taken as written. A row is never left out unasked."""
+    """Where no answer is likelier than another, a cell is taken as written, or else its row is left out."""
     for question in questions:
-        first = next((answer for answer in question.choices if answer != SKIP), "")
-        suggested = question.suggested or (KEEP if KEEP in question.choices else "" if question.cells else first)
+        fallbacks = [answer for answer in (KEEP, SKIP) if answer in question.choices] or list(question.choices)
+        suggested = question.suggested or next(iter(fallbacks), "")
         if suggested:
             yield replace(question, suggested=suggested)
 

@@ -35,14 +35,35 @@ class SheetTable:
     frame: pd.DataFrame | None = None  # that it was made from
     # For each column that was put together from others, the column that each of its cells comes from.
     sources: dict[int, Ints] = field(default_factory=dict)
+    # For each column that was filled down, the number of the row in which each of its cells is written.
+    written_in: dict[int, Ints] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def only(self, which: Any) -> "SheetTable":
         """The rows that a mask or a slice picks."""
-        sources = {column: origins[which] for column, origins in self.sources.items()}
-        return replace(self, columns=[cells[which] for cells in self.columns], rows=self.rows[which], sources=sources)
+        return replace(
+            self,
+            columns=[cells[which] for cells in self.columns],
+            rows=self.rows[which],
+            sources={column: origins[which] for column, origins in self.sources.items()},
+            written_in={column: numbers[which] for column, numbers in self.written_in.items()},
+        )
+
+    def filled_down(self, column: int, from_rows: Ints) -> "SheetTable":
+        """With each cell of a column taken from that row."""
+        sources = {column: self.sources[column][from_rows]} if column in self.sources else {}
+        return replace(
+            self,
+            columns=[cells[from_rows] if at == column else cells for at, cells in enumerate(self.columns)],
+            sources=self.sources | sources,
+            written_in=self.written_in | {column: self.rows[from_rows]},
+        )
+
+    def address(self, column: int, row: int) -> tuple[int, int]:
+        """The number of the row, and the column, in which the sheet has a cell."""
+        return int(self.written_in.get(column, self.rows)[row]), self.source(column, row)
 
     def with_column(self, header: str, cells: NDArray[Any], sources: Ints) -> "SheetTable":
         """With one more column, whose cells come from those columns."""

@@ -19,6 +19,7 @@ _MULTIPLES = {
     "h": ("s", 3600.0),
 }
 _TEMPERATURES = {("k", "c"): "x - 273.15", ("c", "k"): "x + 273.15"}
+_WIDE_BRACKETS = str.maketrans("（）［］", "()[]")
 _SPLITS = [
     re.compile(pattern)
     for pattern in (r"(.+?)\s*\(((?:[^()]|\([^()]*\))*)\)", r"(.+?)\s*\[([^\[\]]*)\]", r"(.+?)(?: /|,| in )\s*(.+)")
@@ -78,6 +79,7 @@ def looks_like_unit(text: str) -> bool:
 def name_and_unit(header: str) -> list[tuple[str, str]]:
     """The ways to read a header as a name and a unit: "T (°C)", "T [°C]", "T / °C", "T, °C" or "T °C"."""
     header = header.replace("©", "(C)")  # as it was typed, before Excel corrected it
+    header = header.translate(_WIDE_BRACKETS)
     ways = [(match[1], match[2]) for pattern in _SPLITS if (match := pattern.fullmatch(header))]
     # With nothing to set it off, only a likely unit counts: "CH4/O2" is not CH4 in units of O2.
     for gap in re.finditer(r"[ /_]|(?=[%°])", header):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from softcombi_gui.experiments.results import Below
+from softcombi_gui.experiments.results import Above, Below, WithMargin
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import units_agree
 from tests.sheets.lab import asked, changed, plan, saved
@@ -29,7 +29,10 @@ def column(folder, name, *cells, separator="\t", **options):
         ("−3", -3),
         ("+.5", 0.5),
         ("'12.5", 12.5),
-        ("12.5 ± 0.3", 12.5),
+        ("12.5 ± 0.3", WithMargin(12.5, 0.3)),
+        ("12,5 +/- 0,3", WithMargin(12.5, 0.3)),
+        (">99", Above(99)),
+        ("≥ 90", Above(90)),
         ("< 0,1", Below(0.1)),
         ("≤2", Below(2)),
     ],
@@ -40,7 +43,21 @@ def test_spellings_of_a_number(tmp_path, text, value):
 
 @pytest.mark.parametrize(
     "text",
-    ["n.d.", ">99", "~12", "12-15", "1.2.3", "12,34,5", "1_000", "inf", "1e999", "10²", "#DIV/0!", "12 5", "3 V"],
+    [
+        "n.d.",
+        "12 ± 1.2.3",
+        "~12",
+        "12-15",
+        "1.2.3",
+        "12,34,5",
+        "1_000",
+        "inf",
+        "1e999",
+        "10²",
+        "#DIV/0!",
+        "12 5",
+        "3 V",
+    ],
 )
 def test_what_is_no_number_is_questioned_by_cell_even_with_accept(tmp_path, text):
     assert asked(column(tmp_path, "Rate", "1", text, accept=True)) == ["B3"]

@@ -78,6 +78,21 @@ def test_a_pasted_block_follows_the_rows_as_they_are_sorted(user, panel, campaig
     assert user.column("<b>") == ["5", "6", "7", ""]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"), [("12.5\r\n\r\n\r\n", [12.5, 2, 3, -1]), ("12.5\r\n", [12.5] * 3 + [-1])]
+)
+def test_only_a_single_cell_is_pasted_over_the_whole_selection(user, panel, campaign, text, expected):
+    user.click_cell(0, YIELD)
+    user.paste("1\r\n2\r\n3\r\n")
+    user.click_cell(0, YIELD)
+    user.click_cell(2, YIELD, SHIFT)
+    user.paste(text)
+    if len(set(expected)) == 2:  # that it replaces three results has to be confirmed
+        user.dialog.questions.rows["replace"].answered.emit("replace", "keep")
+        user.click("Load")
+    assert yields(campaign) == expected
+
+
 def test_a_pasted_table_with_ids_goes_by_its_ids(user, panel, campaign):
     user.click_cell(0, "Id")
     user.paste("ID\tyield\nG1-04\t8\nG1-02\t9\n")

@@ -104,3 +104,16 @@ def test_typed_cells_are_stored_cleared_or_questioned(session, parent, settle):
     dialog.submit_button.click()
     settle()
     assert yields(session) == [12.5, 140, 150]
+
+
+def test_a_column_is_added_and_a_likely_answer_takes_one_click(session, settle, preview, tmp_path):
+    dialog = preview(saved(tmp_path, "id,Yield,BET\nG1-01,5,120\nG1-02,n.d.,80\n"))
+    dialog.mapping.choose(2)
+    pick(dialog.mapping.findChild(QComboBox), "Add to the design as a response")
+    settle()
+    dialog.questions.rows["B3"].likely.click()
+    settle()
+    dialog.submit_button.click()
+    settle()
+    assert session.campaign.experiments()["BET"].tolist()[:2] == [120, 80]
+    assert yields(session) == [5, 0, 0]

@@ -67,12 +67,15 @@ class ImportContext:
 
     @property
     def skipped(self) -> Flags:
-        """The rows that the user has left out."""
-        return np.isin(self.table.rows, list(self._skipped))
+        """The rows that the user has left out, and those into which a cell that was left out is filled down."""
+        skipped = np.isin(self.table.rows, list(self._skipped))
+        for column in self.table.written_in if self._skipped else ():
+            skipped |= [self.answer_for(column, row) == SKIP for row in range(len(skipped))]
+        return skipped
 
     def answer_for(self, column: int, row: int) -> Any:
         """What the user has said of this cell, or None."""
-        return self._answers.get((self.table.rows[row], self.table.source(column, row))) if self._answers else None
+        return self._answers.get(self.table.address(column, row)) if self._answers else None
 
     def column_key(self, column: int) -> str:
         return self.prefix + column_letters(self.table.source(column))
@@ -81,7 +84,8 @@ class ImportContext:
         return f"column {self.column_key(column)} ({self.table.headers[self.table.source(column)]})"
 
     def cell_key(self, column: int, row: int) -> str:
-        return f"{self.prefix}{column_letters(self.table.source(column, row))}{self.table.rows[row]}"
+        number, source = self.table.address(column, row)
+        return f"{self.prefix}{column_letters(source)}{number}"
 
     def cell_place(self, column: int, row: int) -> str:
         header = self.table.headers[self.table.source(column, row)]
@@ -120,6 +124,7 @@ class ImportContext:
             elif answer not in (None, KEEP, BLANK, SKIP) and not self.options.accept:  # the answer is doubtful too
                 self.questions.append(self._about(doubt, remedy, choices, suggested))
         if unanswered:
+            unanswered = list({self.table.address(one.column, one.row): one for one in unanswered}.values())
             key = key or f"{kind} {self.column_key(unanswered[0].column)}"
             if not self.options.accept or self.options.answer(key):
                 self._ask_together(key, [[doubt] for doubt in unanswered], remedy, choices, suggested)

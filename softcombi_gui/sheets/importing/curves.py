@@ -44,7 +44,8 @@ def _varying(history: History, entries: Entries, runs: list[list[int]]) -> list[
     return [
         response.name
         for response, values in zip(history.design.responses, entries.responses.T, strict=True)
-        if not response.curve and any(len(set(values[run][~np.isnan(values[run])])) > 1 for run in runs if len(run) > 1)
+        if not (response.curve or response.grades)
+        and any(len(set(values[run][~np.isnan(values[run])])) > 1 for run in runs if len(run) > 1)
     ]
 
 
@@ -124,8 +125,9 @@ def _join_run(
     for column, response in enumerate(design.responses):
         rows = run[~np.isnan(entries.responses[run, column])]
         if len(rows) and not response.curve:
+            row = rows[entries.responses[rows, column].argmin()]  # only grades can differ: a run has its worst
             for part in ("responses", "below_detection", "details"):
-                getattr(joined, part)[first, column] = getattr(entries, part)[rows[0], column]
+                getattr(joined, part)[first, column] = getattr(entries, part)[row, column]
         if not len(rows) or response.against != axis:
             continue
         y = entries.responses[rows, column] / np.where(entries.below_detection[rows, column], 2, 1)

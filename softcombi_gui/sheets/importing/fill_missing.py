@@ -14,7 +14,7 @@ from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.entries import NEW, Entries
 from softcombi_gui.sheets.importing.headers import ColumnMatch
-from softcombi_gui.sheets.importing.questions import BLANK, KEEP, Doubt, Question
+from softcombi_gui.sheets.importing.questions import BLANK, KEEP, SKIP, Doubt, Question
 from softcombi_gui.sheets.importing.totals import compound_amounts
 from softcombi_gui.sheets.numbers import nearly_equal, parse
 from softcombi_gui.sheets.units import units_agree
@@ -55,13 +55,17 @@ def complete_new(
     # A cell in question counts as empty, and is not to be asked about twice.
     unreadable_rows = np.isin(context.table.rows, list(context.unreadable_rows))
     bare = new & np.isnan(entries.recipes).all(axis=1) & ~entries.remainders.any(axis=1)
+    # Where the user has said that empty cells are meant, they are not asked about again.
+    is_confirmed = context.options.answer(f"{context.prefix}ditto") == KEEP
+    if is_confirmed and "id" not in matches:
+        bare &= ~entries.has_outcome
     if not context.has_open_column:
         column = (
             matches["id"].column if "id" in matches else min((match.column for match in matches.values()), default=0)
         )
         rows = np.flatnonzero(bare & entries.has_outcome & ~unreadable_rows)
         cause = "The row has a result, but no id and no recipe."
-        context.refuse("no recipe", ([Doubt(row, column, cause)] for row in rows), "Give it either.", {})
+        context.refuse("no recipe", ([Doubt(row, column, cause)] for row in rows), "Give it either.", {}, SKIP)
     new &= ~bare
     if not new.any() or context.has_open_column:
         return entries, new
@@ -83,8 +87,6 @@ def complete_new(
             )
             recipes[np.ix_(new, columns)] = amounts
     for name, column in design.columns.items():
-        # Where the user has said that empty cells are meant, they are not asked about again.
-        is_confirmed = context.options.answer(f"{context.prefix}ditto") == KEEP
         if name in matches and not may_be_absent(compile_design(design))[column] and not is_confirmed:
             rows = np.flatnonzero(new & ~unreadable_rows & np.isnan(recipes[:, column]))
             cause = f"It is empty, and every recipe of the design has a {name}."

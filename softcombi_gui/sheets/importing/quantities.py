@@ -14,7 +14,7 @@ from softcombi_gui.numerals import parse_text
 from softcombi_gui.sheets.formats.worksheet import text_of
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.headers import ColumnMatch
-from softcombi_gui.sheets.importing.questions import BLANK, KEEP, Doubt, Question, decimal_question
+from softcombi_gui.sheets.importing.questions import BLANK, KEEP, SKIP, Doubt, Question, decimal_question
 from softcombi_gui.sheets.layout import margin_header
 from softcombi_gui.sheets.numbers import Notation, NumberColumn, round_significant
 from softcombi_gui.sheets.units import plain_unit, units_agree, usual_conversion
@@ -118,7 +118,8 @@ def _refuse_non_numbers(context: ImportContext, design: Design, match: ColumnMat
         equal_cells.setdefault(key, []).append(Doubt(row, match.column, cause))
     remedy = "Write a number, 'failed' or a limit such as <0.1, or empty it." if is_response else "Write the amount."
     choices = {BLANK: "Not measured", "failed": "It failed"} if is_response else {BLANK: "Take it as empty"}
-    context.refuse("text", equal_cells.values(), remedy, choices, BLANK)
+    # An empty amount means none, so it is no likely answer for one that is unknown.
+    context.refuse("text", equal_cells.values(), remedy, choices, SKIP if is_amount else BLANK)
 
 
 def _non_numbers(numbers: NumberColumn, unit: str, is_response: bool, is_amount: bool) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,5 @@
 """From a laboratory's own layout to one column for each name of the design, with a value in each row."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from softcombi_gui.arrays import Flags
@@ -107,11 +105,10 @@ def fill_down(context: ImportContext, design: Design, matches: dict[str, ColumnM
     listed_columns = {column for columns, _ in gaps for column in columns}
     others = [column for column in [*factors.values(), *labels] if column not in listed_columns]
     gaps.append(([column for column in others if not table.filled(column)[in_question].any()], in_question))
-    columns = list(table.columns)
     for group, rows in gaps:
         for column in group:
-            columns[column] = columns[column][rows_above(~rows)]
-    return replace(table, columns=columns)
+            table = table.filled_down(column, rows_above(~rows))
+    return table
 
 
 def _gaps(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -102,7 +103,7 @@ def question_old_units(
 ) -> None:
     """Question a column whose numbers fit the stored ones far better after a conversion that the campaign has made."""
     design = history.design
-    for name in conversions.keys() & matches.keys() & {*design.columns, *design.response_names}:
+    for name in [name for name in (*design.columns, *design.response_names) if name in conversions and name in matches]:
         column = matches[name].column
         if context.options.answer(context.column_key(column)) or context.options.accept:
             continue
@@ -112,27 +113,23 @@ def question_old_units(
         else:
             values = entries.responses[:, design.response_names.index(name)]
             stored = history.responses[:, design.response_names.index(name)]
-        formula = "x"
-        for step in reversed(conversions[name]):
-            formula = step if formula == "x" else re.sub(r"\bx\b", f"({step})", formula)
-            if _distance(Formula(formula)({"x": values}), stored) < _distance(values, stored) / 3:
-                choices = {formula: f"Convert it too: {formula}", KEEP: "Its numbers are converted already"}
-                cause = (
-                    f"The campaign's values of {name} were converted by {formula}, and these seem to be from before."
-                )
-                place = context.column_place(column)
-                context.ask(
-                    Question(context.column_key(column), place, cause, "Say which.", choices, suggested=formula)
-                )
-                break
+        # A sheet may be from before any of the conversions, and then needs that one and all later ones.
+        formulas = accumulate(reversed(conversions[name]), lambda later, step: re.sub(r"\bx\b", f"({step})", later))
+        distances = {formula: _distance(Formula(formula)({"x": values}), stored) for formula in formulas}
+        formula = min(distances, key=distances.__getitem__)
+        if distances[formula] < _distance(values, stored) / 3:
+            choices = {formula: f"Convert it too: {formula}", KEEP: "Its numbers are converted already"}
+            cause = f"The campaign's values of {name} were converted by {formula}, and these seem to be from before."
+            place = context.column_place(column)
+            context.ask(Question(context.column_key(column), place, cause, "Say which.", choices, suggested=formula))
 
 
 def _distance(values: Floats, stored: Floats) -> float:
-    """The median relative distance from a value to the nearest stored one; NaN if there is nothing to compare."""
+    """The median relative distance from a value to the nearest stored one; infinite if there is nothing to compare."""
     values = values[np.isfinite(values) & (values != 0)]
     stored = np.sort(stored[np.isfinite(stored) & (stored != 0)])
     if not len(values) or not len(stored):
-        return np.nan
+        return np.inf
     after = np.searchsorted(stored, values)
     nearest = stored[np.clip([after - 1, after], 0, len(stored) - 1)]
     gaps = np.abs(nearest - values) / np.minimum(np.abs(nearest), np.abs(values))

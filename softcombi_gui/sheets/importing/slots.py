@@ -14,7 +14,7 @@ from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.extending import with_element
 from softcombi_gui.sheets.importing.headers import ColumnMatch
-from softcombi_gui.sheets.importing.questions import BLANK, Doubt, Question
+from softcombi_gui.sheets.importing.questions import BLANK, SKIP, Doubt, Question
 from softcombi_gui.sheets.importing.words import read_names
 from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.patterns import Slot, is_empty_slot, pair_slots
@@ -114,8 +114,8 @@ def _amounts(context: ImportContext, design: Design, slots: list[Slot], slot: Sl
             lacking.append([Doubt(row, slot.amounts, f"The slot names {name}, but gives no amount.")])
         elif is_empty_slot(written) and parse(amounts[row]).value > 0:
             stray.append([Doubt(row, slot.amounts, "The slot has an amount, but names no element.")])
-    context.refuse("no amount", lacking, "Write the amount.", {})
-    context.refuse("no element", stray, "Name the element, or empty the amount.", {BLANK: "The slot is empty"})
+    context.refuse("no amount", lacking, "Write the amount.", {}, SKIP)
+    context.refuse("no element", stray, "Name the element, or empty the amount.", {BLANK: "The slot is empty"}, SKIP)
     return list(amounts)
 
 

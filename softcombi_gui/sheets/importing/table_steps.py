@@ -91,7 +91,7 @@ def _check_columns(
     for number in [number for number in table.overfull if number in table.rows[~context.skipped]][:MOST_OF_A_KIND]:
         cause = f"It has more cells than the header, as when a number or a note holds '{table.separator}'."
         remedy = "Put quotation marks around that cell, or save the sheet as .xlsx."
-        context.ask(Question(f"A{number}", f"row {number}", cause, remedy, {SKIP: "Leave the row out"}))
+        context.ask(Question(f"A{number}", f"row {number}", cause, remedy, {SKIP: "Leave the row out"}, suggested=SKIP))
     if context.questions or not (len(table) or is_file):
         return not context.questions
     found = f"Its headers are: {listed([header for header in table.headers if header]) or 'none'}."

@@ -108,19 +108,19 @@ def dose_step(doses: Floats) -> Decimal:
     return step if step <= as_decimal(doses.min()) else round_step(max(doses.min(), doses.max() / 500))
 
 
-def known_grades(labels: Sequence[str]) -> list[str] | None:
-    """The labels from worst to best, if they are of a scale in common use."""
-    names = {label.casefold(): label for label in reversed(labels)}
-    for scale in _SCALES:
-        if len(names) > 1 and names.keys() <= set(scale):
-            return [names[word] for word in scale if word in names]
-    return None
+def known_grades(profile: ColumnProfile) -> list[str] | None:
+    """Its labels from worst to best, if most cells are of a scale in common use. An import questions the others."""
+    names = {label.casefold(): label for label in reversed(profile.labels)}
+    counts = Counter(text.casefold() for text in profile.texts if text.casefold() in names)
+    scale = max(_SCALES, key=lambda words: sum(counts[word] for word in words))
+    grades = [names[word] for word in scale if word in names]
+    return grades if len(grades) > 1 and sum(counts[word] for word in scale) >= 0.8 * counts.total() else None
 
 
 def response_for(profile: ColumnProfile, grades: Sequence[str] | None = None) -> Response:
     """With the bounds that its unit, its name and its values all agree on. Words are grades."""
     if not profile.is_numeric and profile.labels:
-        if not (grades := grades or known_grades(profile.labels)):
+        if not (grades := grades or known_grades(profile)):
             cause = f"'{profile.header}' holds words whose order, from worst to best, is not known."
             raise SoftCombiError(cause, "Add it in the design, with its grades.")
         return Response(name=profile.name, grades=tuple(Grade(name=grade) for grade in grades))

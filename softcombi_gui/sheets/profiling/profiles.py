@@ -9,6 +9,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.checks import TAKEN_NAMES
+from softcombi_gui.design.periodic import PLACES
 from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.numbers import Notation, NumberColumn
@@ -113,6 +114,8 @@ def _profile(table: SheetTable, column: int, numbers: NumberColumn, notation: No
             values[rows] = np.round(1000 * values[rows], 6)
     if is_numeric and not unit:
         unit = next((parsed.unit for parsed in numbers.odd.values() if parsed.unit), "")
+    if re.match(r"wt|at|mass", unit, re.IGNORECASE) and name.capitalize() in PLACES:
+        name = name.capitalize()  # "NI (WT%)"
     name = clean_name(name) or f"Column {column_letters(column)}"
     return ColumnProfile(table, column, name, unit, values, is_numeric, ambiguous_row)
 

@@ -12,7 +12,7 @@ def column_text(design: Design | None, column: SuggestedColumn) -> str:
         return column.reason
     if column.part_of:
         is_choice = isinstance(design.members[column.part_of], Choice)
-        return f"{'an option' if is_choice else 'a slot'} of {column.part_of}"
+        return f"{'an option' if is_choice else 'part'} of {column.part_of}"
     member = design.members.get(column.name)
     if isinstance(member, Choice):
         return f"{counted(len(member.options), 'option')}: {listed(member.option_names, 4)}"

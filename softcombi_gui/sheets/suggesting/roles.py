@@ -10,7 +10,7 @@ from softcombi_gui.experiments.history import State, recipe_keys
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.importing.vocabulary import MARGIN_WORDS, margin_spellings
 from softcombi_gui.sheets.importing.words import STATE_SYNONYMS
-from softcombi_gui.sheets.patterns import is_written_once, rows_above, ticked
+from softcombi_gui.sheets.patterns import rows_above, ticked
 from softcombi_gui.sheets.profiling.columns import is_coded, known_grades
 from softcombi_gui.sheets.profiling.header_words import hint_of, is_label, is_time_on_stream
 from softcombi_gui.sheets.profiling.profiles import LONGEST_NAME, ColumnProfile
@@ -45,7 +45,7 @@ def evident_role(profile: ColumnProfile, profiles: Sequence[ColumnProfile]) -> R
         return RoleGuess("note")
     if is_time_on_stream(profile.header) and profile.is_numeric and profile.distinct > 1:
         return RoleGuess("covariate")
-    if hint == "result" and (profile.is_numeric or known_grades(profile.labels)):
+    if hint == "result" and (profile.is_numeric or known_grades(profile)):
         return RoleGuess("response")
     if hint not in ("setting", "result") and _is_running_number(profile):
         return RoleGuess("ignored", "a running number")
@@ -101,9 +101,7 @@ def remaining_roles(
     left = [one for one in left if one.column not in found]
     results = [column for column, guess in roles.items() if guess.role == "response" and profiles[column].distinct]
     if not results:
-        unnamed = [
-            one for one in left if (one.is_numeric or known_grades(one.labels)) and hint_of(one.name) != "setting"
-        ]
+        unnamed = [one for one in left if (one.is_numeric or known_grades(one)) and hint_of(one.name) != "setting"]
         for one in (unnamed or [one for one in left if one.is_numeric])[-1:]:
             results.append(one.column)
             found[one.column] = RoleGuess("response")
@@ -135,7 +133,7 @@ def remaining_roles(
 def _looks_measured(profile: ColumnProfile) -> bool:
     """For a column to the right of a result."""
     if not profile.is_numeric:
-        return bool(known_grades(profile.labels))
+        return bool(known_grades(profile))
     repeats = profile.distinct <= max(2, len(profile.numbers) / 3)
     if hint_of(profile.name) in ("setting", "category") or profile.name in PLACES:
         return not (repeats or profile.is_whole or len(profile.numbers) < 8)
@@ -194,9 +192,8 @@ def is_curve_axis(time: ColumnProfile, factors: Sequence[ColumnProfile]) -> bool
     steps = np.diff(time.numbers)
     if not factors or (steps > 0).all():
         return False
-    columns = []
-    for one in factors:
-        has_gaps = np.isnan(one.codes).any() and is_written_once(one.texts)
-        columns.append(one.codes[rows_above(~np.isnan(one.codes))] if has_gaps else one.codes)
-    recipes = np.column_stack(columns)
+    recipes = np.column_stack([one.codes for one in factors])
+    # Rows in which every column with gaps is empty may continue the one above.
+    has_gaps = np.isnan(recipes).any(axis=0)
+    recipes[:, has_gaps] = recipes[rows_above(np.asarray(~np.isnan(recipes[:, has_gaps]).all(axis=1)))][:, has_gaps]
     return len(set(recipe_keys(np.column_stack([recipes, time.values])))) >= 2 * len(set(recipe_keys(recipes)))

@@ -165,7 +165,7 @@ class _DesignBuilder:
         if profile.is_numeric or not profile.labels:
             return changed(response_for(profile), against=times[0].name if times else "")
         key = f"grades {profile.name}"
-        grades = known_grades(profile.labels)
+        grades = known_grades(profile)
         if answer := str(self.options.answers.get(key, "")):
             grades = [grade.strip() for grade in answer.split(";" if ";" in answer else ",") if grade.strip()]
         elif not grades:

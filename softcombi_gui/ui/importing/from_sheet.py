@@ -21,8 +21,10 @@ from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.tables import FrameView
 from softcombi_gui.ui.kit.widgets import STRETCH, column, drop_down, holding, label, row
 from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.wording import counted
 
 ROWS_SHOWN = 500
+MOST_QUESTIONS = 50  # an assumed answer does not make room for the next, as a given one does
 FIRST_OPTIONS = SheetOptions(accept=True)  # every question is shown with its likely answer already given
 _PURPOSE = "Check what each column is, and choose the aim. All of it can be changed later, on the Design page."
 
@@ -145,13 +147,14 @@ class FromSheetDialog(FormDialog):
         self.roles.show_suggestion(found)
         self._show_cells()
         self._show_aim()
-        self.questions.show_questions([*found.questions, *found.assumed], self._options.answers)
+        self.questions.show_questions([*found.questions, *found.assumed], self._options.answers, MOST_QUESTIONS)
         for question in found.assumed:
             if question.key in self.questions.rows:
                 self.questions.rows[question.key].show_assumed()
         self.questions.setVisible(bool(self.questions.rows))
         self._right.setStretch(2, min(3, len(self.questions.rows)))
-        self.summary.setText(found.plan.summary if found.plan and not found.questions else "")
+        assumed = f", with {counted(len(found.assumed), 'likely answer')} assumed" if found.assumed else ""
+        self.summary.setText(found.plan.summary + assumed if found.plan and not found.questions else "")
         self.remarks.setText("\n".join(found.remarks[:4]))
         self.remarks.setVisible(bool(found.remarks))
         self.submit_button.setEnabled(bool(found.plan) and not found.questions)

@@ -101,10 +101,10 @@ class QuestionList(QScrollArea):
         self.setMinimumHeight(6 * self.fontMetrics().height())
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-    def show_questions(self, questions: list[Question], answered: Collection[str]) -> None:
+    def show_questions(self, questions: list[Question], answered: Collection[str], most: int = MOST_SHOWN) -> None:
         asked = {question.key: question for question in questions}
         self.forget([key for key in self.rows if key not in asked and key not in answered])
-        for question in questions[:MOST_SHOWN]:
+        for question in questions[:most]:
             if question.key not in self.rows:
                 added = self.rows[question.key] = QuestionRow(question)
                 added.answered.connect(self.answered)

@@ -52,7 +52,7 @@ class RoleTable(QTableWidget):
         self.setItemDelegateForColumn(ROLE, _RoleDelegate(self))
         letter = self.fontMetrics().horizontalAdvance("0")
         self.setColumnWidth(0, 17 * letter)
-        self.setColumnWidth(ROLE, 17 * letter)
+        self.setColumnWidth(ROLE, 19 * letter)
         self.horizontalHeader().setSectionResizeMode(FOUND, QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)

@@ -1,6 +1,7 @@
 """Rules as sentences, responses and objectives, and how they follow a new name."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -59,6 +60,32 @@ def test_a_rule_on_a_deleted_member_is_kept_and_its_problem_leads_to_it(gold):
     gold.qtbot.waitUntil(lambda: "no member 'Charcoal'" in gold.panel.tabs.rules.form.problem.text())
     pick(gold.panel.tabs.rules.form.terms[0].member, "SiO2")
     assert gold.checked()
+
+
+def test_typing_a_name_in_a_list_picks_that_name(gold):
+    gold.add_aim("response", "STY")
+    responses = gold.panel.tabs.aims.tables["response"].view
+    gold.set_cell(responses, responses.items.folder.children[0], NAME, "Sum")
+    view, limit = gold.add_aim("limit", "80")
+    view.setCurrentIndex(view.currentIndex().siblingAtColumn(0))
+    QTest.keyClicks(view, "S")
+    box = gold.editor(view)
+    gold.qtbot.waitUntil(box.view().isVisible)
+    QTest.keyClicks(box.view(), "electivity")
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    assert limit["response"] == "Selectivity"
+
+
+def test_grades_and_curves_are_typed_into_the_table_of_responses(gold):
+    view, look = gold.add_aim("response", "Look")
+    gold.add_aim("covariate", "TOS")
+    gold.panel.tabs.aims.tables["response"].switch.click()
+    gold.set_cell(view, look, 4, "cloudy, clear")
+    gold.set_cell(view, view.items.folder.children[0], 5, "TOS")
+    gold.add_aim("limit", "clear")
+    design = gold.checked()
+    assert (design.responses[-1].grade_names, design.responses[0].against) == (("cloudy", "clear"), "TOS")
+    assert (design.limits[0].response, design.limits[0].end_text("min")) == ("Look", "clear")
 
 
 def test_the_first_response_brings_an_objective(user):

@@ -90,10 +90,12 @@ class Tuning:
     # Failures. The latent function of the classifier is steep, because most edges of failure are sharp.
     failure_variance: LogNormal = LogNormal(300.0, 2.0)
     failure_fine_variance: LogNormal = LogNormal(0.3, 1.5)
-    failure_budget: float = 0.1  # the share of a generation that may be expected to fail beyond an edge
-    least_allowed_risk: float = 0.03  # of one pick, once that is spent
+    mishap_prior: tuple[float, float] = (0.1, 10.0)  # as if so many had happened in so many runs
+    failure_budget: float = 0.08  # the share of a generation that may be expected to fail beyond an edge
+    risk_decay: float = 4.5  # the natural log of how far the allowed risk falls over a generation that takes it all
+    least_allowed_risk: float = 0.005  # of one pick
     most_allowed_risk: float = 0.5
-    risk_penalty: float = 200.0  # in log-EI, for each unit of risk above what is allowed
+    risk_penalty: float = 3000.0  # in log-EI, for each unit of risk above what is allowed
 
     # Fitting the hyperparameters.
     max_hyperparameter_rows: int = 256
@@ -118,7 +120,8 @@ class Tuning:
     linearisation_sds: float = 1.5  # over which the fitness is taken to be linear in a response
     reference_offset: float = 0.1  # how far the first incumbent lies below the worst result, as a share of the range
     least_target_miss: float = 1e-4  # as a share of the range; an exact hit would leave every recipe an EI of 0
-    reference_quantile: float = 0.25  # of each objective's results: a front is of no use below it
+    reference_quantile: float = 0.1  # of each objective's results: a front is of no use below it
+    n_reference_results: int = 16  # the earliest, whose quantile is taken if it is lower
 
     # The margin that an improvement must exceed (ξ).
     margin_in_noise_sds: float = 3.0  # at the end of a batch; it starts at 0

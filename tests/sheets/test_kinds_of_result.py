@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
+from softcombi_gui.cli.app import run_command
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.xml import from_xml, to_xml
 from softcombi_gui.experiments.results import Above, WithMargin
@@ -149,3 +150,14 @@ def test_rows_at_several_times_are_not_taken_for_replicates(start, tmp_path):
     campaign.load(path, answers={"ditto": "above", "curve": "last"})
     assert campaign.experiments()["Y"].tolist() == [30, 10]
     assert (campaign.design.unit_of("TOS"), len(campaign.curves())) == ("h", 5)
+
+
+def test_the_report_and_the_command_line_show_curves_and_grades(start, tmp_path, capsys):
+    rows = "".join(f"{a / 10},{t},{50 + a - t},{'pass' if a % 2 else 'fail'}\n" for a in range(8) for t in (0, 9))
+    campaign = start(CURVE + GRADED + LIMIT, "a,TOS,Y,Stable\n" + rows)
+    campaign.report(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Y against TOS" in report and "Stable at least pass" in report
+    assert run_command(["curves", str(campaign.path)]) == run_command(["status", str(campaign.path)]) == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "G0-08 Y TOS 9 48" in said and "G0-08 52.5 (from 2 points) pass" in said

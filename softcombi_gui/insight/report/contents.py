@@ -13,6 +13,7 @@ from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.outlook import Outlook
 from softcombi_gui.insight.views.best import best_view
 from softcombi_gui.insight.views.checks import outliers_view, reasons_view
+from softcombi_gui.insight.views.curves import curve_chart
 from softcombi_gui.insight.views.effects import effects_view
 from softcombi_gui.insight.views.elements import elements_view
 from softcombi_gui.insight.views.maps import maps_view, usual_factors
@@ -52,6 +53,8 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
         yield Progress(f"Analysing {name}")
         for view in (progress_view(insight.analysis(name)), (yield from effects_view(insight.analysis(name)))):
             views.append(replace(view, title=f"{view.title}: {name}", tables=view.tables[:1]))
+    curves = [curve_chart(insight.history, one.name) for one in design.responses if insight.history.curves(one.name)]
+    views.append(View("Curves", [], curves))
     views += [(yield from outliers_view(insight)), reasons_view(insight)]
     shown = [view for view in views if view.charts or view.tables]
     headlines = list(dict.fromkeys(view.findings[0] for view in (best, elements, effects) if view in shown))

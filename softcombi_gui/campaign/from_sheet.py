@@ -113,19 +113,23 @@ def _plan(
     """The import into the empty campaign and, with `accept`, the questions that were given their suggested answer."""
     answers = {question.key: question.suggested for question in asked} | dict(options.answers)
     columns = {one.label: one.name for one in suggestion.columns if not one.part_of}
-    assumed: list[Question] = []
+    assumed: dict[str, Question] = {}
     for _ in range(MOST_ROUNDS):
         import_options = ImportOptions(
             worksheets=[table.name for table in tables], columns=columns, decimal=options.decimal, answers=answers
         )
         importer = Importer(History.of(design), import_options, history_under=lambda one: History.of(sound_design(one)))
         plan = importer.plan_tables(tables, sheet)
-        likely = [one for one in _with_suggestions(plan.questions) if one.key not in answers]
+        likely = [
+            one
+            for one in _with_suggestions(plan.questions)
+            if one.key not in options.answers and answers.get(one.key) != one.suggested
+        ]
         if not (options.accept and likely):
             break
-        assumed += likely
+        assumed |= {question.key: question for question in likely}
         answers |= {question.key: question.suggested for question in likely}
-    return plan, assumed
+    return plan, list(assumed.values())
 
 
 def _with_suggestions(questions: list[Question]) -> Iterator[Question]:

@@ -50,7 +50,8 @@ def worksheet_named(sheet: Sheet, name: str) -> Worksheet:
 def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.DataFrame:
     """A plain sheet with no design to go by: a worksheet, by default the first, with its headers as written.
 
-    A column is of numbers when most of its cells are. There 85% is 85, <0.1 is half its limit, and "failed" is NaN.
+    A column is of numbers when most of its cells are. There 85% is 85, ≥90 is 90, <0.1 is half its limit,
+    and "failed" is NaN.
     """
     sheet = read_sheet(path)
     shown = sorted((one for one in sheet.worksheets if one.rows), key=lambda one: one.hidden)
@@ -73,6 +74,8 @@ def read_table(path: str | PathLike[str], worksheet: str | None = None) -> pd.Da
         numbers = numeric[column]
         decimals = {mark: notation.is_decimal(mark, numbers) for mark in ".,"}
         for row, parsed in numbers.odd.items():
+            if parsed.remainder:
+                parsed = parsed._replace(fault=f"'{texts[row]}' is not a number.")
             if parsed.fault or (parsed.either and decimals[parsed.either] is None):
                 cause = parsed.fault or f"In '{texts[row]}' the mark may set off decimals or thousands."
                 place = f"{path}, cell {column_letters(column)}{table.rows[row]}"

@@ -117,6 +117,13 @@ def test_slots_with_amounts_and_ticked_columns(start):
     assert design.parents["K"].select == 2
 
 
+def test_awkward_names_and_numbers(start):
+    text = 'M1,M2,Gas,Ratio,Y\nY,Na,"dry\nair",12.34,9\nW,Y,wet\xa0air,24.68,4\nNa,W,dry air,12.34,6\n'
+    design, stored = start(text)
+    assert stored[["Y", "Y in column E"]].to_numpy().tolist() == [[1, 9], [1, 4], [0, 6]]
+    assert design.members["Gas"].option_names == ["dry air", "wet air"]
+
+
 def test_ranges_and_steps(start, rng):
     table = pd.DataFrame(
         {

@@ -95,7 +95,7 @@ def test_a_doubtful_result_does_not_outrank_a_sure_one(start, margin, best):
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 def test_all_kinds_come_back_from_an_export_and_from_a_frame(start, tmp_path, ending):
-    campaign = start(PLAIN + GRADED, "a,Y,Stable\n0.1,≥90,pass\n0.5,70 ± 4,fail\n0.9,<1,\n")
+    campaign = start(PLAIN + GRADED, "a,Y,Stable\n0.1,≥90,pass\n0.5,70 ± 4,fail\n0.9,<1,\n1,5 ± 0.12345678901234,\n")
     campaign.export(tmp_path / f"all.{ending}")
     assert not campaign.preview(tmp_path / f"all.{ending}").settled()
     assert campaign.record(campaign.experiments()) == "Nothing changed"

@@ -168,3 +168,8 @@ def test_a_new_element_in_a_slot_gets_the_range_of_its_siblings(campaign, load):
     text = "M1,M1 wt%,Y\nPt,1,7\nRe,2,5\n"
     assert load(text, "Re", values=USUAL, answers={"A3": "add"}) == [[0], [2]]
     assert campaign.design.members["Re"].max == 10
+
+
+def test_two_columns_of_remarks_are_joined(load):
+    text = "Pt,Y,Comment,Remarks\n1,2,wet,late\n2,3,,cold\n"
+    assert load(text, "note", values=USUAL) == [["Comment: wet; Remarks: late"], ["Remarks: cold"]]

@@ -9,7 +9,7 @@ import pandas as pd
 from softcombi_gui.arrays import Flags, Floats, Texts
 from softcombi_gui.experiments.changes import Additions, Update
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.experiments.results import Above
+from softcombi_gui.experiments.results import Above, Curve
 from softcombi_gui.sheets.cells import are_verdicts, cell_text, factor_cell
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.importing.entries import Entries
@@ -60,7 +60,11 @@ def _detail_changes(stored: Texts | None, read: Texts, values: Floats) -> Flags:
     if stored is None:
         return has_detail
     was_limit = np.array([isinstance(detail, Above) for detail in stored], bool)
-    return np.asarray((has_detail & (read != stored)) | (was_limit & ~has_detail & ~np.isnan(values)))
+    # A sheet has a margin or a limit as text, with fewer digits than are stored.
+    differs = [
+        new != old and (isinstance(new, Curve) or str(new) != str(old)) for new, old in zip(read, stored, strict=True)
+    ]
+    return np.asarray((has_detail & np.array(differs, bool)) | (was_limit & ~has_detail & ~np.isnan(values)))
 
 
 def _same_text(stored: str, read: str) -> bool:

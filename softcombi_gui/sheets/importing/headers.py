@@ -40,6 +40,7 @@ def match_columns(context: ImportContext, vocabulary: Vocabulary) -> list[Column
     }
     recased = sum(min(found).misfit.respelt for found in readings.values() if found)
     taken: dict[str, tuple[Misfit, ColumnMatch]] = {}
+    further_notes = []
     settled = set(stated)
     for (misfit, name, unit), column in sorted((one, column) for column, found in readings.items() for one in found):
         if column in settled or name in stated.values():
@@ -60,13 +61,15 @@ def match_columns(context: ImportContext, vocabulary: Vocabulary) -> list[Column
                 taken[name] = misfit, match
             elif misfit != best:
                 continue
+            elif any(ours) and ours != theirs and vocabulary.roles[name] == "note":
+                further_notes.append(match)
             elif any(ours) and ours != theirs and vocabulary.roles[name] != "computed":
                 ask_which(context, column, f"Column {first.letter} is {name} too.", [name])
         settled.add(column)
     matches = [
         ColumnMatch(column, header, "", is_settled=column in settled) for column, header in enumerate(table.headers)
     ]
-    for _, match in taken.values():
+    for match in [*(match for _, match in taken.values()), *further_notes]:
         matches[match.column] = match
     for column, name in stated.items():
         units = [unit for _, unit in name_and_unit(table.headers[column])]

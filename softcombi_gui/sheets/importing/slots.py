@@ -154,7 +154,8 @@ def _sum(earlier: Any, amount: Any) -> Any:
     if earlier in ("", 0):
         return amount
     parts = [parse(earlier), parse(amount)]
-    if any(math.isnan(part.value) or part.either == "," for part in parts) or parts[0].unit != parts[1].unit:
+    units = {part.unit for part in parts} - {""}
+    if any(math.isnan(part.value) or part.either == "," for part in parts) or len(units) > 1:
         return f"{earlier} + {amount}"
     total = float(f"{parts[0].value + parts[1].value:.14g}")
-    return f"{total} {parts[0].unit}" if parts[0].unit else total
+    return f"{total} {units.pop()}" if units else total

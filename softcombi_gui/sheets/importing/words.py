@@ -11,12 +11,13 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import suggest
-from softcombi_gui.numerals import FAILURES, is_blank
+from softcombi_gui.numerals import FAILURES, ParsedCell, is_blank
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.importing.context import MOST_OF_A_KIND, ImportContext
 from softcombi_gui.sheets.importing.questions import ADD, BLANK, Doubt
 from softcombi_gui.sheets.numbers import parse
+from softcombi_gui.sheets.profiling.profiles import LONGEST_NAME, one_line
 from softcombi_gui.wording import listed
 
 STATE_SYNONYMS = dict.fromkeys(("ok", "done", "complete", "completed", "finished"), 1) | dict.fromkeys(FAILURES, 2)
@@ -72,7 +73,7 @@ def _question_unknown(
     new = []
     for text, rows in unknown.items():
         if extension and context.answer_for(column, rows[0]) == ADD:
-            context.extensions.append(extension(text))
+            context.extensions.append(extension(one_line(text)[:LONGEST_NAME]))
         close = get_close_matches(text, words, n=1, cutoff=0.8) if len(unknown) < MOST_OF_A_KIND else []
         # L12 is no misspelling of L1.
         likely = next((word for word in close if re.findall(r"\d+", word) == re.findall(r"\d+", text)), None)
@@ -98,9 +99,14 @@ def _respelt(text: str, words: Sequence[str]) -> int | None:
     number = parse(text)
     for is_it in (
         lambda word: text.casefold() in (word.casefold(), shielded(word).casefold()),
-        lambda word: not number.unit and (parse(word).value, parse(word).unit) == (number.value + 0, ""),
+        lambda word: not number.unit and _same_number(parse(word), number),
         lambda word: math.isnan(number.value) and folded(word) == folded(text),
     ):
         if found := [index for index, word in enumerate(words) if is_it(word)]:
             return found[0] if len(found) == 1 else None
     return None
+
+
+def _same_number(one: ParsedCell, other: ParsedCell) -> bool:
+    """7 is 007, but not >7."""
+    return one.value == other.value and (one.unit, one.below, one.above) == (other.unit, other.below, other.above)

@@ -76,7 +76,7 @@ def option_names(labels: Sequence[str], counts: Mapping[str, int] | None = None)
 
     "EtOH" and "ETOH" are one, as are "DMSO" and "DMSO (4)", but not "Co" and "CO".
     """
-    if long := [label for label in labels if len(label) > LONGEST_NAME or not label.isprintable()]:
+    if long := [label for label in labels if len(label) > LONGEST_NAME]:
         raise SoftCombiError(f"'{long[0][:40]}…' cannot be the name of an option.", "Make its column a note.")
     stems = {label: re.sub(r" \(\d+[a-z]?\)$", "", label) for label in labels}
     uses = Counter(stem for label, stem in stems.items() if stem != label)

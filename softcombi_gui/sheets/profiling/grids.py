@@ -51,4 +51,4 @@ def step_for(values: Floats) -> Decimal:
     if span / float(step) > FEW_STEPS or step == 1:
         return step
     finer = (digit * Decimal(1).scaleb(step.adjusted() - shift) for shift in (0, 1) for digit in (5, 2, 1))
-    return next(one for one in finer if one < step and not step % one)
+    return next((one for one in finer if one < step and not step % one), usual)

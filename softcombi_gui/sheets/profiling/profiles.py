@@ -18,6 +18,7 @@ from softcombi_gui.sheets.table import SheetTable
 from softcombi_gui.sheets.units import looks_like_unit, name_and_unit, plain_unit
 
 LONGEST_NAME = 200
+LARGEST = 1e100  # beyond this a number is no measurement, and its square would overflow
 _UNIT_SIGNS = re.compile(
     r"[/%°²³⁻Ω]|-\d|^(?:-|[kMm]?(?:W|J|Hz|eV|S|ohm)|Torr|psi|ppb|equiv\.?|eq\.|d|days?|hrs?|hours|Å)$"
 )
@@ -42,7 +43,10 @@ class ColumnProfile:
 
     @cached_property
     def texts(self) -> list[str]:
-        return self.table.texts(self.column)
+        """Each cell on one line."""
+        texts = self.table.texts(self.column)
+        cleaned = {text: one_line(text) for text in set(texts)}
+        return [cleaned[text] for text in texts]
 
     @cached_property
     def numbers(self) -> Floats:
@@ -95,15 +99,20 @@ def profile_of(table: SheetTable, column: int, decimal: str = "") -> ColumnProfi
     return _profile(table, column, numbers, Notation.of([numbers], table.separator), decimal)
 
 
+def one_line(text: str) -> str:
+    """Text without line breaks, or any other character that a design file cannot hold."""
+    return " ".join(_NOT_IN_A_NAME.sub(" ", text).split())
+
+
 def clean_name(text: str) -> str:
     """Text as a design can hold it. A formula puts a name in square brackets, so it has none of its own."""
-    return _NOT_IN_A_NAME.sub(" ", text).replace("[", "(").replace("]", ")")[:LONGEST_NAME].strip()
+    return one_line(text).replace("[", "(").replace("]", ")")[:LONGEST_NAME].strip()
 
 
 def _profile(table: SheetTable, column: int, numbers: NumberColumn, notation: Notation, decimal: str) -> ColumnProfile:
     is_numeric = _is_numeric(numbers)
     name, unit = _name_and_unit(table.headers[column], is_numeric)
-    values = numbers.values.copy()
+    values = np.where(np.abs(numbers.values) < LARGEST, numbers.values, np.nan)
     ambiguous_row = None
     for mark in {parsed.either for parsed in numbers.odd.values()} - {""} if is_numeric else ():
         rows = numbers.where(either=mark)

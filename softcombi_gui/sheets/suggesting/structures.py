@@ -11,7 +11,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.periodic import PLACES, is_metal_compound
 from softcombi_gui.sheets.patterns import Slot, is_empty_slot, pair_slots, ticked
 from softcombi_gui.sheets.profiling.columns import option_names
-from softcombi_gui.sheets.profiling.profiles import ColumnProfile
+from softcombi_gui.sheets.profiling.profiles import ColumnProfile, clean_name
 
 FEWEST_ROWS = 3  # to believe in a constant sum
 SAMPLED_ROWS = 300
@@ -47,7 +47,7 @@ def find_ticked(profiles: Sequence[ColumnProfile]) -> list[TickedChoice]:
         for one in profiles
         if 0 < one.distinct <= 4 and one.header and (flags := ticked(one.texts)) is not None and flags.any()
     }
-    headers = {one.column: one.header for one in profiles}
+    headers = {one.column: clean_name(one.header) for one in profiles}
     found = []
     run: list[int] = []
     for column in ticks:
@@ -123,7 +123,7 @@ def _slot_amounts(slots: list[Slot], profiles: dict[int, ColumnProfile]) -> Mixt
     amounts: dict[str, Floats] = defaultdict(lambda: np.zeros(count))
     for slot in slots:
         texts = np.array(profiles[slot.names].texts, object)
-        values = np.ones(count) if slot.amounts is None else np.nan_to_num(profiles[slot.amounts].values)
+        values = np.ones(count) if slot.amounts is None else np.nan_to_num(profiles[slot.amounts].values).clip(0)
         for label in _slot_names(profiles[slot.names]):
             amounts[spelt.get(label.casefold(), label)] += values * (texts == label)
     columns = [column for slot in slots for column in slot[:2] if isinstance(column, int)]

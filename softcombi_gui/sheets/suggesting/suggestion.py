@@ -8,10 +8,11 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
+from pydantic import ValidationError
 
 from softcombi_gui.design.formula import quoted
 from softcombi_gui.design.rebuilding import changed, with_member
@@ -60,6 +61,12 @@ def suggest_design(table: SheetTable, options: SheetOptions, name: str = "") -> 
     decimal = str(options.answers.get("decimal") or options.decimal)
     profiles = profiles_of(table, decimal)
     assignment = assign_roles(profiles, options)
+    # A slot may name yttrium in a sheet whose result is called Y.
+    in_slots = {name for mixture in assignment.mixtures if mixture.is_slots for name in mixture.amounts}
+    in_mixtures = {column for mixture in assignment.mixtures for column in mixture.columns}
+    for at, one in enumerate(profiles):
+        if one.name in in_slots and at not in in_mixtures:
+            profiles[at] = replace(one, name=f"{one.name} in column {column_letters(at)}")
     builder = _DesignBuilder(profiles, assignment, options)
     design = None
     problem = None
@@ -67,15 +74,22 @@ def suggest_design(table: SheetTable, options: SheetOptions, name: str = "") -> 
         design = builder.design(name)
     except SoftCombiError as error:
         problem = error
+    except ValidationError:
+        problem = SoftCombiError("A factor's numbers need more than 15 digits.", "Give that column in another unit.")
     columns = [builder.column(profile) for profile in profiles if profile.header or profile.distinct]
     return DesignSuggestion(table, columns, design, problem, builder.questions)
 
 
 def _by_size(factors: tuple[Factor, ...]) -> list[tuple[Factor, ...]]:
-    """A condition spans at most 15 digits, so an element with very fine steps gets one of its own."""
-    fine = [one for one in factors if isinstance(one, Element) and abs(float(one.step or one.min or 1)) < 1e-6]
-    others = tuple(one for one in factors if one not in fine)
-    return [part for part in (others, *((one,) for one in fine)) if part]
+    """A condition spans at most 15 digits, so an element with very small or very large values gets one of its own."""
+
+    def is_extreme(one: Element) -> bool:
+        sizes = [abs(number) for number in (one.min, one.max, one.step, *(one.levels or ())) if number]
+        return any(not 1e-4 <= size <= 1e6 for size in sizes)
+
+    extreme = [one for one in factors if isinstance(one, Element) and is_extreme(one)]
+    others = tuple(one for one in factors if one not in extreme)
+    return [part for part in (others, *((one,) for one in extreme)) if part]
 
 
 class _DesignBuilder:

@@ -1,4 +1,4 @@
-"""Commands about designs: check one, start a campaign on it, get it back, revise it."""
+"""Commands about designs: check one, get a campaign's back, revise it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -44,21 +44,6 @@ def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
     say()
     for line in _aims(tree):
         say(line)
-
-
-def new(
-    campaign: CampaignPath,
-    design: Annotated[str, typer.Option(help=DESIGN_HELP)],
-    seed: Annotated[int | None, typer.Option(help="The same seed and results give the same proposals.")] = None,
-    name: CampaignName = None,
-) -> None:
-    """Start a campaign."""
-    from softcombi_gui.campaign.api import Campaign
-
-    path, example = design_file(design)
-    made = Campaign.create(campaign, path, seed, example, name)
-    say(f"Started '{made.name}' in {made.location}, with seed {made.seed}.")
-    say("Next: propose a generation, or import earlier data first.")
 
 
 def design(
@@ -126,8 +111,6 @@ def _values(design: "Design", factor: Any, ends: tuple[float, float] | None) -> 
 
 
 def _aims(design: "Design") -> list[str]:
-    from softcombi_gui.design.notation import number_text
-
     lines = [f"Measured: {listed(design.response_names, 20)}"]
     if design.covariates:
         lines.append(f"Also recorded: {listed([covariate.name for covariate in design.covariates], 20)}")
@@ -137,7 +120,7 @@ def _aims(design: "Design") -> list[str]:
     if design.seeks_front:
         lines.append("The objectives have no weights, so the campaign looks for their Pareto front.")
     for limit in design.limits:
-        ends = {"at least": limit.min, "at most": limit.max}
-        bounds = [f"{words} {number_text(float(end))}" for words, end in ends.items() if end is not None]
+        ends = {"at least": limit.end_text("min"), "at most": limit.end_text("max")}
+        bounds = [f"{words} {end}" for words, end in ends.items() if end]
         lines.append(f"Limit: {limit.response} {listed(bounds)}")
     return lines

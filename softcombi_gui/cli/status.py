@@ -30,6 +30,15 @@ def status(campaign: CampaignPath, name: CampaignName = None) -> None:
     say(f"\nNext: {steps[now.next_step]}.")
 
 
+def curves(campaign: CampaignPath, name: CampaignName = None) -> None:
+    """List the points of the measured curves."""
+    points = open_campaign(campaign, name).curves()
+    if len(points):
+        show_table(points)
+    else:
+        say("No curve has been measured.")
+
+
 def log(
     campaign: CampaignPath,
     corrections: Annotated[bool, typer.Option("--corrections", help="List each replaced value instead.")] = False,
@@ -71,7 +80,6 @@ def _by_generation(history: "History", strategies: dict[int, str]) -> list[list[
 
 def _show_best(history: "History") -> None:
     from softcombi_gui.design.notation import recipe_text
-    from softcombi_gui.experiments.changes import Below
 
     design = history.design
     best = history.leaders
@@ -85,7 +93,7 @@ def _show_best(history: "History") -> None:
     for row in best[:MOST_BEST]:
         numbers = [column.item(row) for column in history.outcomes.values()]
         values: list[Any] = [None if number != number else number for number in numbers]
-        for index in history.below_detection[row].nonzero()[0]:
-            values[index] = Below(history.responses[row, index])
+        for index in range(len(design.responses)):
+            values[index] = history.result(row, index)
         rows.append([history.ids[row], *values, recipe_text(design, history.recipes[row])])
     show_rows(rows)

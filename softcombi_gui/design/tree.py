@@ -15,6 +15,7 @@ Number: TypeAlias = Annotated[Decimal, Field(allow_inf_nan=False, max_digits=15)
 Positive: TypeAlias = Annotated[Number, Field(gt=0)]
 Whole: TypeAlias = Annotated[int, Field(ge=0, le=100_000)]
 Several: TypeAlias = Annotated[int, Field(ge=1, le=100_000)]
+Hunch: TypeAlias = Literal["", "promising", "unlikely"]
 GroupTag: TypeAlias = Literal["compound", "section", "subsection", "condition", "type", "subtype"]
 
 
@@ -47,6 +48,8 @@ class Element(Node):
     shared_by: Several | None = None
     symbol: str = ""
     balance: bool = False
+    smiles: str = ""
+    hunch: Hunch = ""
 
 
 class Descriptor(Node):
@@ -62,6 +65,8 @@ class Option(Node):
 
     tag: Literal["option"] = "option"
     name: Name
+    smiles: str = ""
+    hunch: Hunch = ""
     descriptors: tuple[Descriptor, ...] = ()
 
 

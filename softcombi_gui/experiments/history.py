@@ -11,6 +11,7 @@ from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
 from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.experiments.related import RelatedSource
 from softcombi_gui.experiments.results import Curve, Result, WithMargin, as_result
 
 State: TypeAlias = Literal["pending", "measured", "failed", "withdrawn"]
@@ -54,6 +55,7 @@ class History:
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
     details: Mapping[str, Texts] = field(default_factory=dict)  # by response, if it has any: a `Detail` or None
     reasons: Mapping[str, str] = field(default_factory=dict)  # by id: why it was proposed, as stated at the time
+    related: Mapping[str, RelatedSource] = field(default_factory=dict)  # by name
 
     @classmethod
     def of(
@@ -107,7 +109,7 @@ class History:
             after = predictions.get(name, np.full((3, len(later)), np.nan))
             joined[name] = Prediction(*np.hstack([before, after]))
         arrays: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(later, name)]) for name in _ARRAYS}
-        return replace(later, predictions=joined, **arrays)
+        return replace(later, predictions=joined, related=self.related, **arrays)
 
     @property
     def last_generation(self) -> int:

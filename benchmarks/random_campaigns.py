@@ -71,7 +71,7 @@ def statements(lab, history, score):
     found = {"stops": insight.outlook().verdict[0] == "stop"}
     found["stop right"] = float(score >= 1 - LEFT_TO_GAIN) if found["stops"] else np.nan
     if not lab.design.seeks_front and lab.traits["drift"] == "none" and len(history.ranking):
-        first = insight.best(1).iloc[0]
+        first = insight.best(1, of=lab.design.objective_names[0]).iloc[0]
         recipe = history.recipes[history.ids == first.id]
         true = History.of(lab.design, recipe, lab.truth(recipe)).outcomes[lab.design.objective_names[0]].item()
         found["first ranked"] = float(first.low <= true <= first.high)

@@ -66,6 +66,18 @@ class Tuning:
     pinned_mean_variance: float = 0.01  # of the constant kernel when the offset is in force
     free_mean_variance: float = 1.0  # and otherwise
 
+    # Hunches and related sources. A slope is in standard deviations of the results.
+    hunch_slope: float = 0.5  # the prior mean, for one promising option
+    hunch_slope_sd: float = 0.5
+    related_slope: float = 0.8  # likewise, for one standard deviation of the pooled sources' results
+    related_slope_sd: float = 0.5
+    source_slope_sd: float = 0.3  # of each source's own slope, about 0
+    source_noise_variance: LogNormal = LogNormal(0.2, 1.0)  # it includes how the sources differ
+    prior_knowledge_weight: float = 1.0  # against spread, in a first generation
+    x_ranks: int = 0
+    x_norm: float = 0
+    x_rel_var: float = 1
+
     # The output warp, in standard deviations of the response. It is all but linear unless the data insists.
     warp_pivot_sd: float = 0.8
     warp_median_width: float = 20.0

@@ -35,6 +35,8 @@ class TrainingSet:
     values: Floats  # on the link's scale
     known_sds: Floats  # each value's own noise on that scale, on top of the usual; a model may ignore it
     fitness: Floats  # of each measurement's experiment; NaN where it has none
+    good_side: float  # 1 if more is better, -1 if less is, or 0
+    related: Mapping[str, tuple[Recipes, Floats]]  # each source's results, NaN for none; a model may ignore them
     prior_mean: float  # far from all data, in standard deviations from the mean value; 0 unless `has_prior_mean`
     seed: int
     rng: np.random.Generator  # shared by the responses, in their order

@@ -248,12 +248,15 @@ def _fit_responses(
     models = {}
     for name, prior_mean in prior_means.items():
         rows = history.has_result(name)
+        column = history.design.response_names.index(name)
         training = TrainingSet(
             response=name,
             points=points[rows],
             values=results.links[name](history.outcomes[name][rows]),
             known_sds=results.known_sds(name)[rows],
             fitness=history.fitness[rows],
+            good_side=good_side(history, name),
+            related={source.name: (source.recipes, source.responses[:, column]) for source in history.related.values()},
             prior_mean=prior_mean,
             seed=seed,
             rng=rng,

@@ -1,7 +1,8 @@
 """A space-filling generation, for when there are no results to learn from.
 
 It is kernel herding (Chen, Welling and Smola, 2010) under the Gaussian process's prior kernel: each recipe is the
-candidate most similar to random legal recipes and least similar to those chosen so far.
+candidate most similar to random legal recipes and least similar to those chosen so far. Hunches and related
+sources add their prior mean fitness to each candidate's score.
 """
 
 from dataclasses import replace
@@ -15,7 +16,8 @@ from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.gp.marginal_likelihood import prior_covariance
 from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, sample, untried
-from softcombi_gui.search.steps import SearchStep
+from softcombi_gui.search.steps import Score, SearchStep
+from softcombi_gui.models.prior_knowledge import fit_prior_fitness
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
 from softcombi_gui.strategies.strategy import StrategyContext
@@ -25,21 +27,26 @@ N_LEADERS = 30  # the best candidates for each place, which the live view shows
 
 def filling_space(context: StrategyContext) -> Job[Recipes]:
     """A generation that is spread over the space, and that tells the main effects apart if it has the runs to."""
-    chooser = SpaceFillingChooser(context)
+    encoding = KernelEncoding(context.space, tuning=context.tuning)
+    prior_fitness = yield from fit_prior_fitness(context.history, encoding, context.tuning)
+    chooser = SpaceFillingChooser(context, encoding, prior_fitness)
     recipes = yield from context.batch.fill(chooser)
+    if prior_fitness:
+        return recipes
     return (yield from separating(context, recipes, chooser.earlier, chooser.typical))
 
 
 class SpaceFillingChooser:
     """A `Chooser` that greedily lowers the maximum mean discrepancy between the generation and the whole space."""
 
-    def __init__(self, context: StrategyContext) -> None:
+    def __init__(self, context: StrategyContext, encoding: KernelEncoding, prior_fitness: Score | None) -> None:
         self.space = space = context.space
         self.rng = context.rng
         self.size = context.size
         self.tuning = tuning = context.tuning
         history = context.history
-        self._encode = KernelEncoding(space, tuning=tuning)
+        self._encode = encoding
+        self._prior_fitness = prior_fitness
         self._covariance = prior_covariance(self._encode.structure, tuning)
         references = sample(space, tuning.n_herding_references, self.rng)
         drawn = sample(space, tuning.n_herding_candidates + 2 * self.size, self.rng)
@@ -54,6 +61,7 @@ class SpaceFillingChooser:
         self._gram = self._covariance.between(points, points)
         self._attraction = self._attraction_of(points)
         self._repulsion = self._repulsion_of(points)
+        self._promise = self._promise_of(self._candidates)
         self._unlisted: list[Floats] = []  # chosen points that are no candidates, and not yet in `_repulsion`
         # The terms of the squared discrepancy: the kernel's mean within the references, and its sums over the chosen.
         self._within_references = float(self._attraction_of(self._references).mean())
@@ -68,6 +76,7 @@ class SpaceFillingChooser:
             points = self._points(candidates)
             attraction = self._attraction_of(points)
             repulsion = self._repulsion_of(points)
+            promise = self._promise_of(candidates)
         else:
             if self._unlisted:
                 self._repulsion += self._covariance.between(self._candidate_points, np.array(self._unlisted)).sum(
@@ -77,9 +86,10 @@ class SpaceFillingChooser:
             candidates = self._candidates
             attraction = self._attraction
             repulsion = self._repulsion
+            promise = self._promise
         if not len(candidates):
             return None
-        scores = attraction - repulsion / (len(self._chosen) + 1)
+        scores = promise + attraction - repulsion / (len(self._chosen) + 1)
         best = np.argmax(scores)
         leaders = np.argsort(-scores)[:N_LEADERS]
         yield self._progress(candidates[leaders[np.isfinite(scores[leaders])]], attraction[best], repulsion[best])
@@ -111,6 +121,11 @@ class SpaceFillingChooser:
 
     def _points(self, recipes: Recipes) -> Floats:
         return self._encode(recipes) * self._covariance.inverse_lengthscales
+
+    def _promise_of(self, recipes: Recipes) -> Floats:
+        if not self._prior_fitness:
+            return np.zeros(len(recipes))
+        return self.tuning.prior_knowledge_weight * self._prior_fitness(recipes)
 
     def _repulsion_of(self, points: Floats) -> Floats:
         """Each point's kernel sum with the chosen, plus half its variance."""

@@ -3,7 +3,7 @@
     k(x, x') = c + Σ v / (1 + |(x - x') / ℓ|²)² + (z / ℓ)·(z' / ℓ)
 
 The sum is over a broad kernel for trends and a fine one for narrow peaks, each on feature columns of its own. z are the
-nuisance columns. Columns come in blocks that share a lengthscale ℓ, such as the one-hot columns of a choice, and blocks
+columns of nuisances, hunches and related sources. Columns come in blocks that share a lengthscale ℓ, such as the one-hot columns of a choice, and blocks
 come in groups that share a hierarchical prior. A block's "weight" is 1 / ℓ².
 
 Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, sections 4.2 and 5.1. Our ℓ is twice theirs.
@@ -26,7 +26,7 @@ class KernelTerm(IntEnum):
 
     BROAD = 0
     FINE = 1
-    NUISANCE = 2  # an effect on the measurement that is not the recipe's, and is left out of predictions
+    LINEAR = 2  # a column's weight is the prior variance of its slope
 
 
 class LengthscalePrior(NamedTuple):
@@ -58,6 +58,16 @@ class KernelStructure:
         """A broad kernel alone, with a lengthscale for each column of about [0, 1]."""
         return cls.of([LengthscalePrior(KernelTerm.BROAD, 3 / columns, 1.5, 1.5)], [[1] * columns])
 
+    def with_linear_columns(self, variances: Sequence[float]) -> "KernelStructure":
+        """With more columns at the end, whose slopes have these prior variances."""
+        groups = [LengthscalePrior(KernelTerm.LINEAR, variance, 0.0, 0.0) for variance in variances]
+        new = np.arange(len(groups))
+        return KernelStructure(
+            (*self.groups, *groups),
+            np.append(self.group_of, len(self.groups) + new),
+            np.append(self.block_of, len(self.group_of) + new),
+        )
+
     @cached_property
     def block_priors(self) -> Floats:
         """(3, blocks): the log of `median_weight`, `group_sd` and `within_sd`."""
@@ -82,8 +92,8 @@ class Covariance:
 
     def between(self, left: Floats, right: Floats) -> Floats:
         """The (left, right) prior covariance."""
-        *stationary, nuisance = self.structure.term_columns
-        matrix = left[:, nuisance] @ right[:, nuisance].T
+        *stationary, linear = self.structure.term_columns
+        matrix = left[:, linear] @ right[:, linear].T
         matrix += self.constant_variance
         for columns, variance in zip(stationary, self.output_variances, strict=True):
             term = inverse_quadratic(left[:, columns], right[:, columns])
@@ -94,8 +104,8 @@ class Covariance:
 
     def variance(self, points: Floats) -> Floats:
         """The diagonal of `between(points, points)`."""
-        nuisances = points[:, self.structure.term_columns[KernelTerm.NUISANCE]]
-        return np.asarray(self.constant_variance + self.output_variances.sum() + squared_norms(nuisances))
+        linear = points[:, self.structure.term_columns[KernelTerm.LINEAR]]
+        return np.asarray(self.constant_variance + self.output_variances.sum() + squared_norms(linear))
 
 
 def squared_norms(rows: Floats) -> Floats:

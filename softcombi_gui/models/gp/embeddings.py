@@ -26,7 +26,7 @@ def periodic_embedding(names: Sequence[str], lengthscales: tuple[float, float]) 
             places[row] = np.mean([PLACES[symbol] for symbol in metals], axis=0) / lengthscales
     if np.count_nonzero(~np.isnan(places[:, 0])) < 4:
         return np.empty((len(names), 0))
-    return _kernel_pca(np.nan_to_num(np.exp(-((places[:, None] - places) ** 2).sum(axis=2))))
+    return kernel_pca(np.nan_to_num(np.exp(-((places[:, None] - places) ** 2).sum(axis=2))))
 
 
 def name_embedding(names: Sequence[str]) -> Floats:
@@ -38,10 +38,10 @@ def name_embedding(names: Sequence[str]) -> Floats:
     if len(names) < 3 or not shared:
         return np.empty((len(names), 0))
     shares = np.sqrt([[bag[token] / max(bag.total(), 1) for token in shared] for bag in bags])
-    return _kernel_pca(shares @ shares.T)
+    return kernel_pca(shares @ shares.T)
 
 
-def _kernel_pca(similarity: Floats) -> Floats:
+def kernel_pca(similarity: Floats) -> Floats:
     """Centred points whose inner products give the similarity matrix, as far as `MOST_AXES` axes can."""
     similarity = similarity - similarity.mean(axis=0)
     eigenvalues, eigenvectors = np.linalg.eigh(similarity - similarity.mean(axis=1)[:, None])

@@ -9,17 +9,20 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.models.gp.covariance import KernelStructure, KernelTerm, LengthscalePrior
 from softcombi_gui.models.gp.feature_groups import FeatureGroups
+from softcombi_gui.models.hunches import Hunches
 from softcombi_gui.tuning import TUNING, Tuning
 
 
 class KernelEncoding:
-    """Lays the feature groups side by side: the broad kernel's, the fine kernel's, and zeros for the nuisances.
+    """Lays the feature groups side by side: the broad kernel's, the fine kernel's, the hunches, and zeros for nuisances.
 
     A group that both kernels use appears twice. `structure` tells the kernel which column is which.
     """
 
     def __init__(self, space: Space, nuisance_widths: Sequence[int] = (), tuning: Tuning = TUNING) -> None:
         self._groups = groups = _feature_groups(space, tuning.periodic_lengthscales)
+        self.space = space
+        self.typical = groups.typical
         self._nuisance_columns = sum(nuisance_widths)
         self._order: list[str] = []
         typical = groups(groups.typical)
@@ -34,19 +37,26 @@ class KernelEncoding:
                     priors.append(LengthscalePrior(term, weight, tuning.group_sd, within_sd))
                     blocks.append(groups.blocks[name])
                     self._order.append(name)
+        self._centre = np.concatenate([np.empty(0), *(typical[name].mean(axis=0) for name in self._order)])
+        self.stationary = KernelStructure.of(priors, blocks)  # the first columns, which depend on the recipe alone
+        self._hunches = Hunches(space, groups.typical)
+        self.hunch_column = len(self._centre) if self._hunches else None
+        if self._hunches:
+            priors.append(LengthscalePrior(KernelTerm.LINEAR, tuning.hunch_slope_sd**2, 0.0, 0.0))
+            blocks.append([1])
         for width in nuisance_widths:
             prior = tuning.nuisance_variance
-            priors.append(LengthscalePrior(KernelTerm.NUISANCE, prior.median, prior.sd, within_sd=0.0))
+            priors.append(LengthscalePrior(KernelTerm.LINEAR, prior.median, prior.sd, within_sd=0.0))
             blocks.append([width])
         self.structure = KernelStructure.of(priors, blocks)
-        means = [typical[name].mean(axis=0) for name in self._order]
-        self._centre = np.concatenate([*means, np.zeros(self._nuisance_columns)])
         self._prior_scales = np.exp(self.structure.block_priors[0] / 2)[self.structure.block_of]
 
     def __call__(self, recipes: Recipes) -> Floats:
         features = self._groups(recipes)
         nuisances = np.zeros((len(recipes), self._nuisance_columns))
-        return np.hstack([*(features[name] for name in self._order), nuisances]) - self._centre
+        stationary = np.hstack([recipes[:, :0], *(features[name] for name in self._order)]) - self._centre
+        hunches = [self._hunches(recipes)[:, None]] if self._hunches else []
+        return np.hstack([stationary, *hunches, nuisances])
 
     def scaled_by_prior(self, points: Floats, term: KernelTerm) -> Floats:
         """One kernel's columns of the points, divided by the prior's median lengthscales."""

@@ -16,6 +16,7 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.space import Space
 from softcombi_gui.models.features import Features, descriptor_table, inherited, option_rows
+from softcombi_gui.models.gp.molecules import descriptor_embedding, fingerprint_embedding
 from softcombi_gui.models.gp.embeddings import name_embedding, periodic_embedding
 
 N_TYPICAL = 256
@@ -43,6 +44,8 @@ class FeatureGroups:
         # For each choice, a row for each option and a last one for none.
         choices = self._features.choices.items()
         self._option_tables = {
+            "molecule": {column: np.pad(descriptor_embedding([o.smiles for o in choice.options]), ((0, 1), (0, 0))) for column, choice in choices},
+            "fingerprint": {column: np.pad(fingerprint_embedding([o.smiles for o in choice.options]), ((0, 1), (0, 0))) for column, choice in choices},
             "option": {column: np.eye(len(choice.options) + 1) for column, choice in choices},
             "descriptor": {column: descriptor_table(choice)[1] for column, choice in choices},
             "name": {
@@ -52,7 +55,7 @@ class FeatureGroups:
 
         self.blocks = {name: [1] * table.shape[1] for name, table in self(self.typical).items()}
         self.blocks["periodic"] = [self._periodic.shape[1]]
-        for name in ("option", "name"):
+        for name in ("option", "name", "molecule", "fingerprint"):
             self.blocks[name] = [table.shape[1] for table in self._option_tables[name].values() if table.size]
 
         frequency = space.present(self.typical).mean(axis=0)

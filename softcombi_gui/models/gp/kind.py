@@ -31,19 +31,37 @@ class AutomaticKind(ModelKind):
 
     def fit(self, encoding: KernelEncoding, training: TrainingSet) -> Job[ResponseModel]:
         from softcombi_gui.models.gp.process import fit_gaussian_process
+        from softcombi_gui.models.gp.trend import TrendModel, with_sources
+        from softcombi_gui.models.related import fit_sources
 
-        return (
-            yield from fit_gaussian_process(
-                encoding.structure,
-                training.points,
-                training.values,
-                priority=training.fitness,
-                rng=training.rng,
-                prior_mean=training.prior_mean,
-                tuning=_for_coverage(training.tuning, encoding.coverage(training.points), training.values),
-                known_sds=training.known_sds,
-            )
+        tuning = training.tuning
+        sources = yield from fit_sources(encoding, training.related, tuning)
+        points = with_sources(training.points, sources)
+        structure = encoding.structure
+        slopes = np.zeros(points.shape[1])
+        if encoding.hunch_column is not None:
+            slopes[encoding.hunch_column] = tuning.hunch_slope * training.good_side
+        if sources:
+            slopes[training.points.shape[1]] = tuning.related_slope
+            sds = [tuning.related_slope_sd] + [tuning.source_slope_sd] * len(sources.single)
+            structure = structure.with_linear_columns(np.square(sds).tolist())
+            tuning = replace(tuning, broad_variance=replace(tuning.broad_variance, median=tuning.broad_variance.median * tuning.x_rel_var))
+        trend = points @ slopes
+        process = yield from fit_gaussian_process(
+            structure,
+            points,
+            training.values,
+            priority=training.fitness,
+            rng=training.rng,
+            prior_mean=training.prior_mean,
+            tuning=_for_coverage(tuning, encoding.coverage(training.points), training.values),
+            known_sds=training.known_sds,
+            trend=trend,
         )
+        if not sources and encoding.hunch_column is None:
+            return process
+        means, variances = process.leave_one_out
+        return TrendModel(process, sources, slopes, (means + trend, variances))
 
 
 def _for_coverage(tuning: Tuning, coverage: float, values: Floats) -> Tuning:

@@ -51,6 +51,7 @@ class NegativeLogPosterior:
 
     `prior_mean` is the latent value far from all data, in standard deviations from the mean of the values. At 0 the
     constant kernel is wide, so that the data sets the mean. `known_variances` are latent, and add to the noise.
+    `trend` is the latent mean function at the points.
     """
 
     def __init__(
@@ -61,8 +62,10 @@ class NegativeLogPosterior:
         prior_mean: float = 0.0,
         tuning: Tuning = TUNING,
         known_variances: Floats | float = 0.0,
+        trend: Floats | float = 0.0,
     ) -> None:
         self.known_variances = known_variances
+        self.trend = trend
         self.structure = structure
         self.points = points
         self.values = values
@@ -93,9 +96,10 @@ class NegativeLogPosterior:
         half_log_determinant = np.log(cholesky.diagonal()).sum()
         inverse_cholesky = lapack.dtrtri(cholesky, lower=True, overwrite_c=True)[0]
         precision = inverse_cholesky.T @ inverse_cholesky
-        alpha = precision @ latent
+        residuals = latent - self.trend
+        alpha = precision @ residuals
         log_jacobian = warp.log_jacobian(self.values)
-        loss = alpha @ latent / 2 + half_log_determinant - log_jacobian + theta @ theta / 2
+        loss = alpha @ residuals / 2 + half_log_determinant - log_jacobian + theta @ theta / 2
 
         dloss_dK = (precision - np.outer(alpha, alpha)) / 2
         warp_gradient = [
@@ -118,7 +122,7 @@ class NegativeLogPosterior:
     ) -> Floats:
         """The chain rule from K to all of theta but the warp's, by way of log weights and log variances."""
         structure = self.structure
-        *stationary, nuisances = (points[:, columns] for columns in structure.term_columns)
+        *stationary, linear = (points[:, columns] for columns in structure.term_columns)
         by_column = []
         by_variance = []
         for columns, variance in zip(stationary, covariance.output_variances, strict=True):
@@ -127,7 +131,7 @@ class NegativeLogPosterior:
             by_variance.append(variance * weighted.sum())
             weighted *= root
             by_column.append(4 * variance * (_quadratic_forms(weighted, columns) - weighted.sum(axis=0) @ columns**2))
-        by_column.append(_quadratic_forms(dloss_dK, nuisances))
+        by_column.append(_quadratic_forms(dloss_dK, linear))
         by_variance.append((noise_variance - MIN_NOISE_VARIANCE) * dloss_dK.trace())
 
         by_block = np.bincount(structure.block_of, np.concatenate(by_column), len(structure.group_of))

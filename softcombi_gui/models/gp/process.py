@@ -44,6 +44,11 @@ class GaussianProcess:
         blocks = row_blocks(len(points), BLOCK) or [slice(0)]
         return Posterior.joined(in_parallel(lambda rows: self._posterior(points[rows]), blocks))
 
+    def mean(self, points: Floats) -> Floats:
+        """The posterior mean alone, which costs far less."""
+        covariance = self.hyperparameters.covariance
+        return covariance.between(points * covariance.inverse_lengthscales, self.inducing_points) @ self.alpha
+
     def covariance(self, left: Posterior, right: Posterior) -> Floats:
         return self.hyperparameters.covariance.between(left.points, right.points) - left.whitened @ right.whitened.T
 
@@ -65,20 +70,23 @@ def fit_gaussian_process(
     prior_mean: float = 0.0,
     tuning: Tuning = TUNING,
     known_sds: Floats | None = None,
+    trend: Floats | None = None,
 ) -> Job[GaussianProcess]:
     """Fit the hyperparameters, then condition on all the (measurements, features) `points` and their `values`.
 
     On a large campaign the hyperparameters are fitted on a subset, and the inducing points are another. A third of
     each is the rows of highest `priority`, and the rest is random. `NegativeLogPosterior` explains `prior_mean`.
-    `known_sds` are each value's own noise, in its units, on top of the noise that is fitted.
+    `known_sds` are each value's own noise, in its units, on top of the noise that is fitted. The process is of the latent
+    values less their `trend`.
     """
     known = np.zeros(len(values)) if known_sds is None else (known_sds / (values.std() or 1)) ** 2
+    trend = np.zeros(len(values)) if trend is None else trend
     rows = priority_subset(priority, tuning.max_hyperparameter_rows, rng)
-    loss = NegativeLogPosterior(structure, points[rows], values[rows], prior_mean, tuning, known[rows])
+    loss = NegativeLogPosterior(structure, points[rows], values[rows], prior_mean, tuning, known[rows], trend[rows])
     theta = yield from minimise(loss, np.zeros(loss.size), tuning.lbfgs_steps, tuning.lbfgs_tolerance)
     hyperparameters = loss.hyperparameters(theta)
     points = points * hyperparameters.covariance.inverse_lengthscales
-    latent = hyperparameters.warp.latent(values)
+    latent = hyperparameters.warp.latent(values) - trend
     if len(points) <= tuning.max_exact_rows:
         return exact_posterior(hyperparameters, points, latent, known)
     inducing_points = points[priority_subset(priority, tuning.max_exact_rows, rng)]

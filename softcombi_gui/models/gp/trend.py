@@ -1,0 +1,48 @@
+"""A Gaussian process about a trend: a linear function of hunches and of related sources' predictions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from softcombi_gui.arrays import Floats
+from softcombi_gui.models.gp.process import GaussianProcess
+from softcombi_gui.models.related import SourceModels
+from softcombi_gui.models.response_model import Posterior
+from softcombi_gui.models.warp import Warp
+
+
+@dataclass(frozen=True, eq=False)
+class TrendModel:
+    """A `ResponseModel`. Its process sees the points followed by the sources' columns, and learns what is left."""
+
+    process: GaussianProcess
+    sources: SourceModels | None
+    prior_slopes: Floats  # for each of those columns
+    leave_one_out: tuple[Floats, Floats]
+
+    @property
+    def warp(self) -> Warp:
+        return self.process.warp
+
+    @property
+    def noise_variance(self) -> float:
+        return self.process.noise_variance
+
+    def posterior(self, points: Floats) -> Posterior:
+        points = with_sources(points, self.sources)
+        posterior = self.process.posterior(points)
+        return posterior._replace(mean=posterior.mean + points @ self.prior_slopes)
+
+    def covariance(self, left: Posterior, right: Posterior) -> Floats:
+        return self.process.covariance(left, right)
+
+    @property
+    def slopes(self) -> Floats:
+        """The posterior mean of the slopes. Only those of linear columns mean anything."""
+        process = self.process
+        learnt = process.alpha @ process.inducing_points * process.hyperparameters.covariance.inverse_lengthscales
+        return np.asarray(self.prior_slopes + learnt)
+
+
+def with_sources(points: Floats, sources: SourceModels | None) -> Floats:
+    return np.hstack([points, sources(points)]) if sources else points

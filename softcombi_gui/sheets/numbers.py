@@ -60,7 +60,10 @@ class NumberColumn:
             return cls(cells.copy())
         values = cells.tolist()
         odd = {}
-        if set(map(type, values)) == {str}:
+        types = set(map(type, values))
+        if types == {float} and not np.isinf(floats := np.array(values)).any():
+            return cls(floats)
+        if types == {str}:
             lines = "\n".join(values) + "\n"
             mark = "," if "," in lines else "."
             is_plain = _PLAIN_LINES[mark].fullmatch(lines) and lines.count("\n") == len(values)

@@ -72,13 +72,13 @@ def _xlsx_extent(xml: bytes) -> tuple[int, int]:
     """The rows and columns up to the last cell that holds something, whatever the worksheet declares."""
     # Counting tags is quick, and also covers cells that give no address.
     check_size(xml.count(b"</v></c></row>"), 0, xml.count(b"</v>"))
-    height = 0
+    rows = {b"0"}
     columns = {b"A"}
     for cell in _FILLED_CELL.finditer(xml):
         columns.add(cell[1])
-        height = max(height, int(cell[2]))
+        rows.add(cell[2])
     last_column = max(xl_cell_to_rowcol(f"{letters.decode().upper()}1")[1] for letters in columns)
-    return height, last_column + 1
+    return max(map(int, rows)), last_column + 1
 
 
 def _xlsx_worksheet_formats(xml: bytes, percent_styles: set[str], calculates_on_load: bool) -> CellFormats:

@@ -36,7 +36,7 @@ def plan_frame(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions |
 
 def plan_cells(snapshot: Snapshot, frame: pd.DataFrame, options: ImportOptions | None = None) -> ImportPlan:
     """For cells that are typed or pasted. None is a cell that was not touched, and "" one that was cleared."""
-    plan = replace(_importer(snapshot, options), is_typed=True).plan_frame(frame)
+    plan = plan_frame(snapshot, frame, options)
     updates = [*plan.changes.updates, *erasures(plan.history, frame)]
     return replace(plan, changes=replace(plan.changes, updates=updates))
 

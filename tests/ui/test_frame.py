@@ -68,8 +68,11 @@ def test_a_recent_campaign_that_is_gone_says_so_and_leaves_the_list(user, qtbot,
 
 def test_dropped_files_go_where_they_belong(user, qtbot, tmp_path):
     assert not drop(user, tmp_path / "photo.png")
-    assert drop(user, tmp_path / "results.XLSX")
-    assert "No campaign is open" in told(user, qtbot)
+    (tmp_path / "results.CSV").write_text("T,Yield\n20,1\n40,2\n", encoding="utf-8")
+    assert drop(user, tmp_path / "results.CSV")
+    user.settle()
+    assert user.dialog.windowTitle() == "New campaign from results.CSV"
+    user.dialog.reject()
     drop(user, DESIGN)
     user.settle()
     assert user.page.document.root.name == Campaign.create(tmp_path / "a.softcombi", DESIGN).design.name

@@ -53,7 +53,6 @@ class Importer:
     options: ImportOptions = field(default_factory=ImportOptions)
     past: CampaignPast = field(default_factory=CampaignPast)
     history_under: Callable[[Design], History] | None = None  # under a larger design; None if it cannot be added to
-    is_typed: bool = False  # whether the cells were typed into the table of experiments
 
     def plan_frame(self, frame: pd.DataFrame) -> ImportPlan:
         return self.plan_tables([frame_table(frame)])
@@ -136,9 +135,7 @@ class Importer:
         for context in contexts:
             table, mapping = map_table(context, vocabulary)
             mapped.append(table)
-            parts.append(
-                read_table_entries(context, self.history, vocabulary, mapping, self.past, sheet, self.is_typed)
-            )
+            parts.append(read_table_entries(context, self.history, vocabulary, mapping, self.past, sheet))
             for extend in context.extensions:
                 design = extend(design)
         questions = [question for context in contexts for question in context.questions]

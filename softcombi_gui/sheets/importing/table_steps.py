@@ -45,9 +45,8 @@ def read_table_entries(
     mapping: list[ColumnMatch],
     past: CampaignPast,
     sheet: Sheet | None,
-    is_typed: bool,
 ) -> Entries:
-    """The rows that say something. `sheet` is None for a DataFrame, and typed cells are meant for their row."""
+    """The rows that say something. `sheet` is None for a DataFrame."""
     matches = {match.name: match for match in mapping if match.name}
     if _check_columns(context, vocabulary, matches, sheet is not None):
         context.table = fill_down(context, history.design, matches)
@@ -71,7 +70,7 @@ def read_table_entries(
         plausibility.question_fractions(context, history, entries, matches)
     if past.superseded:
         replacing.question_old_copy(context, history, entries, matches, past.superseded)
-    if "id" in matches and not is_typed:
+    if sheet and "id" in matches:  # whoever types a result beside an id means that id
         replacing.question_reruns(context, history, entries, matches["id"].column)
     question_curves(context, history, entries, mapping)
     has_results = any(name in matches for name in history.design.response_names)

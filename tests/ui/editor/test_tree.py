@@ -1,6 +1,7 @@
 """Building and rearranging the tree of what varies."""
 
 import random
+from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -121,8 +122,19 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
             user.set_cell(view, item, column, text)
     view = user.panel.tabs.aims.tables["objective"].view
     user.set_cell(view, view.items.folder.children[0], 3, "1")
+    user.add_aim("covariate", "TOS")
+    user.panel.tabs.aims.tables["response"].switch.click()
+    for name, texts in {
+        "Look": {4: "cloudy; clear"},
+        "Run": {5: "TOS"},
+        "Late": {6: "Run", 7: "Value at", 8: "20"},
+    }.items():
+        view, item = user.add_aim("response", name)
+        for column, text in texts.items():
+            user.set_cell(view, item, column, text)
 
-    said = {(item.tag, attribute) for item in user.panel.document.root.walk() for attribute in item.texts}
+    written = ElementTree.fromstring(serialise(user.panel.document.root)[0])
+    said = {(node.tag, attribute) for node in written.iter() for attribute in node.attrib}
     assert said == {(tag, attribute) for tag, rule in GRAMMAR.items() for attribute in rule.attributes}
     assert user.checked(), user.panel.validator.result.problems
 

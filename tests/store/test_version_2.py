@@ -10,6 +10,7 @@ import pytest
 
 from softcombi_gui import Campaign
 from softcombi_gui.experiments.results import Above, Curve, WithMargin
+from softcombi_gui.rehearsal.examples import EXAMPLES
 
 FIXTURE = Path(__file__).with_name("version-2.softcombi")
 
@@ -42,3 +43,10 @@ def test_a_format_1_campaign_moves_on_only_when_it_must_and_loses_nothing(tmp_pa
     assert str(reopened.history().result(0, reopened.design.response_names.index("Conversion"))) == result
     reopened.undo()
     pd.testing.assert_frame_equal(reopened.experiments(), before)
+
+
+def test_a_design_needs_format_2_only_for_what_format_1_lacks(tmp_path):
+    for name, example in EXAMPLES.items():
+        assert format_of(Campaign.create(tmp_path / f"{name}.softcombi", example.design_path).path) == 1
+    graded = Campaign.open(shutil.copy(FIXTURE, tmp_path)).design
+    assert format_of(Campaign.create(tmp_path / "graded.softcombi", graded).path) == 2

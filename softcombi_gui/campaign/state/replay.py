@@ -53,16 +53,6 @@ def read_cell(stored: Any) -> Cell:
     return Above(stored["above"]) if "above" in stored else Below(stored["below"])
 
 
-def format_needed(action: Action) -> int:
-    """The oldest format that can hold an action. A campaign stays in format 1 until it needs more."""
-    has_details = "details" in action.get("rows", ()) or any(
-        isinstance(update[4], dict) and "below" not in update[4] for update in action.get("updates", ())
-    )
-    responses = from_xml(action["design"]).responses if "design" in action else ()
-    extends_design = action["kind"] == "changes" and "design" in action
-    return 2 if has_details or extends_design or any(one.grades or one.curve for one in responses) else 1
-
-
 def is_correction(kind: str, old: Any) -> bool:
     """Whether an update replaces a value, where others fill an empty cell."""
     return kind == "factor" or not (old is None or old is False or old == ("pending" if kind == "state" else ""))

@@ -12,7 +12,8 @@ from pydantic_core import from_json, to_json
 
 from softcombi_gui import __version__
 from softcombi_gui.campaign.state.campaign_state import CampaignState
-from softcombi_gui.campaign.state.replay import Action, after, format_needed, is_correction, started
+from softcombi_gui.campaign.state.formats import format_needed
+from softcombi_gui.campaign.state.replay import Action, after, is_correction, started
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.store.journal import Head, Journal, Overtaken
 

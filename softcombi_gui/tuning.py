@@ -41,12 +41,16 @@ class Tuning:
         GroupPrior("amount", 0.3),
         GroupPrior("root", 0.26),
         GroupPrior("presence", 0.07, within_sd=1.0),
-        GroupPrior("periodic", 0.04),
+        GroupPrior("periodic", 0.03),
+        GroupPrior("property", 0.02),
+        GroupPrior("structure", 0.04),
         GroupPrior("section", 0.36),
         GroupPrior("setting", 0.36),
         GroupPrior("option", 0.36, within_sd=1.0),
         GroupPrior("descriptor", 0.36),
         GroupPrior("name", 0.06),
+        GroupPrior("fingerprint", 0.06),
+        GroupPrior("metal", 0.06),
     )
     fine_kernel: tuple[GroupPrior, ...] = (
         GroupPrior("amount", 8.0),
@@ -67,16 +71,14 @@ class Tuning:
     free_mean_variance: float = 1.0  # and otherwise
 
     # Hunches and related sources. A slope is in standard deviations of the results.
-    hunch_slope: float = 0.5  # the prior mean, for one promising option
-    hunch_slope_sd: float = 0.5
-    related_slope: float = 0.8  # likewise, for one standard deviation of the pooled sources' results
-    related_slope_sd: float = 0.5
-    source_slope_sd: float = 0.3  # of each source's own slope, about 0
+    hunch_slope: float = 0.3  # the prior mean, for one promising option
+    hunch_slope_sd: float = 0.4
+    related_slope: float = 0.4  # likewise, for one standard deviation of the pooled sources' results
+    related_slope_sd: float = 0.7  # so wide that a reversed source is soon used in reverse
+    source_slope_sd: float = 0.2  # of each source's own slope, about 0
     source_noise_variance: LogNormal = LogNormal(0.2, 1.0)  # it includes how the sources differ
     prior_knowledge_weight: float = 1.0  # against spread, in a first generation
-    x_ranks: int = 0
-    x_norm: float = 0
-    x_rel_var: float = 1
+    prior_knowledge_share: float = 0.33  # of its recipes; the rest ignore the prior, and so put it to the test
 
     # The output warp, in standard deviations of the response. It is all but linear unless the data insists.
     warp_pivot_sd: float = 0.8

@@ -1,64 +1,52 @@
-"""Transfer learning from related sources, by using their predictions as features.
+"""What is already known: how far each related source is trusted, and what to expect before there are any results."""
 
-Each source's results are standardised, so its scale does not matter. One Gaussian process is fitted to all sources
-pooled, and one to each. Their posterior means are columns of the campaign's own process, with linear slopes: the pooled
-one's has a positive prior mean, and each source's own lets the results weigh it up or down.
-"""
-
-import hashlib
-from collections import OrderedDict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
-from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.gp.encoding import KernelEncoding
-from softcombi_gui.models.gp.process import GaussianProcess, fit_gaussian_process, exact_posterior
+from softcombi_gui.models.gp.sources import fit_sources
+from softcombi_gui.models.gp.trend import TrendModel
+from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.tuning import Tuning
 
-_fitted = OrderedDict()
+
+def trust(surrogate: Surrogate) -> dict[str, float]:
+    """By source, from 0 for ignored to 1: the mean of its standardised coefficients in the responses that decide.
+
+    Only the automatic model uses related sources, so under any other it is 0.
+    """
+    history = surrogate.history
+    coefficients = defaultdict(list)
+    for response in history.design.decisive_responses:
+        if isinstance(model := surrogate.models[response], TrendModel):
+            for name, coefficient in model.source_coefficients().items():
+                coefficients[name].append(coefficient)
+    return {name: float(np.clip(np.mean(coefficients[name] or 0), 0, 1)) for name in history.related}
 
 
-@dataclass(frozen=True, eq=False)
-class SourceModels:
-    names: tuple[str, ...]
-    pooled: GaussianProcess
-    single: tuple[GaussianProcess, ...]
-    centre: Floats
-    scale: Floats
-
-    def __call__(self, points: Floats) -> Floats:
-        points = points[:, : len(self.pooled.hyperparameters.covariance.inverse_lengthscales)]
-        return (np.column_stack([each.mean(points) for each in (self.pooled, *self.single)]) - self.centre) / self.scale
-
-
-def fit_sources(encoding: KernelEncoding, sources, tuning: Tuning) -> Job[SourceModels | None]:
-    sources = {name: (x[~np.isnan(y)], y[~np.isnan(y)]) for name, (x, y) in sources.items()}
-    sources = {name: (x, y) for name, (x, y) in sources.items() if len(y) >= 3 and np.ptp(y)}
-    if not sources:
+def fit_prior_fitness(
+    history: History, encoding: KernelEncoding, tuning: Tuning
+) -> Job[Callable[[Recipes], Floats] | None]:
+    """From recipes to their prior mean fitness in standard deviations; None with no hunch and no related source."""
+    fitness = {}
+    for name, source in history.related.items():
+        # A response that the source lacks altogether is taken as constant.
+        responses = np.where(np.isnan(source.responses).all(axis=0), 1.0, source.responses)
+        results = History.of(history.design, source.recipes, responses)
+        fitness[name] = source.recipes, results.fitness
+    sources = yield from fit_sources(encoding, fitness, tuning)
+    if not sources and encoding.hunch_column is None:
         return None
-    key = (encoding.space.design, tuning, tuple((name, x.tobytes(), y.tobytes()) for name, (x, y) in sources.items()))
-    if key in _fitted:
-        return _fitted[key]
-    width = len(encoding.stationary.block_of)
-    points = [encoding(x)[:, :width] for x, _ in sources.values()]
-    def std(y):
-        if tuning.x_ranks == 1:
-            y = ndtri((rankdata(y) - .5) / len(y))
-        return (y - y.mean()) / y.std()
-    values = [std(y) for _, y in sources.values()]
-    rng = np.random.default_rng(0)
-    prior = replace(tuning, noise_variance=tuning.source_noise_variance)
-    pooled = yield from fit_gaussian_process(encoding.stationary, np.vstack(points), np.concatenate(values), np.concatenate(values), rng, tuning=prior)
-    single = []
-    if len(sources) > 1:
-        for x, y in zip(points, values):
-            single.append((yield from fit_gaussian_process(encoding.stationary, x, y, y, rng, tuning=prior)))
-    models = SourceModels(tuple(sources), pooled, tuple(single), 0.0, 1.0)
-    typical = models(encoding(encoding.typical))
-    _fitted[key] = replace(models, centre=typical.mean(axis=0), scale=np.maximum(typical.std(axis=0), 0.1) ** tuning.x_norm)
-    return _fitted[key]
+
+    def prior_fitness(recipes: Recipes) -> Floats:
+        points = encoding(recipes)
+        related = tuning.related_slope * sources(points)[:, 0] if sources else 0
+        hunches = 0 if encoding.hunch_column is None else tuning.hunch_slope * points[:, encoding.hunch_column]
+        return np.asarray(related + hunches)
+
+    return prior_fitness

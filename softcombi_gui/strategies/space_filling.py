@@ -14,10 +14,10 @@ from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.gp.marginal_likelihood import prior_covariance
+from softcombi_gui.models.related import fit_prior_fitness
 from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, sample, untried
 from softcombi_gui.search.steps import Score, SearchStep
-from softcombi_gui.models.prior_knowledge import fit_prior_fitness
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
 from softcombi_gui.strategies.strategy import StrategyContext
@@ -89,7 +89,8 @@ class SpaceFillingChooser:
             promise = self._promise
         if not len(candidates):
             return None
-        scores = promise + attraction - repulsion / (len(self._chosen) + 1)
+        follows_prior = self._steps < self.tuning.prior_knowledge_share * self.size
+        scores = promise * follows_prior + attraction - repulsion / (len(self._chosen) + 1)
         best = np.argmax(scores)
         leaders = np.argsort(-scores)[:N_LEADERS]
         yield self._progress(candidates[leaders[np.isfinite(scores[leaders])]], attraction[best], repulsion[best])

@@ -15,8 +15,8 @@ from tests.design.designs import choice, design_of, elements, mixture
 from tests.strategies.test_guided import hill, measured, propose
 
 
-def without(group):
-    return replace(TUNING, broad_kernel=tuple(prior for prior in TUNING.broad_kernel if prior.group != group))
+def without(*groups):
+    return replace(TUNING, broad_kernel=tuple(prior for prior in TUNING.broad_kernel if prior.group not in groups))
 
 
 def test_a_mixture_unlike_any_tried_is_expected_to_be_poor():
@@ -38,7 +38,9 @@ def test_an_untried_element_is_expected_to_act_like_its_neighbour_in_the_periodi
     def lead(tuning):
         return np.diff(drain(fit_surrogate(history, tuning=tuning)).fitness(np.array([cerium, iridium]))).item()
 
-    assert abs(lead(without("periodic"))) < 0.5
+    assert abs(lead(without("periodic", "property"))) < 0.5
+    assert lead(without("periodic")) > 2
+    assert lead(without("property")) > 2
     assert lead(TUNING) > 3
 
 

@@ -3,8 +3,8 @@
     k(x, x') = c + Σ v / (1 + |(x - x') / ℓ|²)² + (z / ℓ)·(z' / ℓ)
 
 The sum is over a broad kernel for trends and a fine one for narrow peaks, each on feature columns of its own. z are the
-columns of nuisances, hunches and related sources. Columns come in blocks that share a lengthscale ℓ, such as the one-hot columns of a choice, and blocks
-come in groups that share a hierarchical prior. A block's "weight" is 1 / ℓ².
+columns of nuisances, hunches and related sources. Columns come in blocks that share a lengthscale ℓ, such as the
+one-hot columns of a choice, and blocks come in groups that share a hierarchical prior. A block's "weight" is 1 / ℓ².
 
 Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, sections 4.2 and 5.1. Our ℓ is twice theirs.
 """

@@ -14,7 +14,7 @@ from softcombi_gui.tuning import TUNING, Tuning
 
 
 class KernelEncoding:
-    """Lays the feature groups side by side: the broad kernel's, the fine kernel's, the hunches, and zeros for nuisances.
+    """Lays side by side the broad kernel's feature groups, the fine kernel's, the hunches, and zeros for nuisances.
 
     A group that both kernels use appears twice. `structure` tells the kernel which column is which.
     """

@@ -1,25 +1,32 @@
 """The groups of features that a response may depend on.
 
-amount      each component of a mixture, as a share of its range
-root        the square root of that: the first per cent of a promoter often counts for more than the tenth
-presence    1 where an element that may be left out is there
-periodic    the roots, projected on an embedding of the periodic table
-section     the sum of each section of a mixture
-setting     each condition, as a share of its range
-option      each choice, one-hot
-descriptor  the descriptors of the chosen options
-name        an embedding of the chosen options' names
+amount       each component of a mixture, as a share of its range
+root         the square root of that: the first per cent of a promoter often counts for more than the tenth
+presence     1 where an element that may be left out is there
+periodic     the roots, projected on an embedding of the periodic table
+property     the same, on one of the elements' properties
+structure    the same, on one of the components' molecular fingerprints
+section      the sum of each section of a mixture
+setting      each condition, as a share of its range
+option       each choice, one-hot
+descriptor   the descriptors of the chosen options
+name         an embedding of the chosen options' names
+fingerprint  one of their molecular fingerprints
+metal        one of their elements' properties, where each is the formula of a metal, its oxide or its salt
 """
 
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.periodic import NON_METALS, is_metal_compound, symbols_in
 from softcombi_gui.design.space import Space
+from softcombi_gui.design.tree import Choice
 from softcombi_gui.models.features import Features, descriptor_table, inherited, option_rows
-from softcombi_gui.models.gp.molecules import descriptor_embedding, fingerprint_embedding
-from softcombi_gui.models.gp.embeddings import name_embedding, periodic_embedding
+from softcombi_gui.models.gp.embeddings import name_embedding, periodic_embedding, property_embedding
+from softcombi_gui.models.gp.molecules import fingerprint_embedding
 
 N_TYPICAL = 256
+OPTION_GROUPS = ("option", "descriptor", "name", "fingerprint", "metal")
 FURTHEST = 100  # ranges outside the design: earlier data from further off would leave distances all rounding error
 
 
@@ -40,27 +47,24 @@ class FeatureGroups:
         self._sections = self._section_sums()
         elements = [space.design.factors[column] for column in self._mixed]
         formulas = [getattr(element, "symbol", "") or element.name for element in elements]
-        self._periodic = periodic_embedding(formulas, periodic_lengthscales)
-        # For each choice, a row for each option and a last one for none.
-        choices = self._features.choices.items()
-        self._option_tables = {
-            "molecule": {column: np.pad(descriptor_embedding([o.smiles for o in choice.options]), ((0, 1), (0, 0))) for column, choice in choices},
-            "fingerprint": {column: np.pad(fingerprint_embedding([o.smiles for o in choice.options]), ((0, 1), (0, 0))) for column, choice in choices},
-            "option": {column: np.eye(len(choice.options) + 1) for column, choice in choices},
-            "descriptor": {column: descriptor_table(choice)[1] for column, choice in choices},
-            "name": {
-                column: np.pad(name_embedding(choice.option_names), ((0, 1), (0, 0))) for column, choice in choices
-            },
+        self._embeddings = {
+            "periodic": periodic_embedding(formulas, periodic_lengthscales),
+            "property": property_embedding(formulas),
+            "structure": fingerprint_embedding([getattr(element, "smiles", "") for element in elements]),
         }
+        self._option_tables: dict[str, dict[int, Floats]] = {name: {} for name in OPTION_GROUPS}
+        for column, choice in self._features.choices.items():
+            for name, table in zip(OPTION_GROUPS, _option_tables(choice), strict=True):
+                self._option_tables[name][column] = table
 
         self.blocks = {name: [1] * table.shape[1] for name, table in self(self.typical).items()}
-        self.blocks["periodic"] = [self._periodic.shape[1]]
-        for name in ("option", "name", "molecule", "fingerprint"):
+        self.blocks |= {name: [embedding.shape[1]] for name, embedding in self._embeddings.items()}
+        for name in set(OPTION_GROUPS) - {"descriptor"}:
             self.blocks[name] = [table.shape[1] for table in self._option_tables[name].values() if table.size]
 
         frequency = space.present(self.typical).mean(axis=0)
         self.active_blocks = {name: float(len(widths)) for name, widths in self.blocks.items()}
-        self.active_blocks |= dict.fromkeys(("amount", "root", "periodic"), float(frequency[self._mixed].sum()))
+        self.active_blocks |= dict.fromkeys(("amount", "root", *self._embeddings), float(frequency[self._mixed].sum()))
         self.active_blocks["presence"] = float(frequency[self._selectable].sum())
         # A section's sum mostly repeats its members' amounts, so it counts as half a factor.
         self.active_factors = float(frequency.sum()) + self._sections.shape[1] / 2
@@ -73,7 +77,7 @@ class FeatureGroups:
             "amount": amounts,
             "root": roots,
             "presence": self.space.present(recipes)[:, self._selectable].astype(float),
-            "periodic": roots @ self._periodic,
+            **{name: roots @ embedding for name, embedding in self._embeddings.items()},
             "section": np.minimum(np.fmax(recipes, 0) @ self._sections, FURTHEST),
             "setting": shares[:, self._settings],
         }
@@ -94,6 +98,22 @@ class FeatureGroups:
             if len(columns) > 1:
                 found[tuple(columns)] = weights / ((np.fmax(self.typical, 0) @ weights).max() or 1)
         return np.reshape(list(found.values()), (-1, self.space.width)).T
+
+
+def _option_tables(choice: Choice) -> list[Floats]:
+    """A table for each of `OPTION_GROUPS`, with a row for each option and a last one for none."""
+    embeddings = [
+        name_embedding(choice.option_names),
+        fingerprint_embedding([option.smiles for option in choice.options]),
+        property_embedding([name if _has_one_metal(name) else "" for name in choice.option_names]),
+    ]
+    padded = [np.pad(embedding, ((0, 1), (0, 0))) for embedding in embeddings]
+    return [np.eye(len(choice.options) + 1), descriptor_table(choice)[1], *padded]
+
+
+def _has_one_metal(name: str) -> bool:
+    """The mean of several metals' properties describes none of them."""
+    return is_metal_compound(name) and len(set(symbols_in(name)) - set(NON_METALS)) == 1
 
 
 def _typical(space: Space) -> Recipes:

@@ -31,8 +31,8 @@ class AutomaticKind(ModelKind):
 
     def fit(self, encoding: KernelEncoding, training: TrainingSet) -> Job[ResponseModel]:
         from softcombi_gui.models.gp.process import fit_gaussian_process
+        from softcombi_gui.models.gp.sources import fit_sources
         from softcombi_gui.models.gp.trend import TrendModel, with_sources
-        from softcombi_gui.models.related import fit_sources
 
         tuning = training.tuning
         sources = yield from fit_sources(encoding, training.related, tuning)
@@ -43,9 +43,8 @@ class AutomaticKind(ModelKind):
             slopes[encoding.hunch_column] = tuning.hunch_slope * training.good_side
         if sources:
             slopes[training.points.shape[1]] = tuning.related_slope
-            sds = [tuning.related_slope_sd] + [tuning.source_slope_sd] * len(sources.single)
+            sds = [tuning.related_slope_sd] + [tuning.source_slope_sd] * (len(sources.processes) - 1)
             structure = structure.with_linear_columns(np.square(sds).tolist())
-            tuning = replace(tuning, broad_variance=replace(tuning.broad_variance, median=tuning.broad_variance.median * tuning.x_rel_var))
         trend = points @ slopes
         process = yield from fit_gaussian_process(
             structure,

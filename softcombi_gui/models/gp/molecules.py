@@ -1,6 +1,8 @@
-"""Embeddings of molecules from their SMILES."""
+"""An embedding of molecules by kernel principal component analysis of the Tanimoto similarity of Morgan fingerprints.
 
-import os
+Rogers and Hahn (2010). RDKit is slow to import, so that waits until a design has structures.
+"""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,42 +10,20 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.models.gp.embeddings import kernel_pca
 
-DESCRIPTORS = "MolWt MolLogP TPSA FractionCSP3 NumAromaticRings NumRotatableBonds NumHDonors NumHAcceptors RingCount MaxPartialCharge MinPartialCharge".split()
-
-
-def _filled(smiles, table):
-    out = np.zeros((len(smiles), table.shape[1]))
-    out[[bool(s) for s in smiles]] = table
-    return out
-
-
-def descriptor_embedding(smiles: Sequence[str]) -> Floats:
-    if sum(map(bool, smiles)) < 3:
-        return np.empty((len(smiles), 0))
-    from rdkit import Chem
-    from rdkit.Chem import Descriptors
-    from scipy.stats import rankdata
-
-    molecules = [Chem.MolFromSmiles(s) for s in smiles if s]
-    table = np.nan_to_num(np.array([[getattr(Descriptors, name)(m) for name in DESCRIPTORS] for m in molecules], float), posinf=0, neginf=0)
-    if os.environ.get("X_SITE"):
-        extra = []
-        for m in molecules:
-            order = {15: 0, 7: 1, 16: 2, 8: 3}
-            site = min(m.GetAtoms(), key=lambda a: (order.get(a.GetAtomicNum(), 9), a.GetIsAromatic()))
-            d = Chem.GetDistanceMatrix(m)[site.GetIdx()]
-            extra.append([(d == 2).sum(), (d == 3).sum(), (d == 4).sum(), (d <= 3).sum(), (d <= 4).sum(), sum(n.GetIsAromatic() for n in site.GetNeighbors()), sum(n.GetAtomicNum() != 6 for n in site.GetNeighbors())])
-        table = np.hstack([table, extra, extra]) if os.environ["X_SITE"] == "1" else np.array(extra, float)
-    table = rankdata(table, axis=0)
-    table = (table - table.mean(axis=0)) / np.maximum(table.std(axis=0), 1e-9)
-    return _filled(smiles, kernel_pca(table @ table.T / table.shape[1]))
+RADIUS = 2
+FEWEST_MOLECULES = 3
 
 
 def fingerprint_embedding(smiles: Sequence[str]) -> Floats:
-    if sum(map(bool, smiles)) < 3:
+    """(molecules, axes): near for molecules with fragments in common. One with no SMILES is like no other."""
+    known = [row for row, each in enumerate(smiles) if each]
+    if len(known) < FEWEST_MOLECULES:
         return np.empty((len(smiles), 0))
     from rdkit import Chem, DataStructs
-    from rdkit.Chem import rdFingerprintGenerator as G
+    from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator
 
-    prints = [G.GetMorganGenerator(2).GetSparseCountFingerprint(Chem.MolFromSmiles(s)) for s in smiles if s]
-    return _filled(smiles, kernel_pca(np.array([DataStructs.BulkTanimotoSimilarity(p, prints) for p in prints])))
+    generator = GetMorganGenerator(RADIUS)
+    fingerprints = [generator.GetSparseCountFingerprint(Chem.MolFromSmiles(smiles[row])) for row in known]
+    similarity = np.eye(len(smiles))
+    similarity[np.ix_(known, known)] = [DataStructs.BulkTanimotoSimilarity(each, fingerprints) for each in fingerprints]
+    return kernel_pca(similarity)

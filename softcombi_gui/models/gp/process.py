@@ -76,8 +76,8 @@ def fit_gaussian_process(
 
     On a large campaign the hyperparameters are fitted on a subset, and the inducing points are another. A third of
     each is the rows of highest `priority`, and the rest is random. `NegativeLogPosterior` explains `prior_mean`.
-    `known_sds` are each value's own noise, in its units, on top of the noise that is fitted. The process is of the latent
-    values less their `trend`.
+    `known_sds` are each value's own noise, in its units, on top of the noise that is fitted.
+    The process is of the latent values less their `trend`.
     """
     known = np.zeros(len(values)) if known_sds is None else (known_sds / (values.std() or 1)) ** 2
     trend = np.zeros(len(values)) if trend is None else trend

@@ -6,7 +6,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.models.gp.process import GaussianProcess
-from softcombi_gui.models.related import SourceModels
+from softcombi_gui.models.gp.sources import SourceModels
 from softcombi_gui.models.response_model import Posterior
 from softcombi_gui.models.warp import Warp
 
@@ -36,12 +36,17 @@ class TrendModel:
     def covariance(self, left: Posterior, right: Posterior) -> Floats:
         return self.process.covariance(left, right)
 
-    @property
-    def slopes(self) -> Floats:
-        """The posterior mean of the slopes. Only those of linear columns mean anything."""
+    def source_coefficients(self) -> dict[str, float]:
+        """By how many standard deviations the trend rises with one standard deviation of each source's prediction."""
+        if not self.sources:
+            return {}
         process = self.process
+        columns = self.sources.typical - self.sources.typical.mean(axis=0)
         learnt = process.alpha @ process.inducing_points * process.hyperparameters.covariance.inverse_lengthscales
-        return np.asarray(self.prior_slopes + learnt)
+        trend = columns @ (self.prior_slopes + learnt)[-columns.shape[1] :]
+        own = columns[:, -len(self.sources.names) :]
+        coefficients = trend @ own / len(own) / np.maximum(own.std(axis=0), 1e-9)
+        return dict(zip(self.sources.names, coefficients.tolist(), strict=True))
 
 
 def with_sources(points: Floats, sources: SourceModels | None) -> Floats:

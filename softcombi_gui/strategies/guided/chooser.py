@@ -42,9 +42,12 @@ class GreedyChooser:
         self._searches = 0
         stalls = stalled_generations(self.history, self._acquisition.utility.measured, tuning.stall_threshold)
         stalls = min(stalls, len(tuning.stall_margins) - 1)
-        self._exploration = tuning.stall_margins[stalls] if settings.exploration is None else settings.exploration
+        # In the last generation nothing can be made of what exploring would teach.
+        is_last = settings.generations_left == 1
+        automatic = 0 if is_last else tuning.stall_margins[stalls]
+        self._exploration = automatic if settings.exploration is None else settings.exploration
         self.remarks = (STALLED,) if self._exploration and settings.exploration is None else ()
-        self._noise_sd = self._acquisition.noise_sd()
+        self._noise_margin = 0 if is_last else tuning.margin_in_noise_sds * self._acquisition.noise_sd()
         self._picked = 0
         self._next_search = 0  # the number of picks after which the pool is searched again
         self._risk_taken = 0.0  # the expected number of failures among the picks
@@ -76,7 +79,7 @@ class GreedyChooser:
         # The first recipes refine the best. Later ones must promise a gain that would show through the noise, or a
         # generation fills up with near copies; and those of the second half must explore as far as is asked.
         done = min(self._picked / self.size, 1)
-        noticeable = self.tuning.margin_in_noise_sds * self._noise_sd * done
+        noticeable = self._noise_margin * done
         exploring = self._exploration * (2 * done - 1)
         self._acquisition.margin = max(noticeable, exploring)
         self._is_exploring = exploring > noticeable

@@ -27,6 +27,14 @@ class GuidedSettings(FrozenSettings):
         "Automatic raises it when progress stalls",
         json_schema_extra={"unset": "Automatic"},
     )
+    generations_left: int | None = Field(
+        default=None,
+        ge=1,
+        le=10_000,
+        title="Generations left",
+        description="How many you can still run, this one included. The last one does not explore",
+        json_schema_extra={"unset": "Not known"},
+    )
     population: int = Field(
         default=96, ge=8, le=2000, title="Population", description="Recipes that a search improves at once"
     )

@@ -77,10 +77,11 @@ def _rows(snapshot: Snapshot, proposal: Proposal) -> Mapping[str, Any]:
 
 
 def proposal_frame(draft: Draft) -> pd.DataFrame:
-    """The ids, the factors, the samples where they can be shared, and the predictions."""
+    """The ids, the factors, the samples where they can be shared, the cost where there are prices, and the predictions."""
     history = draft.history
     design = draft.history.design
     more: dict[str, Any] = {"sample": history.samples} if len(design.sample_columns) < len(design.factors) else {}
+    more |= {name: history.outcomes[name] for name in design.known_names}
     for name, prediction in history.predictions.items():
         more |= prediction.columns(name)
     frame = pd.concat(

@@ -114,6 +114,9 @@ def _aims(design: "Design") -> list[str]:
     lines = [f"Measured: {listed(design.response_names, 20)}"]
     if design.covariates:
         lines.append(f"Also recorded: {listed([covariate.name for covariate in design.covariates], 20)}")
+    if design.priced_compounds:
+        free = [one.name for compound in design.priced_compounds for one in compound.elements if not one.is_priced]
+        lines.append(f"Cost: that of a gram, from the prices{f'. Counted as free: {listed(free, 20)}' if free else ''}")
     for aim in design.objectives:
         goal = aim.goal if aim.value is None else f"get close to {aim.value:f} in"
         lines.append(f"Objective: {goal} {aim.formula}{f', with weight {aim.weight:f}' if aim.weight else ''}")

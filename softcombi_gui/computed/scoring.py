@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.objectives import gain, objective_values, on_front
@@ -83,7 +84,7 @@ class Scorer:
         met = None
         if self.design.limits:
             # A recipe that misses a limit ranks below all that do not, and the nearer miss is the better.
-            shortfall = self._shortfall(named, self._first)
+            shortfall = self._shortfall(named | known_values(self.design, recipes), self._first)
             worst = self._combined(self._first.gains, self._first)
             met = shortfall == 0
             scores = np.where(met, scores, worst.min() - (np.ptp(worst) or 1) * (3 + shortfall))

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from softcombi_gui.design.dosing_checks import dosing_problems
 from softcombi_gui.design.problems import Problem
-from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
+from softcombi_gui.design.tree import COST, Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
 from softcombi_gui.errors import SoftCombiError, suggest
 
 MOST_FACTORS = 1_000
@@ -35,7 +36,7 @@ def problems_of(design: Design) -> list[Problem]:
     for bounded in (*design.responses, *design.limits):
         found += _bounds(bounded)
     if not found:
-        found += _column_names(design, named)
+        found += [*dosing_problems(design), *_column_names(design, named)]
     return sorted(found, key=lambda problem: problem.line)
 
 
@@ -67,12 +68,17 @@ def _outline(design: Design) -> Problems:
                 remedy = "Give every objective a weight, or none for a Pareto front."
                 yield Problem.at(objective, "It has no weight, and another objective has one.", remedy)
     for limit in design.limits:
-        if limit.response not in design.response_names:
-            yield Problem.at(
-                limit, f"There is no response '{limit.response}'.", suggest(limit.response, design.response_names)
-            )
+        if limit.response in design.known_names:
+            yield from _limit(limit, Response(name=limit.response))
+        elif limit.response not in design.response_names:
+            remedy = _remedy_for_unknown(limit.response, [*design.response_names, *design.known_names])
+            yield Problem.at(limit, f"There is no response '{limit.response}'.", remedy)
         else:
             yield from _limit(limit, design.responses[design.response_names.index(limit.response)])
+
+
+def _remedy_for_unknown(name: str, known: list[str]) -> str:
+    return "Give an element or a precursor a price." if name == COST else suggest(name, known)
 
 
 def _limit(limit: Limit, response: Response) -> Problems:
@@ -212,10 +218,11 @@ def _objective(objective: Objective, design: Design) -> Problems:
         yield Problem.at(objective, error.cause, error.remedy)
         return
     known = design.response_names + [factor.name for factor in design.factors if isinstance(factor, Element)]
+    known += design.known_names
     for name in names:
         if name not in known:
             yield Problem.at(
-                objective, f"'{name}' in the formula is not a response or an element.", suggest(name, known)
+                objective, f"'{name}' in the formula is not a response or an element.", _remedy_for_unknown(name, known)
             )
     if not names:
         yield Problem.at(objective, "The formula is a constant.", "Use a response in it.")
@@ -227,9 +234,9 @@ def _column_names(design: Design, named: list[Any]) -> Problems:
     for node in named:
         if node.name in taken:
             yield Problem.at(node, f"Sheets have a column '{node.name}' of their own.", "Choose another name.")
-    taken |= {node.name for node in named}
+    taken |= {*design.known_names, *(node.name for node in named)}
     for index, (objective, name) in enumerate(zip(design.objectives, design.objective_names, strict=True)):
-        is_response = name in design.response_names and objective.parsed.bare_name == name
+        is_response = name in (*design.response_names, *design.known_names) and objective.parsed.bare_name == name
         if name in design.objective_names[:index] or (name in taken and not is_response):
             yield Problem.at(
                 objective, f"The name '{name}' is in use already.", "Give the objective a name of its own."

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.layout import UNBOUNDED
 from softcombi_gui.design.problems import Problem
@@ -18,7 +19,7 @@ def obstacles(design: Design) -> list[Problem]:
     layout = compile_design(design).layout
     verdict, _ = Program(layout).solve(EFFORT)
     if verdict == "found":
-        return []
+        return _over_budget(design)
     if verdict == "undecided":
         cause = "Could not decide whether any recipe is legal: the steps and rules are too hard to meet exactly."
         return [
@@ -41,6 +42,14 @@ def obstacles(design: Design) -> list[Problem]:
     company = "the ranges and the rules before it" if possible else "the ranges of the members"
     cause = f"{NONE}: this {rule.tag} rule on {names} excludes all that {company} allow."
     return [Problem.at(rule, cause, "Loosen or remove the rule, or widen the ranges.")]
+
+
+def _over_budget(design: Design) -> list[Problem]:
+    affordable = within_budget(design)
+    if affordable is design or Program(compile_design(affordable).layout).solve(EFFORT)[0] != "none":
+        return []
+    cause = "No recipe of the design has such a cost."
+    return [Problem.at(design.cost_limits[0], cause, "Loosen the limit, or check that the prices are for a gram.")]
 
 
 def _off_the_steps(top: Group) -> Problem:

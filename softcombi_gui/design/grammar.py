@@ -35,7 +35,12 @@ GRAMMAR = {
     "condition": _tag(tree.Group, "select select-min stage", members="type subtype element choice"),
     "type": _tag(tree.Group, _LEVEL, members="subtype element choice"),
     "subtype": _tag(tree.Group, _LEVEL, members="element choice"),
-    "element": _tag(tree.Element, "min max step levels unit optional scale shared-by symbol balance smiles hunch"),
+    "element": _tag(
+        tree.Element,
+        "min max step levels unit optional scale shared-by symbol balance smiles hunch price pore-volume molar-mass",
+        precursors="precursor",
+    ),
+    "precursor": _tag(tree.Precursor, "formula purity molarity content price"),
     "choice": _tag(tree.Choice, "optional shared-by", options="option"),
     "option": _tag(tree.Option, "smiles hunch", descriptors="descriptor"),
     "descriptor": _tag(tree.Descriptor, "value"),

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Flags, Floats, Recipes
-from softcombi_gui.design.tree import Design, Objective
+from softcombi_gui.design.tree import COST, Design, Objective
 
 
 def objective_values(design: Design, objective: Objective, recipes: Recipes, responses: Mapping[str, Floats]) -> Floats:
@@ -15,7 +16,8 @@ def objective_values(design: Design, objective: Objective, recipes: Recipes, res
         for name in objective.parsed.names
         if name in design.columns
     }
-    return objective.parsed({**responses, **amounts})
+    known = known_values(design, recipes) if COST in objective.parsed.names else {}
+    return objective.parsed({**responses, **amounts, **known})
 
 
 def gain(objective: Objective, values: Floats) -> Floats:
@@ -26,7 +28,7 @@ def gain(objective: Objective, values: Floats) -> Floats:
 
 
 def within_limits(design: Design, responses: Mapping[str, Floats]) -> Flags:
-    """Whether the responses reach every limit. One that was not measured does not."""
+    """Whether the responses, with the `known_values`, reach every limit. One that was not measured does not."""
     met = np.ones(np.broadcast_shapes(*(np.shape(values) for values in responses.values())), bool)
     for limit in design.limits:
         if limit.min is not None:

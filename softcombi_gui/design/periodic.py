@@ -26,7 +26,8 @@ PLACES = {
     for place, symbol in enumerate(row.split())
 }
 NON_METALS = frozenset(["H", "He", "C", "N", "O", "F", "Ne", "P", "S", "Cl", "Ar", "Br", "Kr", "I", "Xe", "B"])
-_ARTIFICIAL = frozenset([*list(PLACES)[92:], "Ac", "Pa", "At", "Po", "Fr", "Ra", "Rn", "Tc", "Pm"])
+NOBLE_GASES = frozenset(["He", "Ne", "Ar", "Kr", "Xe"])
+ARTIFICIAL = frozenset([*list(PLACES)[92:], "Ac", "Pa", "At", "Po", "Fr", "Ra", "Rn", "Tc", "Pm"])
 
 
 def symbols_in(name: str) -> list[str]:
@@ -38,4 +39,4 @@ def symbols_in(name: str) -> list[str]:
 def is_metal_compound(name: str) -> bool:
     """Whether a name is the formula of a metal, or of something that holds one. CO, CH4 and No are not."""
     symbols = symbols_in(name)
-    return not _ARTIFICIAL.intersection(symbols) and not NON_METALS.issuperset(symbols)
+    return not ARTIFICIAL.intersection(symbols) and not NON_METALS.issuperset(symbols)

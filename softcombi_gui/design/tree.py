@@ -1,7 +1,8 @@
 """The design as an immutable tree. Each class is a tag of the design file, and each field an attribute."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
@@ -9,10 +10,15 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from softcombi_gui.design.formula import Formula
+from softcombi_gui.design.periodic import PLACES
+
+COST = "Cost"  # what formulas and limits call the cost of a gram, in a design with prices
 
 Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=250)]
 Number: TypeAlias = Annotated[Decimal, Field(allow_inf_nan=False, max_digits=15)]
 Positive: TypeAlias = Annotated[Number, Field(gt=0)]
+Price: TypeAlias = Annotated[Number, Field(ge=0)]
+Percentage: TypeAlias = Annotated[Positive, Field(le=100)]
 Whole: TypeAlias = Annotated[int, Field(ge=0, le=100_000)]
 Several: TypeAlias = Annotated[int, Field(ge=1, le=100_000)]
 Hunch: TypeAlias = Literal["", "promising", "unlikely"]
@@ -33,6 +39,27 @@ class Node(BaseModel):
         return hash((type(self), getattr(self, "name", None)))
 
 
+class Precursor(Node):
+    """What is dosed to get an element: a solid or, with a `molarity` in mol/L, a stock solution."""
+
+    tag: Literal["precursor"] = "precursor"
+    name: str = ""  # as on the bottle
+    formula: Name
+    purity: Percentage | None = None  # in %; up to 1, a fraction
+    molarity: Positive | None = None
+    content: Percentage | None = None  # wt% of the metal, where the formula does not tell
+    price: Price | None = None  # of a gram, or of a mL of a stock solution
+
+    @property
+    def pure_share(self) -> float:
+        purity = float(self.purity or 1)
+        return purity if purity <= 1 else purity / 100
+
+    @property
+    def without_unknown_water(self) -> str:
+        return re.sub(r"\s*[·•∙⋅.* ]\s*[xn]\s*H[2₂]O$", "", self.formula)
+
+
 class Element(Node):
     """A factor that takes a number: a component of a compound, or a condition such as a temperature."""
 
@@ -50,6 +77,22 @@ class Element(Node):
     balance: bool = False
     smiles: str = ""
     hunch: Hunch = ""
+    price: Price | None = None  # of a gram
+    pore_volume: Positive | None = None  # of a support, in mL/g
+    molar_mass: Positive | None = None  # in g/mol, for what has no formula
+    precursors: tuple[Precursor, ...] = ()  # one at most
+
+    @property
+    def precursor(self) -> Precursor | None:
+        return self.precursors[0] if self.precursors else None
+
+    @property
+    def is_priced(self) -> bool:
+        return any(one.price is not None for one in (self, *self.precursors))
+
+    @property
+    def says_how_to_dose(self) -> bool:
+        return bool(self.precursors or self.is_priced or self.pore_volume or self.molar_mass)
 
 
 class Descriptor(Node):
@@ -104,6 +147,28 @@ class Group(Node):
         yield self
         for member in self.members:
             yield from member.walk() if isinstance(member, Group) else [member]
+
+    @property
+    def elements(self) -> list[Element]:
+        return [member for member in self.walk() if isinstance(member, Element)]
+
+    @cached_property
+    def supports(self) -> list[str]:
+        """The names of what may carry the rest: a balance that is no chemical element, or what is said to."""
+        groups = [one for one in self.walk() if isinstance(one, Group) and one is not self]
+        named = {e.name for one in groups if re.search("(?i)support|carrier", one.name) for e in one.elements}
+        return [
+            element.name
+            for element in self.elements
+            if element.name in named
+            or element.pore_volume
+            or (element.balance and (element.symbol or element.name) not in PLACES.keys() - {"C"})
+        ]
+
+    @property
+    def is_in_fractions(self) -> bool:
+        """Whether its unit says %, though the whole, support and all, adds up to 1."""
+        return self.tag == "compound" and self.total == 1 and "%" in self.unit and bool(self.supports)
 
 
 Factor: TypeAlias = Element | Choice
@@ -298,14 +363,34 @@ class Design(Node):
         return [response.name for response in self.responses]
 
     @cached_property
+    def priced_compounds(self) -> list[Group]:
+        return [group for group in self.groups if any(element.is_priced for element in group.elements)]
+
+    @property
+    def known_names(self) -> list[str]:
+        """What follows from a recipe alone, and may stand in an objective or a limit like a response."""
+        return [COST] if self.priced_compounds else []
+
+    @property
+    def cost_limits(self) -> list[Limit]:
+        return [limit for limit in self.limits if limit.response in self.known_names]
+
+    @property
+    def response_limits(self) -> list[Limit]:
+        return [limit for limit in self.limits if limit.response not in self.known_names]
+
+    def with_rules(self, more: Iterable[Rule]) -> "Design":
+        return Design(**{name: getattr(self, name) for name in Design.model_fields} | {"rules": (*self.rules, *more)})
+
+    @cached_property
     def objective_names(self) -> list[str]:
         """What each objective is called. One that is just a response goes by that response's name."""
         plain = (
             ["Objective"] if len(self.objectives) == 1 else [f"Objective {n + 1}" for n in range(len(self.objectives))]
         )
+        quantities = [*self.response_names, *self.known_names]
         return [
-            objective.name
-            or (objective.parsed.bare_name if objective.parsed.bare_name in self.response_names else name)
+            objective.name or (objective.parsed.bare_name if objective.parsed.bare_name in quantities else name)
             for objective, name in zip(self.objectives, plain, strict=True)
         ]
 
@@ -335,9 +420,13 @@ class Design(Node):
 
     def unit_of(self, name: str) -> str:
         """The unit of a factor, response, covariate or objective; an element inherits its compound's."""
+        if name in self.members and self.tops[name].is_in_fractions:
+            return f"{self.tops[name].unit.replace('%', '').strip()} fraction".strip()
         if name in self.members:
             return getattr(self.members[name], "unit", "") or self.tops[name].unit
         if name not in self.response_names and name in self.objective_names:
             name = self.objectives[self.objective_names.index(name)].parsed.bare_name
+        if name in self.known_names:
+            return "per g"
         recorded: list[Response | Covariate] = [*self.responses, *self.covariates]
         return next((item.unit for item in recorded if item.name == name), "")

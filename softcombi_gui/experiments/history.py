@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
@@ -157,13 +158,12 @@ class History:
 
     @cached_property
     def outcomes(self) -> dict[str, Floats]:
-        """Each response and objective by name, in its own units. A value below detection counts as half the limit."""
+        """Each response, objective and cost by name, in its units. A value below detection counts as half the limit."""
         values = np.where(self.below_detection & (self.responses > 0), self.responses / 2, self.responses)
         responses = dict(zip(self.design.response_names, values.T, strict=True))
         objectives = zip(self.design.objective_names, self.design.objectives, strict=True)
-        return responses | {
-            name: objective_values(self.design, aim, self.recipes, responses) for name, aim in objectives
-        }
+        computed = {name: objective_values(self.design, aim, self.recipes, responses) for name, aim in objectives}
+        return responses | computed | known_values(self.design, self.recipes)
 
     @cached_property
     def gains(self) -> Floats:

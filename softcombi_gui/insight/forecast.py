@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtr
 
+from softcombi_gui.design.cost import is_affordable
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import Z_90, Prediction
 from softcombi_gui.insight.aims import responses_in
@@ -77,8 +78,8 @@ class Forecast:
 
     def probability_feasible(self, recipes: Recipes) -> Floats:
         """The probability of meeting all the limits, taken as independent."""
-        chance = np.ones(len(recipes))
-        for limit in self.observations.design.limits:
+        chance = is_affordable(self.observations.design, recipes).astype(float)
+        for limit in self.observations.design.response_limits:
             link, mean, sd = _on_link(_only_for(self.surrogate, limit.response), recipes, limit.response)
             ends = [link(np.array(end)) if np.isfinite(end) else end for end in _bounds(limit.min, limit.max)]
             low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in ends)

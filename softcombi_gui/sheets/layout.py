@@ -36,7 +36,8 @@ def mass_header(element: str) -> str:
 
 def computed_columns(design: Design) -> dict[str, str]:
     """The columns that are written for information and never read back, with their units."""
-    objectives = {name: design.unit_of(name) for name in design.objective_names if name not in design.response_names}
+    computed = [*design.objective_names, *design.known_names]
+    objectives = {name: design.unit_of(name) for name in computed if name not in design.response_names}
     predictions = {f"{word} {name}": design.unit_of(name) for name in design.outcome_names for word in PREDICTION_WORDS}
     masses = {mass_header(name): "g" for name in design.columns if design.in_compound(name)}
     return dict.fromkeys(("generation", "recipe", REASON), "") | objectives | predictions | masses
@@ -66,7 +67,7 @@ def experiment_frame(history: History) -> pd.DataFrame:
         if flagged.any() and name not in design.columns:
             columns.setdefault(name, flagged)
     columns |= {"sample": history.samples, "generation": history.generations}
-    columns |= {name: history.outcomes[name] for name in design.objective_names if name not in columns}
+    columns |= {name: values for name, values in history.outcomes.items() if name not in columns}
     for name, prediction in history.predictions.items():
         columns |= prediction.columns(name)
     recipes = recipe_frame(design, history.recipes, history.retired_options)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from softcombi_gui.design.cost import within_budget
 from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
@@ -36,7 +37,7 @@ def propose_generation(
     strategy = strategy_named(request.strategy)
     settings = validated(strategy.settings, request.settings, f"The {request.strategy} strategy", Request.model_fields)
     rng = np.random.default_rng(seed)
-    space = without_traces(compile_design(history.design))
+    space = without_traces(compile_design(within_budget(history.design)))
     batch = BatchBuilder(space, history, request, rng)
     with single_threaded_blas():
         proposal = yield from strategy.propose(

@@ -8,7 +8,7 @@ from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.columns import roles_of
 from softcombi_gui.campaign.state.migration import arithmetic
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design, Grade
+from softcombi_gui.design.tree import Choice, Design, Grade, Precursor
 from softcombi_gui.wording import counted, listed
 
 NOT_SETTINGS = {"name", "tag", "members", "options"}
@@ -88,6 +88,9 @@ def _quoted(names: Iterable[str]) -> str:
 def _text(value: object) -> str:
     if isinstance(value, Grade):
         return value.name
+    if isinstance(value, Precursor):
+        given = value.model_dump(exclude_defaults=True, exclude={"formula"})
+        return ", ".join([value.formula, *(f"{key} {_text(part)}" for key, part in given.items())])
     if isinstance(value, tuple):
         return " ".join(map(_text, value)) or "none"
     if isinstance(value, bool):

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from softcombi_gui.design.tree import Design
 from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState, Generation
 from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.design.xml import from_xml
@@ -58,7 +59,10 @@ def format_needed(action: Action) -> int:
     has_details = "details" in action.get("rows", ()) or any(
         isinstance(update[4], dict) and "below" not in update[4] for update in action.get("updates", ())
     )
-    responses = from_xml(action["design"]).responses if "design" in action else ()
+    design = from_xml(action["design"]) if "design" in action else Design()
+    if any(element.says_how_to_dose for group in design.groups for element in group.elements):
+        return 2
+    responses = design.responses
     extends_design = action["kind"] == "changes" and "design" in action
     return 2 if has_details or extends_design or any(one.grades or one.curve for one in responses) else 1
 

@@ -46,7 +46,7 @@ def read_quantities(
         if numbers.odd and match.name not in may_be_text:
             _resolve_percentages(context, design, match, numbers)
         if match.unit or context.options.answers:
-            _convert(context, design.unit_of(match.name), match, numbers)
+            _convert(context, _wanted_unit(design, match), match, numbers)
     return columns
 
 
@@ -160,6 +160,12 @@ def _resolve_percentages(context: ImportContext, design: Design, match: ColumnMa
         large = np.flatnonzero(rows & (numbers.values > 200))
         doubts = (Doubt(row, match.column, f"It is {numbers.values[row]:g}%.") for row in large)
         context.doubt("percent", doubts, "See whether a percentage was typed into a cell formatted as one.")
+
+
+def _wanted_unit(design: Design, match: ColumnMatch) -> str:
+    """The fractions of a compound that says % may be headed either way."""
+    top = design.tops.get(match.name)
+    return top.unit if top and top.is_in_fractions and "%" in match.unit else design.unit_of(match.name)
 
 
 def _convert(context: ImportContext, unit: str, match: ColumnMatch, numbers: NumberColumn) -> None:

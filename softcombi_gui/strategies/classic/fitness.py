@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.cores import row_blocks
 from softcombi_gui.design.objectives import gain, within_limits
@@ -69,6 +70,7 @@ class FitnessEvaluator:
         nothing = np.full(len(recipes), np.nan)
         made = self.model.predict(recipes)
         values = {name: made[name].value if name in made else nothing for name in design.outcome_names}
+        values |= known_values(design, recipes)
         gains = [gain(aim, values[name]) for name, aim in zip(design.objective_names, design.objectives, strict=True)]
         fitness = (np.column_stack(gains) * self.history.weights).sum(axis=1)
         return np.asarray(fitness - self._span * ~within_limits(design, values))

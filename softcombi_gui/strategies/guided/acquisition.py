@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from softcombi_gui.design.cost import is_affordable, known_values
 from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.design.objectives import on_front, within_limits
 from softcombi_gui.models.response_model import Posterior
@@ -60,7 +61,9 @@ class Acquisition:
             means[name], variance = self._fantasies[name].conditioned(posterior)
             sds[name] = np.sqrt(variance)
         improvement = self._improvement(recipes, means, sds)
-        for limit in self.design.limits:
+        if self.design.cost_limits:
+            improvement = improvement * np.where(is_affordable(self.design, recipes), 1, 1e-24)
+        for limit in self.design.response_limits:
             for bound, sign in ((limit.min, 1), (limit.max, -1)):
                 if bound is not None:
                     z = (
@@ -97,7 +100,8 @@ class Acquisition:
                 name: self._fantasies[name].add(posterior.rows(one), self.rng.permutation(self._deviates))
                 for name, posterior in posteriors.items()
             }
-            feasible = within_limits(self.design, self.surrogate.responses(latent))
+            outcomes = self.surrogate.responses(latent) | known_values(self.design, recipes[one])
+            feasible = within_limits(self.design, outcomes)
             if risks is not None and risks[row]:
                 feasible = feasible & (self.rng.permutation(self._quantiles) > risks[row])[:, None]
             utility = np.where(feasible, self.utility(recipes[one], latent), -np.inf)

@@ -4,6 +4,7 @@ import re
 
 from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.tree import COST
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import GOALS, TAKES
@@ -72,6 +73,7 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
         return {"": "none"} | {one.name: one.name for one in (curves if attribute == "of" else root.find("covariate"))}
     if attribute in ("response", "formula"):
         names = [response.name for response in root.find("response")]
+        names += [COST] * any(one["price"] or one["precursor-price"] for one in root.find("element"))
     elif attribute == "option":
         choices = [choice for choice in root.find("choice") if choice.name == item.name]
         return {"": "any option"} | {option.name: option.name for choice in choices for option in choice.children}

@@ -84,7 +84,7 @@ def listing_of(history: History, earlier: ExperimentListing | None = None) -> Ex
         ListingColumn("recipe", "Recipe", "label", recipes),
     ]
     columns += [column(name, "response", history.responses[:, at]) for at, name in enumerate(design.response_names)]
-    computed = design.outcome_names[len(design.responses) :]
+    computed = list(history.outcomes)[len(design.responses) :]
     columns += [column(name, "objective", history.outcomes[name]) for name in computed]
     for name in design.objective_names:
         if name in history.predictions and not np.isnan(history.predictions[name].value).all():

@@ -37,6 +37,9 @@ def reviewing(campaign: Campaign, request: Request) -> Job[ProposalReview]:
     columns: list[tuple[str, Any]] = [("Id", rows.ids), *_recipes(rows)]
     shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
     decimals = {}
+    for name in design.known_names:
+        columns.append((with_unit(name, design.unit_of(name)), rows.outcomes[name]))
+        shown.pop(name, None)
     for name in (name for name in shown if name in rows.predictions):
         value, low, high = rows.predictions[name]
         header = with_unit(f"Predicted {name}", design.unit_of(name))

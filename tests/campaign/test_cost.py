@@ -50,7 +50,8 @@ def test_no_generation_breaks_a_limit_on_cost(tmp_path, strategy):
     assert campaign.experiments().Cost[0] > 1.6
     best = campaign.insight().best()
     assert best["meets limits"].tolist() == [True] * 16 + [False]
-    assert 0.8 < campaign.insight().best_recipe().Pt[0] < 1.05
+    # Of all that costs 0.5 or less, 0.65 Pt with 9.5 Cr gives most.
+    assert campaign.insight().best_recipe().Pt[0] == pytest.approx(0.65, abs=0.051)
 
 
 def test_cost_as_an_objective(tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from softcombi_gui.arrays import Ints
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
+
+if TYPE_CHECKING:
+    from softcombi_gui.sheets.exporting.preparation import Preparation
 
 
 def shown(state: CampaignState) -> History:
@@ -25,18 +29,40 @@ def export(
     from softcombi_gui.sheets.exporting.writing import write_sheet
 
     history = shown(state)
+    rows = _chosen(state, generation, pending)
+    # A sheet for the bench says why each recipe is on it.
+    reasons = [history.reasons.get(each, "") for each in history.ids[rows]] if pending or generation else None
+    title = name if generation is None else f"{name}, generation {generation}"
+    write_sheet(out, history.rows(rows), state.id, title, batch_mass, reasons, _made(history, rows))
+    return len(rows)
+
+
+def preparation(state: CampaignState, batch_mass: float, generation: int | None, pending: bool) -> "Preparation":
+    from softcombi_gui.sheets.exporting.preparation import Preparation
+
+    rows = _chosen(state, generation, pending)
+    return Preparation(state.history.rows(rows), batch_mass, _made(state.history, rows))
+
+
+def _chosen(state: CampaignState, generation: int | None, pending: bool) -> Ints:
     rows = _run_order(state, generation)
     if pending:
-        rows = rows[history.states[rows] == "pending"]
+        rows = rows[state.history.states[rows] == "pending"]
     if not len(rows) and (pending or generation is not None):
         what = "pending experiment" if pending else "experiment"
         where = "" if generation is None else f" in generation {generation}"
         raise SoftCombiError(f"There is no {what}{where}.", "Propose a generation, or export everything.")
-    # A sheet for the bench says why each recipe is on it.
-    reasons = [history.reasons.get(each, "") for each in history.ids[rows]] if pending or generation else None
-    title = name if generation is None else f"{name}, generation {generation}"
-    write_sheet(out, history.rows(rows), state.id, title, batch_mass, reasons)
-    return len(rows)
+    return rows
+
+
+def _made(history: History, rows: Ints) -> set[str]:
+    """The samples that exist apart from these experiments: measured by then, or awaited from an earlier generation."""
+    others = np.ones(len(history), bool)
+    others[rows] = False
+    first = history.generations[rows].min(initial=history.last_generation)
+    is_measured = (history.states == "measured") & (history.generations <= first)
+    is_awaited = (history.states == "pending") & (history.generations < first)
+    return set(history.samples[others & (is_measured | is_awaited)].tolist())
 
 
 def _run_order(state: CampaignState, generation: int | None) -> Ints:

@@ -122,6 +122,18 @@ class CampaignQueries:
         """Write every experiment, or one generation's, or the pending ones, to a sheet. Returns how many."""
         return exporting.export(self._state, Path(out), self.name, generation, batch_mass, pending)
 
+    def preparation(self, batch_mass: float, generation: int | None = None, pending: bool = False) -> "DataFrame":
+        """What to weigh or pipette for so many grams of each sample, as on the worksheet Preparation."""
+        return exporting.preparation(self._state, batch_mass, generation, pending).frame()
+
+    def export_dispensing(
+        self, out: Where, batch_mass: float, generation: int | None = None, pending: bool = False
+    ) -> int:
+        """Write a .csv of sample, well, stock and volume, for a robot. Returns how many volumes it has."""
+        from softcombi_gui.sheets.exporting.writing import write_dispensing
+
+        return write_dispensing(Path(out), exporting.preparation(self._state, batch_mass, generation, pending))
+
     # What it has learnt.
 
     def insight(self) -> "Insight":

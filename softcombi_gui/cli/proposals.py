@@ -17,11 +17,12 @@ from softcombi_gui.cli.console import (
     show_rows,
     show_table,
 )
+from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.models.registry import MODELS, model_kind
 from softcombi_gui.strategies.registry import DEFAULT_STRATEGY, STRATEGIES
 from softcombi_gui.wording import counted
 
-BatchMass = Annotated[float | None, typer.Option(metavar="GRAMS", help="Also show what to weigh for this much.")]
+BatchMass = Annotated[float | None, typer.Option(metavar="GRAMS", help="Say how to make this much of each sample.")]
 StrategyChoice = StrEnum("StrategyChoice", {name: name for name in STRATEGIES})  # type: ignore[misc]
 SubjectChoice = StrEnum("SubjectChoice", {name: name for name in STRATEGIES | MODELS})  # type: ignore[misc]
 DEFAULT = StrategyChoice(DEFAULT_STRATEGY)
@@ -69,9 +70,16 @@ def export(
     generation: Annotated[int | None, typer.Option(help="Only this generation; 0 is the earlier data.")] = None,
     pending: Annotated[bool, typer.Option("--pending", help="Only what is still to be run.")] = False,
     batch_mass: BatchMass = None,
+    dispensing: Annotated[bool, typer.Option("--dispensing", help="Write the volumes for a robot instead.")] = False,
     name: CampaignName = None,
 ) -> None:
     """Write every experiment, with its state and results, to a sheet."""
+    if dispensing:
+        if batch_mass is None:
+            raise SoftCombiError("The volumes depend on the mass of a sample.", "Give --batch-mass, in grams.")
+        count = open_campaign(campaign, name).export_dispensing(out, batch_mass, generation, pending)
+        say(f"Wrote {counted(count, 'volume')} to {out}.")
+        return
     count = open_campaign(campaign, name).export(out, generation, batch_mass, pending)
     say(f"Wrote {counted(count, 'experiment')} to {out}.")
 

@@ -110,6 +110,8 @@ def mass_of(atoms: Atoms) -> float:
 
 def typeset(text: str) -> str:
     """A formula with subscripts, such as Cr(NO₃)₃·9H₂O. What is not surely a formula stays as it is."""
+    if salt := re.fullmatch(r"(.+?)\s*[·•∙⋅.* ]\s*([xn])\s*H[2₂]O", text):
+        return f"{typeset(salt[1])}·{salt[2]}H₂O"
     if not sure_atoms(text) or text in _NAMES:
         return text
     phase = _PHASE.match(text)

@@ -104,6 +104,25 @@ def odhe(recipes: Columns) -> dict[str, Floats]:
     return {"Conversion": 100 * conversion, "Selectivity": 100 / (1 + loss)}
 
 
+def methanol(recipes: Columns) -> dict[str, Floats]:
+    """Copper works where it touches ZnO, and sinters when calcined hot. Heat speeds it up, and favours CO."""
+    copper = recipes["Cu"]
+    calcination = recipes["Calcination"]
+    temperature = recipes["Temperature"]
+    zirconium = _volcano(recipes["Zr"], 2)
+    gallium = _volcano(recipes["Ga"], 1.25)
+    spacers = 0.6 * zirconium + 0.4 * _volcano(recipes["Mg"], 0.75)
+    sintered = _sigmoid(calcination + 4 * copper, 470 + 60 * spacers, 35)
+    surface = copper / (1 + copper / 14) * _sigmoid(calcination, 290, 25) * (1 - 0.75 * sintered)
+    contact = 0.3 + 0.7 * _volcano(recipes["ZnO"] / copper, 0.5)
+    promotion = 1 + 0.25 * zirconium + 0.2 * gallium + 0.25 * zirconium * gallium + 0.6 * recipes["Pd"]
+    rate = 0.1 * surface * contact * promotion * np.exp((temperature - 240) / 32)
+    equilibrium = 26 - 0.1 * (temperature - 240)
+    shift = 0.75 * np.exp((temperature - 240) / 24) * (1 + 0.8 * recipes["Pd"])
+    shift = shift / (0.5 + 0.5 * contact + 0.5 * gallium + 0.3 * _volcano(recipes["Ce"], 1.5))
+    return {"Conversion": -equilibrium * np.expm1(-rate), "Selectivity": 100 / (1 + shift)}
+
+
 def _sigmoid(value: Floats, middle: float, width: float) -> Floats:
     """A smooth step from 0 to 1."""
     return np.asarray(0.5 + 0.5 * np.tanh((value - middle) / (2 * width)))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
 
 _MODELS: dict[str, Callable[..., Mapping[str, Floats]]] = {
+    "methanol": catalysts.methanol,
     "gold": catalysts.gold,
     "odhp": equations.odhp,
     "ridges": equations.ridges,

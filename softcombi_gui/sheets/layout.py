@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.design.checks import PREDICTION_WORDS
-from softcombi_gui.design.tree import Design
+from softcombi_gui.design.tree import Design, Element
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.results import Above
@@ -30,8 +30,12 @@ def margin_header(response: str) -> str:
     return f"{response} margin"
 
 
-def mass_header(element: str) -> str:
-    return f"weigh {element}"
+def dose_header(element: Element) -> str:
+    if not (precursor := element.precursor):
+        return f"weigh {element.name}"
+    if precursor.molarity:
+        return f"pipette {precursor.molarity:f} M {precursor.formula} for {element.name}"
+    return f"weigh {precursor.formula} for {element.name}"
 
 
 def computed_columns(design: Design) -> dict[str, str]:
@@ -39,7 +43,9 @@ def computed_columns(design: Design) -> dict[str, str]:
     computed = [*design.objective_names, *design.known_names]
     objectives = {name: design.unit_of(name) for name in computed if name not in design.response_names}
     predictions = {f"{word} {name}": design.unit_of(name) for name in design.outcome_names for word in PREDICTION_WORDS}
-    masses = {mass_header(name): "g" for name in design.columns if design.in_compound(name)}
+    components = [element for group in design.groups if group.tag == "compound" for element in group.elements]
+    masses = {f"weigh {element.name}": "g" for element in components}
+    masses |= {dose_header(element): "" for element in components if element.precursor}
     return dict.fromkeys(("generation", "recipe", REASON), "") | objectives | predictions | masses
 
 

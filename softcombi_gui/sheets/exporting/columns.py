@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.results import Curve, Result
-from softcombi_gui.sheets.exporting.weighing import masses
+from softcombi_gui.sheets.exporting.weighing import Dose, doses
 from softcombi_gui.sheets.layout import (
     EXCLUDED,
     REASON,
@@ -22,7 +23,7 @@ from softcombi_gui.sheets.layout import (
     computed_columns,
     experiment_frame,
     margin_header,
-    mass_header,
+    dose_header,
 )
 from softcombi_gui.wording import with_unit
 
@@ -41,6 +42,7 @@ class SheetColumn:
     is_text: bool = False
     decimals: int | None = None  # to show at least, so that the points line up
     is_amount: bool = False  # of which 0 means none, and is greyed
+    is_detail: bool = False  # a workbook folds it away
 
 
 def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[str] | None) -> list[SheetColumn]:
@@ -76,14 +78,18 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     recipes = [recipe_text(design, recipe) for recipe in history.recipes]
     columns.append(SheetColumn("recipe", recipes, "information", is_text=True))
     if batch_mass is not None:
-        columns += _mass_columns(masses(design, history.recipes, batch_mass))
-    columns.append(SheetColumn("generation", unplaced.pop("generation"), "information"))
+        columns += map(_dose_column, doses(design, history.recipes, batch_mass))
+    is_one_generation = len(set(history.generations.tolist())) == 1
+    columns.append(SheetColumn("generation", unplaced.pop("generation"), "information", is_detail=is_one_generation))
     units = computed_columns(design)
+    main = {*design.objective_names, *design.known_names, *(f"predicted {name}" for name in design.objective_names)}
+    certain = {f"{word} {name}" for word in PREDICTION_WORDS for name in design.known_names}
     for name in unplaced:
-        if frame[name].notna().any():
+        if frame[name].notna().any() and name not in certain:
             values = frame[name].to_numpy(float)
             digits = 12 if name in design.objective_names else 6
-            columns.append(_computed_column(with_unit(name, units.get(name, "")), values, digits))
+            column = _computed_column(with_unit(name, units.get(name, "")), values, digits)
+            columns.append(replace(column, is_detail=name not in main))
     if reasons is not None and any(reasons):
         columns.append(SheetColumn(REASON, [reason or None for reason in reasons], "information", is_text=True))
     return columns
@@ -109,16 +115,17 @@ def _factor_column(history: History, index: int, cells: Cells) -> SheetColumn:
         is_text=isinstance(factor, Choice),
         decimals=decimals if has_no_more_decimals else None,
         is_amount=design.in_compound(factor.name),
+        is_detail=design.in_compound(factor.name) and len(values) > 0 and not values.any(),
     )
 
 
-def _mass_columns(grams: dict[str, Floats]) -> Iterator[SheetColumn]:
+def _dose_column(dose: Dose) -> SheetColumn:
     """To a tenth of a milligram, as a balance shows them, or finer where the least would lose its digits."""
-    for name, values in grams.items():
-        least = values[values > 0].min(initial=1)
-        decimals = max(4, _decimals_for(least, significant_digits=2) or 9)
-        header = with_unit(mass_header(name), "g")
-        yield SheetColumn(header, _rounded(values), "information", decimals=decimals, is_amount=True)
+    values = dose.amounts
+    least = values[values > 0].min(initial=1)
+    decimals = max(4, _decimals_for(least, significant_digits=2) or 9)
+    header = with_unit(dose_header(dose.element), dose.unit)
+    return SheetColumn(header, _rounded(values), "information", decimals=decimals, is_amount=True, is_detail=True)
 
 
 def _computed_column(header: str, values: Floats, digits: int) -> SheetColumn:

@@ -1,8 +1,6 @@
 """The instructions on a workbook's second worksheet, which say what to do with the first."""
 
-from softcombi_gui.design.notation import number_text
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.exporting.weighing import basis_of
 from softcombi_gui.wording import with_unit
 
 
@@ -41,10 +39,9 @@ def guide_entries(history: History, batch_mass: float | None) -> list[tuple[str,
         if factor.shared_by:
             guide.append(("Run together", f"Each {factor.shared_by} consecutive rows have the same {factor.name}."))
     if batch_mass is not None:
-        text = f"Grams of each component as it is named, for {number_text(batch_mass)} g. Convert them for a precursor."
-        if any(basis_of(group.unit) == "atoms" for group in design.groups):
-            text += " Atomic shares count metal atoms: Al2O3 counts as two."
-        guide.append(("Masses to weigh", text))
+        guide.insert(0, ("Before you start", "Make the samples from the worksheet Preparation."))
+    text = "The + above the columns unfolds the rest, such as amounts that the recipe already gives."
+    guide.append(("More columns", text))
     if history.predictions:
         text = "Expectations, not measurements: nine results in ten should fall between low and high."
         guide.append(("Predictions", text))

@@ -6,7 +6,8 @@ import numpy as np
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.formats.worksheet import GUIDE_WORKSHEET, Sheet
+from softcombi_gui.sheets.exporting.seal import is_sealed
+from softcombi_gui.sheets.formats.worksheet import DISPENSING_WORKSHEET, GUIDE_WORKSHEET, PREPARATION_WORKSHEET, Sheet, Worksheet
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.planning import Importer
 from softcombi_gui.sheets.importing.table_steps import map_table
@@ -31,13 +32,20 @@ def check_replaceable(path: Path, history: History) -> None:
         raise SoftCombiError(cause, ELSEWHERE, str(path))
 
 
+def _is_as_written(worksheet: Worksheet) -> bool:
+    """Whether it is one of ours, with nothing noted on it, such as the masses as weighed."""
+    if worksheet.name == PREPARATION_WORKSHEET:
+        return is_sealed(worksheet.rows)
+    return worksheet.name in (GUIDE_WORKSHEET, DISPENSING_WORKSHEET)
+
+
 def _loss(sheet: Sheet, history: History) -> str:
     importer = Importer(history)
     table = importer.tables(sheet)[0]
     vocabulary = importer.vocabulary()
     context = ImportContext(table, importer.options)
     columns = {match.name: match.column for match in map_table(context, vocabulary)[1]}
-    others = [one for one in sheet.worksheets if one.rows and one.name not in (table.name, GUIDE_WORKSHEET)]
+    others = [one for one in sheet.worksheets if one.rows and one.name != table.name and not _is_as_written(one)]
     if (
         "id" not in columns
         or others

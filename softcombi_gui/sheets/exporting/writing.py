@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.exporting.bench import bench_workbook
 from softcombi_gui.sheets.exporting.columns import SheetColumn, sheet_columns
 from softcombi_gui.sheets.exporting.guide import guide_entries
-from softcombi_gui.sheets.exporting.overwriting import check_replaceable
-from softcombi_gui.sheets.exporting.weighing import masses
+from softcombi_gui.sheets.exporting.overwriting import ELSEWHERE, check_replaceable
+from softcombi_gui.sheets.exporting.preparation import DISPENSING_HEADER, Preparation
+from softcombi_gui.sheets.exporting.weighing import doses
 from softcombi_gui.sheets.formats.delimited import shielded
 from softcombi_gui.sheets.formats.files import replace_file
 
@@ -29,7 +30,7 @@ def check_destination(path: str | PathLike[str], history: History, batch_mass: f
     if not path.parent.is_dir():
         raise SoftCombiError(f"There is no folder '{path.parent}'.", "Create it, or choose another.", str(path))
     if batch_mass is not None:
-        masses(history.design, history.recipes[:0], batch_mass)  # raises if the design cannot be weighed out
+        doses(history.design, history.recipes[:0], batch_mass)  # raises if the design cannot be weighed out
     if path.exists():
         check_replaceable(path, history)
 
@@ -41,24 +42,49 @@ def write_sheet(
     title: str,
     batch_mass: float | None = None,
     reasons: Sequence[str] | None = None,
+    made: Collection[str] = (),
 ) -> None:
     """Write these experiments in their order, whole or not at all.
 
-    With a `batch_mass`, in grams, the sheet says how much to weigh. `reasons` says why to run each experiment.
+    With a `batch_mass`, in grams, the sheet says how to make each sample that is not among those `made`. `reasons`
+    says why to run each experiment.
     """
     path = Path(path)
     check_destination(path, history, batch_mass)
-    columns = sheet_columns(history, batch_mass, reasons)
     if path.suffix.lower() == ".csv":
-        replace_file(path, _csv(columns))
-    else:
-        replace_file(path, bench_workbook(columns, title, campaign_id, guide_entries(history, batch_mass)))
+        columns = sheet_columns(history, batch_mass, reasons)
+        replace_file(path, _csv(zip(*([column.header, *column.cells] for column in columns), strict=True)))
+        return
+    # Doses of precursors belong to a sample, and stand in Preparation alone. Plain masses only restate the plan.
+    has_precursors = any(element.precursor for group in history.design.groups for element in group.elements)
+    columns = sheet_columns(history, None if has_precursors else batch_mass, reasons)
+    preparation = None if batch_mass is None else Preparation(history, batch_mass, made)
+    replace_file(path, bench_workbook(columns, title, campaign_id, guide_entries(history, batch_mass), preparation))
 
 
-def _csv(columns: list[SheetColumn]) -> bytes:
-    texts = [map(_csv_text, [column.header, *column.cells]) for column in columns]
+def write_dispensing(path: Path, preparation: Preparation) -> int:
+    """Write the dispensing list as a .csv, and return how many volumes it has."""
+    if path.suffix.lower() != ".csv":
+        raise SoftCombiError("A dispensing list is written as .csv.", "End the name with that.", str(path))
+    if path.exists() and not _is_dispensing_list(path):
+        raise SoftCombiError("It exists, and is not a dispensing list.", ELSEWHERE, str(path))
+    if not (rows := preparation.dispensing()):
+        raise SoftCombiError("There is nothing to pipette.", "Give a precursor a molarity, to make it a stock solution.")
+    replace_file(path, _csv([DISPENSING_HEADER, *rows]))
+    return len(rows)
+
+
+def _is_dispensing_list(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.readline() == _csv([DISPENSING_HEADER])
+    except OSError:
+        return False
+
+
+def _csv(rows: Iterable[Sequence[Any]]) -> bytes:
     lines = io.StringIO()
-    csv.writer(lines).writerows(zip(*texts, strict=True))
+    csv.writer(lines).writerows(map(_csv_text, row) for row in rows)
     return lines.getvalue().encode("utf-8-sig")  # without the byte-order mark, Excel misreads "°C"
 
 

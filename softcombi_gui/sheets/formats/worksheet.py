@@ -19,6 +19,8 @@ HEADER_ROWS = 100  # the header is looked for in this many rows
 # A custom document property, which Excel and LibreOffice keep in every workbook format.
 CAMPAIGN_ID_PROPERTY = "SoftCombi campaign"
 GUIDE_WORKSHEET = "What to do"
+PREPARATION_WORKSHEET = "Preparation"
+DISPENSING_WORKSHEET = "Dispensing"
 
 
 class Percent(float):

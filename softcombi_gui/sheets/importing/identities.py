@@ -1,6 +1,9 @@
 """Which experiment each row is about, and whether the sheet is this campaign's at all."""
 
 import re
+import unicodedata
+
+import re
 
 import numpy as np
 
@@ -102,8 +105,16 @@ def _was_printed_otherwise(
     for stored in (history.planned, history.recipes):
         differs &= (~np.isnan(recipes) & ~nearly_equal(recipes, stored[rows[known]])).any(axis=1)
     printed = context.table.texts(matches["recipe"].column)
-    count = sum(printed[row] == recipe_text(history.design, entries.recipes[row]) for row in known[differs])
+    count = sum(
+        _numbers_in(printed[row]) == _numbers_in(recipe_text(history.design, entries.recipes[row]))
+        for row in known[differs]
+    )
     return count > max(1, len(known) / 2)
+
+
+def _numbers_in(recipe: str) -> list[str]:
+    """They are the same in Co₅/SiO₂ as in 5 wt% Co / SiO₂."""
+    return re.findall(r"[0-9.]+", unicodedata.normalize("NFKC", recipe))
 
 
 def _other_recipes(far: Flags) -> str:

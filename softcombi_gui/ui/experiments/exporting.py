@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.sheets.exporting.weighing import masses
+from softcombi_gui.sheets.exporting.weighing import doses
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.widgets import label
@@ -50,33 +50,42 @@ class ExportDialog(FormDialog):
         self._mass_key = f"batch mass/{history.design.name}"
         self.batch_mass = QDoubleSpinBox(decimals=4, maximum=1e6, suffix=" g")
         self.batch_mass.setSpecialValueText("None")
-        self.batch_mass.setValue(float(str(QSettings().value(self._mass_key, 0))))
+        precursors = [one for group in history.design.groups for each in group.elements for one in each.precursors]
+        self.batch_mass.setValue(float(str(QSettings().value(self._mass_key, 1 if precursors else 0))))
+        self.dispensing = QCheckBox("Write the &dispensing list for a robot instead (.csv)")
+        self.dispensing.setEnabled(bool(self.batch_mass.value()))
+        self.batch_mass.valueChanged.connect(lambda mass: self.dispensing.setEnabled(bool(mass)))
         form = QFormLayout()
         form.addRow("E&xperiments", self.which)
         try:
-            masses(history.design, history.recipes[:0], 1)
-            about = "Given the mass of one sample, the sheet says how much of each part to weigh."
+            doses(history.design, history.recipes[:0], 1)
+            about = "Given the mass of one sample, the worksheet Preparation says what to weigh or pipette."
         except SoftCombiError as obstacle:
-            about = f"{obstacle.cause} {obstacle.remedy}"
+            about = str(obstacle)
             self.batch_mass.setValue(0)
             self.batch_mass.setEnabled(False)
         form.addRow("&Batch mass", self.batch_mass)
         form.addRow("", label(about, "small", wrap=True))
+        if any(precursor.molarity for precursor in precursors):
+            form.addRow("", self.dispensing)
         self.body.addLayout(form)
 
     def submit(self) -> None:
         scope = self._choices[self.which.currentIndex()]
         campaign = self._campaign
         mass = self.batch_mass.value() or None
-        name = f"{campaign.name} {scope.file_ending}.xlsx"
+        is_list = bool(mass) and self.dispensing.isChecked()
+        name = f"{campaign.name} {scope.file_ending}{' dispensing.csv' if is_list else '.xlsx'}"
         if path := dialogs.save_path(self, "Export a sheet", name, dialogs.WRITTEN_SHEETS):
 
             def written(count: int) -> None:
                 QSettings().setValue(self._mass_key, mass or 0)
-                self._session.say(f"Wrote {counted(count, 'experiment')} to {path}")
+                self._session.say(f"Wrote {counted(count, 'volume' if is_list else 'experiment')} to {path}")
                 self.accept()
 
             write = partial(campaign.export, path, scope.generation, mass, scope.only_pending)
+            if mass and is_list:
+                write = partial(campaign.export_dispensing, path, mass, scope.generation, scope.only_pending)
             self.wait_for(self._session.read(write, written, self.notices.failure, owner=self))
 
 

@@ -58,7 +58,7 @@ class WelcomePage(QWidget):
         grid = QGridLayout()
         grid.setSpacing(12)
         for place, tile in enumerate(self.tiles.values()):
-            grid.addWidget(tile, *divmod(place, 3))
+            grid.addWidget(tile, *divmod(place, 4))
         invitation = label("Each has a virtual lab, so you can play a whole campaign with no reactor.", "muted")
         heading = row(label("Try an example", "heading"), (invitation, 1), gap=14)
         examples = column(heading, grid, row(self.studies, STRETCH), STRETCH)

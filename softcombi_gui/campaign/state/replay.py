@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from softcombi_gui.design.tree import Design
 from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState, Generation
 from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.design.xml import from_xml
@@ -52,19 +51,6 @@ def read_cell(stored: Any) -> Cell:
     if "margin" in stored:
         return WithMargin(stored["value"], stored["margin"])
     return Above(stored["above"]) if "above" in stored else Below(stored["below"])
-
-
-def format_needed(action: Action) -> int:
-    """The oldest format that can hold an action. A campaign stays in format 1 until it needs more."""
-    has_details = "details" in action.get("rows", ()) or any(
-        isinstance(update[4], dict) and "below" not in update[4] for update in action.get("updates", ())
-    )
-    design = from_xml(action["design"]) if "design" in action else Design()
-    if any(element.says_how_to_dose for group in design.groups for element in group.elements):
-        return 2
-    responses = design.responses
-    extends_design = action["kind"] == "changes" and "design" in action
-    return 2 if has_details or extends_design or any(one.grades or one.curve for one in responses) else 1
 
 
 def is_correction(kind: str, old: Any) -> bool:

@@ -14,7 +14,7 @@ from softcombi_gui.sheets.exporting.preparation_worksheet import add_preparation
 from softcombi_gui.sheets.formats.worksheet import CAMPAIGN_ID_PROPERTY, GUIDE_WORKSHEET
 
 PAGE_WIDTH = 200  # in characters, beyond which a printout would be too small to read
-MOST_WIDTH = 50  # of a column; a longer recipe wraps
+MOST_WIDTH = 90  # of a column
 
 _HEADER_COLOURS: dict[Purpose, dict[str, Any]] = {
     "plan": styles.DARK,
@@ -50,32 +50,29 @@ def bench_workbook(
 
 
 def _write_experiments(workbook: Any, columns: list[SheetColumn], title: str) -> None:
-    """What follows the recipe is not printed."""
+    """The printout has the plan, the cells to fill and the sample. Where amounts do not fit, the recipe replaces them."""
     sheet = workbook.add_worksheet("Experiments")
-    last_printed = [column.header for column in columns].index("recipe")
-    folded = _folded(columns[: last_printed + 1]) + [column.is_detail for column in columns[last_printed + 1 :]]
+    recipe = [column.header for column in columns].index("recipe")
+    is_too_wide = sum(_width(column) for column in columns[:recipe] if not column.is_detail) > PAGE_WIDTH
+    prints_recipe = is_too_wide and any(column.is_amount for column in columns[:recipe])
+    folded = [column.is_detail or (prints_recipe and column.is_amount) for column in columns]
     for index, column in enumerate(columns):
-        _write_column(workbook, sheet, index, column)
+        _write_column(workbook, sheet, index, column, wraps=prints_recipe and index == recipe)
         outline = {"level": 1, "hidden": True} if folded[index] else {"collapsed": index > 0 and folded[index - 1]}
         sheet.set_column(index, index, _width(column), None, outline)
+    sheet.set_default_row(18)
     sheet.set_row(0, 48)
-    for row, recipe in enumerate(columns[last_printed].cells, 1):
-        sheet.set_row(row, styles.height_for(recipe, MOST_WIDTH))
+    for row, text in enumerate(columns[recipe].cells if prints_recipe else (), 1):
+        sheet.set_row(row, styles.height_for(text, MOST_WIDTH))
     sheet.freeze_panes(1, 1)
     sheet.repeat_rows(0)
-    sheet.print_area(0, 0, len(columns[0].cells), last_printed)
+    sheet.print_area(0, 0, len(columns[0].cells), recipe if prints_recipe else recipe - 1)
     styles.set_page(sheet, title)
 
 
-def _folded(printed: list[SheetColumn]) -> list[bool]:
-    """Which columns are folded away. If the page is too narrow the amounts are too, since the recipe has them."""
-    is_too_wide = sum(_width(column) for column in printed if not column.is_detail) > PAGE_WIDTH
-    return [column.is_detail or (is_too_wide and column.is_amount) for column in printed]
-
-
-def _write_column(workbook: Any, sheet: Any, index: int, column: SheetColumn) -> None:
+def _write_column(workbook: Any, sheet: Any, index: int, column: SheetColumn, wraps: bool) -> None:
     align = styles.LEFT if column.is_text else styles.RIGHT
-    style = styles.CELL | align | _CELL_STYLES[column.purpose] | {"text_wrap": column.header == "recipe"}
+    style = styles.CELL | align | _CELL_STYLES[column.purpose] | {"text_wrap": wraps}
     if column.is_text:
         style["num_format"] = "@"  # so that "007" or "=CH2" typed later stays text too
     elif column.decimals:
@@ -102,9 +99,9 @@ def _width(column: SheetColumn) -> float:
     """In characters: room for each cell, for the header on two lines, and for what the lab will type."""
     room_to_type = 18 if column.header == "note" else 10 if column.purpose in ("result", "entry") else 4
     header = column.header
-    header_width = max(min(len(header), 14), len(header) / 2 + 2, *map(len, header.split()))
+    header_width = max(len(header) / 2, *(1.1 * len(word) for word in header.split()))
     cell_widths = [len(_as_shown(cell, column.decimals)) for cell in column.cells[:500] if cell is not None]
-    return min(max(room_to_type, header_width, *cell_widths) + 2, MOST_WIDTH if header == "recipe" else 80)
+    return min(max(room_to_type, header_width, *cell_widths) + 2, MOST_WIDTH)
 
 
 def _as_shown(cell: Any, decimals: int | None) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from softcombi_gui.ui.editor.entry import has_attribute
 from softcombi_gui.ui.editor.help_text import GOALS, TAKES, bounds_text, rule_sentence
-from softcombi_gui.ui.editor.items import GRADES, Item
+from softcombi_gui.ui.editor.items import GRADES, PRECURSOR, Item
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class ItemColumn:
         if item.tag == "objective" and attribute == "value" and item["goal"] != "target" and not item["value"]:
             return ""
         if attribute in ("take", "at") and not any(item[part] for part in ("against", "of", attribute)):
+            return ""
+        if self in DOSING and not item[attribute] and not _may_be_dosed(item, attribute):
             return ""
         return attribute if has_attribute(item, attribute) else ""
 
@@ -53,7 +55,7 @@ class ItemColumn:
         attribute = self.attribute_of(item)
         if attribute == "total":
             return "total 100"
-        if item.tag != "element" or attribute in ("name", ""):
+        if item.tag != "element" or attribute in ("name", "") or self in DOSING:
             return self.blank if attribute else ""
         top = list(item.lineage())[-3]  # its compound or condition, under the folder and the design
         if attribute == "unit":
@@ -67,6 +69,12 @@ class ItemColumn:
         return "0" if attribute == "min" else top["total"] or "100"
 
 
+def _may_be_dosed(item: Item, attribute: str) -> bool:
+    """A setting is not dosed, and what describes a precursor waits until there is one."""
+    needs_precursor = attribute in PRECURSOR and attribute != "precursor"
+    return not item.in_condition and (bool(item["precursor"]) or not needs_precursor)
+
+
 _NAME = ItemColumn("Name", "name", blank="name it")
 FACTORS = (
     _NAME,
@@ -76,6 +84,17 @@ FACTORS = (
     ItemColumn("Unit", "unit", 8),
     ItemColumn("Members", "select", 11, "any"),
     ItemColumn("Can reach", "reach", 22),
+)
+# These take the place of all but the name on request.
+DOSING = (
+    ItemColumn("Precursor", "precursor", 20, "none"),
+    ItemColumn("Purity %", "purity", 9, "100"),
+    ItemColumn("Stock mol/L", "molarity", 12, "solid"),
+    ItemColumn("Metal %", "content", 9),
+    ItemColumn("Its price", "precursor-price", 9),
+    ItemColumn("Own price", "price", 10),
+    ItemColumn("Pores mL/g", "pore-volume", 11),
+    ItemColumn("g/mol", "molar-mass", 7),
 )
 RULES = (ItemColumn("Rule", "sentence"),)
 RESPONSES = (

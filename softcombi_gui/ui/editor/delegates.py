@@ -33,7 +33,7 @@ class CellDelegate(QStyledItemDelegate):
         text = index.data(Role.EditRole)
         attribute = model.columns[column].attribute_of(item)
         same_attribute = [other for other in self._selected() if model.columns[column].attribute_of(other) == attribute]
-        items = same_attribute if item in same_attribute and attribute != "name" else [item]
+        items = same_attribute if item in same_attribute and attribute not in ("name", "precursor") else [item]
         editor: QLineEdit | QComboBox
         if (choices := choices_for(model.document.root, item, attribute)) is None:
             editor = QLineEdit(text, parent)
@@ -43,7 +43,7 @@ class CellDelegate(QStyledItemDelegate):
         for value, label in choices.items():
             box.addItem(label, value)
         box.setCurrentIndex(box.findData(text))
-        if attribute == "formula":
+        if attribute in ("formula", "precursor"):
             box.setEditable(True)
             box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
             box.setCompleter(None)  # type: ignore[arg-type]

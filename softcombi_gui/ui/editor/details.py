@@ -63,7 +63,7 @@ class DetailsPane(QWidget):
         self._show_help()
 
     def _show_help(self) -> None:
-        tag = self._items[0].tag if self._items else ""
+        tag = self._items[0].kind if self._items else ""
         count = len(self._items)
         problems = [problem for item in self._items[:1] for problem in self.document.problems.get(item, ())]
         self.title.setText(f"{count} {tag}s" if count > 1 else tag.capitalize())

@@ -4,13 +4,15 @@ import re
 
 from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.precursors import usual_precursors
 from softcombi_gui.design.tree import COST
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import GOALS, TAKES
-from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, MEMBER_TAGS, Item, sanitise
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, MEMBER_TAGS, PRECURSOR, Item, sanitise
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
+_DOSING_NUMBERS = ("price", "precursor-price", "purity", "molarity", "content", "pore-volume", "molar-mass")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
 _RANGE = ("min", "max", "step")
 _EXCLUDES = {
@@ -40,6 +42,8 @@ def normalise(attribute: str, text: str) -> tuple[str, str]:
         return "levels" if len(values) > 1 else attribute, " ".join(values)
     if attribute in ("optional", "balance"):
         return attribute, {"yes": "true", "1": "true", "no": "", "0": "", "false": ""}.get(text.lower(), text.lower())
+    if attribute in _DOSING_NUMBERS:
+        return attribute, with_point(text.removesuffix("%").strip())
     return attribute, with_point(text) if attribute in NUMBERS else text
 
 
@@ -66,6 +70,8 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
+    if attribute == "precursor":
+        return {salt: salt for salt in usual_precursors(item["symbol"] or item.name)}
     if attribute == "take":
         return TAKES
     if attribute in ("against", "of"):
@@ -86,6 +92,8 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
 
 def has_attribute(item: Item, attribute: str) -> bool:
     """Whether the grammar allows this attribute on the item."""
+    if attribute in PRECURSOR:
+        return item.tag == "element"
     return attribute in GRAMMAR[item.tag].attributes or (item.tag, attribute) == ("response", GRADES)
 
 

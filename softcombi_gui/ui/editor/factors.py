@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 from softcombi_gui.ui.editor import arranging
 from softcombi_gui.ui.editor.details import DetailsPane
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.help_text import TAG_HELP
+from softcombi_gui.ui.editor.help_text import LEVEL_TITLES, TAG_HELP
 from softcombi_gui.ui.editor.items import COLUMN_TAGS
 from softcombi_gui.ui.editor.model import ICONS
 from softcombi_gui.ui.editor.periodic import PeriodicTable
 from softcombi_gui.ui.editor.tree import PASTE_TIP, FactorTree
 from softcombi_gui.ui.editor.view import action_button, make_action
 from softcombi_gui.ui.kit import theme
-from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, row
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, row, tooltip
 
 _ADDED = ("compound", "condition", *arranging.LEVELS, "element", "choice", "option", "descriptor")
 
@@ -40,6 +40,10 @@ class FactorsPage(QWidget):
         for action in (self.periodic_action, tree.paste_action):  # an empty tree cannot have the focus
             action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
 
+        tip = "Show what each element is made from, and what it costs"
+        self.dosing_action = make_action(self, "Precursors and prices", "scale", self._show_dosing, tip=tip)
+        self.dosing_action.setCheckable(True)
+
         adds = self.add_actions
         worded = partial(action_button, worded=True)
         tools = (tree.paste_action, tree.duplicate_action, tree.up_action, tree.down_action, tree.delete_action)
@@ -52,6 +56,7 @@ class FactorsPage(QWidget):
             worded(self.periodic_action),
             self._menu_button("Choice", "choice", [adds["choice"], adds["option"], adds["descriptor"]]),
             STRETCH,
+            worded(self.dosing_action),
             *map(action_button, tools),
             gap=2,
         )
@@ -81,7 +86,7 @@ class FactorsPage(QWidget):
 
     def _add_action(self, tag: str) -> QAction:
         keys = "Ctrl+Return" if tag == "element" else ""
-        action = make_action(self, tag.capitalize(), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag])
+        action = make_action(self, LEVEL_TITLES.get(tag, tag.capitalize()), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag])
         theme.set_icon(action, *ICONS[tag])
         return action
 
@@ -103,7 +108,7 @@ class FactorsPage(QWidget):
             tag = "option"  # the next row, where the user is listing options
         with document.change(f"Add {tag}"):
             if tag == "element":
-                added = arranging.add_elements(document, ["Element"], near)
+                added = arranging.add_elements(document, ["Setting" if near.in_condition else "Element"], near)
             elif tag == "option":
                 added = arranging.add_option(document, near)
             elif tag == "descriptor":
@@ -131,12 +136,21 @@ class FactorsPage(QWidget):
                 group = arranging.wrap(self.document, items)
             self.tree.select(group, edit=True)
 
+    def _show_dosing(self) -> None:
+        self.tree.show_dosing(self.dosing_action.isChecked())
+
     def _show_tree(self) -> None:
         self._stack.setCurrentIndex(bool(self.document.folder("groups").children))
 
     def _update_enabled(self) -> None:
         for tag, action in self.add_actions.items():
             action.setEnabled(arranging.can_add(tag, self.tree.current))
+        kind = "setting" if self.tree.current.in_condition else "element"
+        action = self.add_actions["element"]
+        if action.text() != kind.capitalize():
+            action.setText(kind.capitalize())
+            action.setToolTip(tooltip(TAG_HELP[kind]))
+            theme.set_icon(action, *ICONS[kind])
 
     def _show_selection(self) -> None:
         selected = self.tree.selected()

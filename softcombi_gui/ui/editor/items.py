@@ -17,6 +17,15 @@ GROUP_TAGS = ("compound", "section", "subsection", "condition", "type", "subtype
 MEMBER_TAGS = (*GROUP_TAGS, "element", "choice")
 COLUMN_TAGS = (*MEMBER_TAGS, "response", "covariate")  # these share one set of names
 GRADES = "grades"  # in a response's texts, its grades with semicolons between them
+# An element's precursor is edited as texts of the element itself: their keys, and the attribute that each is.
+PRECURSOR = {
+    "precursor": "formula",
+    "purity": "purity",
+    "molarity": "molarity",
+    "content": "content",
+    "precursor-price": "price",
+    "precursor-name": "name",
+}
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -43,6 +52,15 @@ class Item:
     @property
     def name(self) -> str:
         return self["name"]
+
+    @property
+    def kind(self) -> str:
+        """What the editor calls it: its tag, but "setting" for an element of a condition."""
+        return "setting" if self.tag == "element" and self.in_condition else self.tag
+
+    @property
+    def in_condition(self) -> bool:
+        return any(item.tag == "condition" for item in self.lineage())
 
     @property
     def row(self) -> int:
@@ -98,6 +116,9 @@ def items_from_xml(source: ElementTree.Element) -> Item:
     if source.tag == "response" and len(source):  # its grades are edited as one text
         grades = "; ".join(grade.get("name", "") for grade in source)
         return Item(source.tag, {**source.attrib, GRADES: grades})
+    if source.tag == "element" and len(source):
+        texts = {key: text for key, attribute in PRECURSOR.items() if (text := source[0].get(attribute))}
+        return Item(source.tag, source.attrib | texts)
     children = [items_from_xml(child) for child in source]
     if source.tag == "design":
         homes = GRAMMAR["design"].holds
@@ -111,9 +132,11 @@ def serialise(root: Item, folders: tuple[str, ...] = FOLDERS) -> tuple[str, dict
     starts: dict[int, Item] = {}
 
     def write(item: Item, indent: str) -> None:
-        starts[len(lines) + 1] = starts[len(lines)] if item.tag == "grade" else item
+        starts[len(lines) + 1] = starts[len(lines)] if item.tag in ("grade", "precursor") else item
         texts = "".join(f' {key}="{_escaped(item[key])}"' for key in GRAMMAR[item.tag].attributes if item[key])
         children = item.children or [Item("grade", {"name": name}) for name in _grade_names(item)]
+        if item["precursor"]:
+            children = [Item("precursor", {attribute: item[key] for key, attribute in PRECURSOR.items()})]
         if item is root:
             children = [child for folder in children if folder.tag in folders for child in folder.children]
         lines.append(f"{indent}<{item.tag}{texts}{'>' if children else '/>'}")

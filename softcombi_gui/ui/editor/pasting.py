@@ -8,7 +8,7 @@ from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.entry import normalise
-from softcombi_gui.ui.editor.items import Item, sanitise
+from softcombi_gui.ui.editor.items import PRECURSOR, Item, sanitise
 
 MOST_ROWS = 2_000
 ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header
@@ -20,9 +20,11 @@ _SYNONYMS = {
     "unit": "units",
     "levels": "values",
 }
-_HEADERS = {name: name for name in GRAMMAR["element"].attributes} | {
+_ATTRIBUTES = (*GRAMMAR["element"].attributes, *PRECURSOR)
+_HEADERS = {name: name for name in _ATTRIBUTES} | {
     word: name for name, words in _SYNONYMS.items() for word in words.split()
 }
+_OWN_UNITS = (*PRECURSOR, "price", "pore-volume", "molar-mass")  # these are not in the unit of the amounts
 _WITH_UNIT = re.compile(r"(.*?)\.?\s*(?:[(\[](.*)[)\]])?")
 
 
@@ -67,7 +69,7 @@ def as_rows(items: list[Item]) -> str:
     elements = [element for item in items for element in item.find("element")]
     if not elements:
         return "\n".join(item.name for item in items)
-    header = [key for key in GRAMMAR["element"].attributes if key in ORDER or any(item[key] for item in elements)]
+    header = [key for key in _ATTRIBUTES if key in ORDER or any(item[key] for item in elements)]
     text = io.StringIO()
     csv.writer(text, "excel-tab").writerows([header, *([item[key] for key in header] for item in elements)])
     return text.getvalue()
@@ -91,7 +93,7 @@ def _columns(header: list[str], width: int) -> tuple[list[str], str]:
     """The attribute in each column, and the unit that the titles give. The first may have any title, as "Metal"."""
     titles = [_title(cell) for cell in header]
     attributes = [_HEADERS.get(title, "" if column else "name") for column, (title, _) in enumerate(titles)]
-    units = {unit for _, unit in titles if unit}
+    units = {unit for (_, unit), name in zip(titles, attributes, strict=True) if unit and name not in _OWN_UNITS}
     if len(header) < width or not all(header[1:]):
         raise SoftCombiError("A pasted column has no title.", "Give it one, or leave it out.")
     if "" in attributes:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.objectives import gain, objective_values, on_front
 from softcombi_gui.design.tree import Design

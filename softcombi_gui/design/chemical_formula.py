@@ -56,7 +56,9 @@ _ABBREVIATIONS = {name: formula for names, formula in _GROUPS.items() for name i
 _MOLECULES = {"H2", "N2", "O2", "O3", "F2", "Cl2", "Br2", "I2", "S8", "P4"}
 # Real formulas that the rules for capitals would doubt.
 _SURE = {"BN", "WC", "VC", "VN", "WN", "YN", "VO", "KI", "KF", "KH", "HF", "CO", "NO", "CO2", "CS2", "CO(NH2)2"}
-_MONOXIDES = frozenset(["Be", "Mg", "Ca", "Sr", "Ba", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Cd", "Hg", "Pd", "Pt", "Sn", "Pb"])
+_MONOXIDES = frozenset(
+    ["Be", "Mg", "Ca", "Sr", "Ba", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Cd", "Hg", "Pd", "Pt", "Sn", "Pb"]
+)
 _ANIONS = NON_METALS - NOBLE_GASES | {"Si", "Se", "Te", "As"}
 
 _PHASE = re.compile(r"^(?:[α-ω]|alpha|beta|gamma|delta|theta|[acghmrt]|nano)[- ]")  # as in γ-Al2O3 and m-ZrO2

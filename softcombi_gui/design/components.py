@@ -68,12 +68,16 @@ def unit_masses(compound: Group) -> list[float]:
     basis = basis_of(compound.unit)
     if basis == "mass" and "%" in compound.unit and compound.total != 100 and not compound.is_in_fractions:
         cause = f"Its amounts are in {compound.unit}, but add up to {compound.total:f}."
-        remedy = "For loadings, make the total 100 and add the support as the balance. For parts, use the unit 'mass parts'."
+        remedy = (
+            "For loadings, make the total 100 and add the support as the balance. For parts, use the unit 'mass parts'."
+        )
         raise DesignError([Problem.at(compound, cause, remedy)])
     masses = []
     for element in compound.elements:
         _check_weighable(element, compound)
-        masses.append(1.0 if basis == "mass" else molar_mass(element) / (metal_atoms(element) if basis == "atoms" else 1))
+        masses.append(
+            1.0 if basis == "mass" else molar_mass(element) / (metal_atoms(element) if basis == "atoms" else 1)
+        )
     return masses
 
 

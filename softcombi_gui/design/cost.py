@@ -8,6 +8,7 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.components import basis_of, mass_shares, unit_masses
 from softcombi_gui.design.precursors import dose_per_gram
+from softcombi_gui.design.rebuilding import changed
 from softcombi_gui.design.tree import COST, Design, Element, Sum, Term
 
 _RULE_DIGITS = 7
@@ -48,7 +49,7 @@ def within_budget(design: Design) -> Design:
         return design
     ends = [(limit.max, 1) for limit in design.cost_limits] + [(limit.min, -1) for limit in design.cost_limits]
     rules = [_rule(design, float(bound), sign) for bound, sign in ends if bound is not None]
-    return design.with_rules(rules) if rules else design
+    return changed(design, rules=(*design.rules, *rules)) if rules else design
 
 
 def _price(element: Element) -> float:

@@ -49,12 +49,18 @@ def _compound_text(compound: Group, amounts: list[tuple[Element, float]]) -> str
     if len(supports) != 1 or len(amounts) == 1:
         supports = []
     scale = 100 if compound.is_in_fractions else 1
-    active = [(element, _amount_text(value * scale)) for element, value in amounts if not supports or element is not supports[0]]
+    active = [
+        (element, _amount_text(value * scale))
+        for element, value in amounts
+        if not supports or element is not supports[0]
+    ]
     carriers = [_name(support) for support in supports]
     counts_atoms = not compound.unit or (basis_of(compound.unit) in ("moles", "atoms") and not supports)
     if counts_atoms and all(formula_of(element) in PLACES for element, _ in active):
         return "/".join(["".join(formula_of(element) + subscript(amount) for element, amount in active), *carriers])
-    parts = [" ".join(filter(None, (amount, element.unit or compound.unit, _name(element)))) for element, amount in active]
+    parts = [
+        " ".join(filter(None, (amount, element.unit or compound.unit, _name(element)))) for element, amount in active
+    ]
     return " / ".join([(", " if compound.unit else " + ").join(parts), *carriers])
 
 

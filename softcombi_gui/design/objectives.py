@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.design.tree import COST, Design, Objective
 
 

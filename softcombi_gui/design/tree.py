@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
@@ -378,9 +378,6 @@ class Design(Node):
     @property
     def response_limits(self) -> list[Limit]:
         return [limit for limit in self.limits if limit.response not in self.known_names]
-
-    def with_rules(self, more: Iterable[Rule]) -> "Design":
-        return Design(**{name: getattr(self, name) for name in Design.model_fields} | {"rules": (*self.rules, *more)})
 
     @cached_property
     def objective_names(self) -> list[str]:

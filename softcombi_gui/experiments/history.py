@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.checks import PREDICTION_WORDS
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
 from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.experiments.related import RelatedSource

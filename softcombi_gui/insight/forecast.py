@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtr
 
-from softcombi_gui.design.cost import is_affordable
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.cost import is_affordable
 from softcombi_gui.experiments.history import Z_90, Prediction
 from softcombi_gui.insight.aims import responses_in
 from softcombi_gui.insight.observations import Observations

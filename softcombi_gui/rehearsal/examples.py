@@ -29,7 +29,9 @@ class Example:
 EXAMPLES = {
     example.name: example
     for example in (
-        Example("methanol", "Methanol from CO₂", "Promoted Cu/ZnO on alumina, from the salts to the reactor.", True, 48),
+        Example(
+            "methanol", "Methanol from CO₂", "Promoted Cu/ZnO on alumina, from the salts to the reactor.", True, 48
+        ),
         Example("gold", "Gold catalyst", "Choose a promoter, a support and how to prepare them.", True, 24),
         Example("odhp", "Propane to propene", "Five metals that add up to 100, with one broad optimum.", False, 25),
         Example("ridges", "Ridges", "A hard mixture: three narrow peaks among ripples.", False, 45),

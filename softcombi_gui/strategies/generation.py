@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from softcombi_gui.design.cost import within_budget
 from softcombi_gui.cores import single_threaded_blas
+from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction, recipe_keys

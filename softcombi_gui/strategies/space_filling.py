@@ -14,10 +14,10 @@ from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.gp.marginal_likelihood import prior_covariance
+from softcombi_gui.models.prior_knowledge import fit_prior_fitness
 from softcombi_gui.search.kernels.survival import describe
 from softcombi_gui.search.moves import fresh, sample, untried
 from softcombi_gui.search.steps import Score, SearchStep
-from softcombi_gui.models.prior_knowledge import fit_prior_fitness
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
 from softcombi_gui.strategies.strategy import StrategyContext

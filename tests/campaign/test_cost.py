@@ -35,7 +35,9 @@ def test_the_limit_as_a_rule_allows_exactly_what_is_affordable(unit):
     priced = design(MOST_YIELD + '<limit response="Cost" min="0.2" max="0.499"/>', unit)
     recipes = np.vstack([sample(compile_design(priced), 2000, np.random.default_rng(0)), [1, 0, 99]])
     cost = cost_of(priced, recipes)
-    assert is_legal(compile_design(within_budget(priced)), recipes).tolist() == ((cost >= 0.2) & (cost <= 0.499)).tolist()
+    assert (
+        is_legal(compile_design(within_budget(priced)), recipes).tolist() == ((cost >= 0.2) & (cost <= 0.499)).tolist()
+    )
 
 
 @pytest.mark.parametrize("strategy", ["guided", "classic"])

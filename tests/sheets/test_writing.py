@@ -9,10 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from softcombi_gui.design.xml import from_xml
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.exporting.weighing import masses
 from softcombi_gui.sheets.exporting.writing import write_sheet
 from tests.sheets.lab import DESIGN, PENDING, RECIPES, asked, changed, plan, saved
 
@@ -41,8 +39,8 @@ def test_the_workbook_is_fit_for_the_bench(tmp_path):
     assert list(first)[:9] == [
         *("id", "Co (wt%)", "Pt (wt%)", "γ-Al2O3 (wt%)", "Temperature (°C)", "CO (vol%)", "Feed", "Yield (%)", "Rate")
     ]
-    assert (book.sheetnames, sheet.freeze_panes) == (["Experiments", "What to do"], "B2")
-    assert first["recipe"].value.startswith("Co₂/γ-Al₂O₃")
+    assert (book.sheetnames, sheet.freeze_panes) == (["Experiments", "Preparation", "What to do"], "B2")
+    assert first["recipe"].value.startswith("2 wt% Co / γ-Al₂O₃")
     assert (first["weigh Co (g)"].value, first["why this recipe"].value) == (0.04, "a")
     assert first["Yield (%)"].value is None and first["Yield (%)"].fill.fgColor.rgb != first["id"].fill.fgColor.rgb
     assert first["Pt (wt%)"].number_format.startswith("0.00#")
@@ -133,24 +131,3 @@ def test_a_sheet_that_is_still_open(tmp_path, monkeypatch):
     (tmp_path / "~$plan.xlsx").touch()
     with pytest.raises(SoftCombiError, match="open in Excel"):
         written(tmp_path)
-
-
-def mixture(unit, *elements):
-    members = "".join(f"<element {element}/>" for element in elements)
-    return from_xml(f'<design><compound name="Mix" unit="{unit}">{members}</compound></design>')
-
-
-# By hand, with Ni 58.693 and Al2O3 101.961 g/mol: 11.739 g to 81.569 g by moles, and to half of that by metal atoms.
-@pytest.mark.parametrize(("unit", "nickel"), [("wt%", 0.4), ("mol%", 0.25161), ("at.%", 0.44699)])
-def test_masses_to_weigh(unit, nickel):
-    design = mixture(unit, 'name="Metal" symbol="Ni"', 'name="γ-Al2O3"')
-    grams = masses(design, np.array([[20.0, 80]]), 2)
-    assert [grams["Metal"][0], grams["γ-Al2O3"][0]] == pytest.approx([nickel, 2 - nickel], abs=2e-5)
-
-
-@pytest.mark.parametrize(
-    ("unit", "mass", "cause"), [("mol%", 1, "'Charcoal' is not a chemical"), ("", 1, "wt%"), ("wt%", 0, "above 0")]
-)
-def test_masses_that_cannot_be_known_are_refused(unit, mass, cause):
-    with pytest.raises(SoftCombiError, match=cause):
-        masses(mixture(unit, 'name="Au"', 'name="Charcoal"'), np.array([[1.0, 99]]), mass)

@@ -1,7 +1,7 @@
 """The columns of the sheet that is written: their order, their cells, and how their numbers are shown."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -21,9 +21,9 @@ from softcombi_gui.sheets.layout import (
     at_least_header,
     below_detection_header,
     computed_columns,
+    dose_header,
     experiment_frame,
     margin_header,
-    dose_header,
 )
 from softcombi_gui.wording import with_unit
 

@@ -7,7 +7,13 @@ import numpy as np
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.exporting.seal import is_sealed
-from softcombi_gui.sheets.formats.worksheet import DISPENSING_WORKSHEET, GUIDE_WORKSHEET, PREPARATION_WORKSHEET, Sheet, Worksheet
+from softcombi_gui.sheets.formats.worksheet import (
+    DISPENSING_WORKSHEET,
+    GUIDE_WORKSHEET,
+    PREPARATION_WORKSHEET,
+    Sheet,
+    Worksheet,
+)
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.planning import Importer
 from softcombi_gui.sheets.importing.table_steps import map_table

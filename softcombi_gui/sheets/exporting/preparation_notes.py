@@ -70,7 +70,7 @@ def _is_bare_metal(dose: Dose) -> bool:
 def _side_effects(doses: list[Dose]) -> Iterator[str]:
     """A precursor such as KMnO4 brings a second metal."""
     for dose in doses:
-        if (precursor := dose.element.precursor):
+        if precursor := dose.element.precursor:
             wanted = supplied(sure_atoms(formula_of(dose.element)))
             if others := [one for one in precursor_atoms(precursor) if one not in {*NON_METALS, *wanted}]:
                 yield f"{typeset(precursor.formula)} also brings {listed(others)}, which no amount allows for."

@@ -131,7 +131,9 @@ def _line_columns(preparation: Preparation) -> list[_LineColumn]:
         for line in range(len(preparation.samples))
     ]
     for slot in range(max(map(len, lines), default=0)):
-        names, amounts, units = zip(*(line[slot] if slot < len(line) else ("", None, "") for line in lines), strict=True)
+        names, amounts, units = zip(
+            *(line[slot] if slot < len(line) else ("", None, "") for line in lines), strict=True
+        )
         columns.append(_LineColumn(f"substance {slot + 1}", list(names), min(max(12, *map(len, names)) + 2, 26)))
         columns.append(_LineColumn(f"amount {slot + 1}", list(amounts), _NUMBER_WIDTH, list(units)))
     if not np.isnan(preparation.pores).all():

@@ -11,7 +11,7 @@ from softcombi_gui.design.notation import number_text
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.exporting.bench import bench_workbook
-from softcombi_gui.sheets.exporting.columns import SheetColumn, sheet_columns
+from softcombi_gui.sheets.exporting.columns import sheet_columns
 from softcombi_gui.sheets.exporting.guide import guide_entries
 from softcombi_gui.sheets.exporting.overwriting import ELSEWHERE, check_replaceable
 from softcombi_gui.sheets.exporting.preparation import DISPENSING_HEADER, Preparation
@@ -69,7 +69,9 @@ def write_dispensing(path: Path, preparation: Preparation) -> int:
     if path.exists() and not _is_dispensing_list(path):
         raise SoftCombiError("It exists, and is not a dispensing list.", ELSEWHERE, str(path))
     if not (rows := preparation.dispensing()):
-        raise SoftCombiError("There is nothing to pipette.", "Give a precursor a molarity, to make it a stock solution.")
+        raise SoftCombiError(
+            "There is nothing to pipette.", "Give a precursor a molarity, to make it a stock solution."
+        )
     replace_file(path, _csv([DISPENSING_HEADER, *rows]))
     return len(rows)
 

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-import re
-
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Ints

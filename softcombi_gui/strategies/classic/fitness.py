@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from softcombi_gui.design.cost import known_values
 from softcombi_gui.arrays import Floats, Ints, Recipes
 from softcombi_gui.cores import row_blocks
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.design.objectives import gain, within_limits
 from softcombi_gui.experiments.history import History, Prediction, recipe_keys
 from softcombi_gui.jobs import Job, Progress

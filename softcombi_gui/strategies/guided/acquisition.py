@@ -13,8 +13,8 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from softcombi_gui.design.cost import is_affordable, known_values
 from softcombi_gui.arrays import Floats, Ints, Recipes
+from softcombi_gui.design.cost import is_affordable, known_values
 from softcombi_gui.design.objectives import on_front, within_limits
 from softcombi_gui.models.response_model import Posterior
 from softcombi_gui.models.surrogate import Surrogate

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.design.formula import quoted
+from softcombi_gui.design.tree import COST
 from softcombi_gui.ui.editor import arranging, columns
 from softcombi_gui.ui.editor.document import Document
+from softcombi_gui.ui.editor.entry import has_prices
 from softcombi_gui.ui.editor.help_text import TAG_HELP
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.view import DesignItemView, action_button
@@ -77,6 +79,8 @@ class ItemTable(QWidget):
             used = {objective["formula"] for objective in folder.children}
             formula = next((quoted(name) for name in responses if quoted(name) not in used), "")
             item = Item("objective", {"goal": "maximize"} | ({"formula": formula} if formula else {}))
+            if not formula and has_prices(document.root) and COST not in used:
+                item = Item("objective", {"goal": "minimize", "formula": COST})
             first_blank_column = 1
         elif self.tag == "limit":
             item = Item("limit", {"response": responses[-1]} if responses else {})

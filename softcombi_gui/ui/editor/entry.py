@@ -79,7 +79,7 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
         return {"": "none"} | {one.name: one.name for one in (curves if attribute == "of" else root.find("covariate"))}
     if attribute in ("response", "formula"):
         names = [response.name for response in root.find("response")]
-        names += [COST] * any(one["price"] or one["precursor-price"] for one in root.find("element"))
+        names += [COST] * has_prices(root)
     elif attribute == "option":
         choices = [choice for choice in root.find("choice") if choice.name == item.name]
         return {"": "any option"} | {option.name: option.name for choice in choices for option in choice.children}
@@ -88,6 +88,10 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     else:
         return None
     return {name: name for name in names if name}
+
+
+def has_prices(root: Item) -> bool:
+    return any(item["price"] or (item["precursor"] and item["precursor-price"]) for item in root.find("element"))
 
 
 def has_attribute(item: Item, attribute: str) -> bool:

@@ -86,7 +86,9 @@ class FactorsPage(QWidget):
 
     def _add_action(self, tag: str) -> QAction:
         keys = "Ctrl+Return" if tag == "element" else ""
-        action = make_action(self, LEVEL_TITLES.get(tag, tag.capitalize()), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag])
+        action = make_action(
+            self, LEVEL_TITLES.get(tag, tag.capitalize()), ICONS[tag][0], partial(self._add, tag), keys, TAG_HELP[tag]
+        )
         theme.set_icon(action, *ICONS[tag])
         return action
 

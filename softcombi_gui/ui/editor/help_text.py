@@ -75,7 +75,13 @@ TAKES = {"": "Mean", "last": "Last point", "highest": "Highest point", "value": 
 GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a target"}
 _BLANK = "…"
 # The file's words in a problem, and what the editor calls those fields.
-_FIELDS = {"molar-mass": "molar mass (g/mol)", "pore-volume": "Pores", "select-min": "Fewest members", "select": "Most members", "shared-by": "Shared by"}
+_FIELDS = {
+    "molar-mass": "molar mass (g/mol)",
+    "pore-volume": "Pores",
+    "select-min": "Fewest members",
+    "select": "Most members",
+    "shared-by": "Shared by",
+}
 _FIELD = re.compile(rf"(?<![\w'])({'|'.join(_FIELDS)})(?![\w'])")
 
 

@@ -144,7 +144,9 @@ class DesignItemModel(QAbstractItemModel):
     def _icon(self, item: Item, column: ItemColumn) -> Any:
         if column is not self.columns[0]:
             return None
-        return theme.icon("alert-circle", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.kind])
+        return (
+            theme.icon("alert-circle", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.kind])
+        )
 
     def _colour(self, item: Item, column: ItemColumn) -> QColor | None:
         if column.attribute == "reach":

@@ -70,6 +70,8 @@ def as_rows(items: list[Item]) -> str:
     if not elements:
         return "\n".join(item.name for item in items)
     header = [key for key in _ATTRIBUTES if key in ORDER or any(item[key] for item in elements)]
+    if "precursor" in header and "price" in header and "precursor-price" not in header:
+        header.append("precursor-price")
     text = io.StringIO()
     csv.writer(text, "excel-tab").writerows([header, *([item[key] for key in header] for item in elements)])
     return text.getvalue()
@@ -121,5 +123,7 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _element(cells: dict[str, str], unit: str = "") -> Item:
+    if cells.get("precursor") and "precursor-price" not in cells:  # the only price in its row is the precursor's
+        cells["precursor-price"] = cells.pop("price", "")
     normalised = (normalise(attribute, text) for attribute, text in (("unit", unit), *cells.items()))
     return Item("element", {attribute: text for attribute, text in normalised if text})

@@ -145,6 +145,8 @@ class Campaign(CampaignQueries):
             from softcombi_gui.sheets.exporting.writing import check_destination
 
             check_destination(out, History.of(snapshot.state.design), batch_mass)
+        if batch_mass is not None:
+            request = request.model_copy(update={"batch_mass": batch_mass})
         return (yield from drafting(snapshot, request))
 
     def accept(self, draft: "Draft", out: Where | None = None, batch_mass: float | None = None) -> None:

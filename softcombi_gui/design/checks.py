@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.reactor import reactor_problems
 from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
 from softcombi_gui.errors import SoftCombiError, suggest
 
@@ -35,7 +36,7 @@ def problems_of(design: Design) -> list[Problem]:
     for bounded in (*design.responses, *design.limits):
         found += _bounds(bounded)
     if not found:
-        found += _column_names(design, named)
+        found += [*_column_names(design, named), *reactor_problems(design)]
     return sorted(found, key=lambda problem: problem.line)
 
 

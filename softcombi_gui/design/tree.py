@@ -16,6 +16,7 @@ Positive: TypeAlias = Annotated[Number, Field(gt=0)]
 Whole: TypeAlias = Annotated[int, Field(ge=0, le=100_000)]
 Several: TypeAlias = Annotated[int, Field(ge=1, le=100_000)]
 Hunch: TypeAlias = Literal["", "promising", "unlikely"]
+ReactorRole: TypeAlias = Literal["", "block", "run", "each"]  # one value to a block or to a run, or each in turn
 GroupTag: TypeAlias = Literal["compound", "section", "subsection", "condition", "type", "subtype"]
 
 
@@ -46,6 +47,7 @@ class Element(Node):
     optional: bool = False
     scale: Literal["linear", "log"] = "linear"
     shared_by: Several | None = None
+    reactor: ReactorRole = ""
     symbol: str = ""
     balance: bool = False
     smiles: str = ""
@@ -77,6 +79,7 @@ class Choice(Node):
     name: Name
     optional: bool = False
     shared_by: Several | None = None
+    reactor: ReactorRole = ""
     options: tuple[Option, ...] = ()
 
     @property
@@ -97,6 +100,7 @@ class Group(Node):
     select_min: Whole = 0
     optional: bool = False
     stage: Literal["make", "test"] = "make"
+    reactor: ReactorRole = ""  # of a compound, such as a feed
     members: tuple["Group | Element | Choice", ...] = ()
 
     def walk(self) -> Iterator["Group | Element | Choice"]:
@@ -147,6 +151,22 @@ class Sum(Node):
 
 
 Rule: TypeAlias = Forbid | Sum
+
+
+class Reactor(Node):
+    """Where a generation is tested: so many `channels` or a plate of `rows` and `columns`, in blocks of `block`."""
+
+    tag: Literal["reactor"] = "reactor"
+    name: str = ""
+    channels: Several | None = None
+    rows: Several | None = None
+    columns: Several | None = None
+    block: Several | None = None
+
+    @property
+    def capacity(self) -> int:
+        """How many samples one run holds."""
+        return self.channels or (self.rows or 1) * (self.columns or 1)
 
 
 class Covariate(Node):
@@ -256,6 +276,7 @@ class Design(Node):
     name: str = ""
     groups: tuple[Group, ...] = ()  # the compounds and conditions
     rules: tuple[Rule, ...] = ()
+    reactors: tuple[Reactor, ...] = ()  # one at most
     covariates: tuple[Covariate, ...] = ()
     responses: tuple[Response, ...] = ()
     objectives: tuple[Objective, ...] = ()

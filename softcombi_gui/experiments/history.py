@@ -55,6 +55,7 @@ class History:
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
     details: Mapping[str, Texts] = field(default_factory=dict)  # by response, if it has any: a `Detail` or None
     reasons: Mapping[str, str] = field(default_factory=dict)  # by id: why it was proposed, as stated at the time
+    places: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by id, in the reactor: see `places.py`
     related: Mapping[str, RelatedSource] = field(default_factory=dict)  # by name
 
     @classmethod

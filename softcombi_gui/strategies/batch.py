@@ -4,74 +4,121 @@ Places are filled greedily in order, with backtracking. For each place the build
 by the block that the place is in or by a sample that is to be tested again, and a `Chooser` picks the rest.
 """
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Ints, Recipes
+from softcombi_gui.design.reactor import Series, shared_columns
 from softcombi_gui.design.space import Space
-from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.search.moves import all_recipes, fault, fresh, is_legal, repair
+from softcombi_gui.search.moves import all_recipes, fresh, is_legal, repair, sample
 from softcombi_gui.search.steps import Picks
-from softcombi_gui.strategies.choosers import Chooser, FixedColumns
+from softcombi_gui.strategies.choosers import CandidateList, Chooser, FixedColumns
 from softcombi_gui.strategies.request import Request
+from softcombi_gui.strategies.seating import Seating, shared_values
+from softcombi_gui.strategies.steering.near import Neighbourhood
+from softcombi_gui.strategies.steering.picks import UserPicks
+from softcombi_gui.strategies.steering.restrictions import Restrictions
+from softcombi_gui.wording import listed
 
 MOST_BACKTRACKS = 50  # in a row, with no more places filled
+N_TRIES = 16  # of a random repair
 
 
 class BatchBuilder:
     """Fills the places of one generation. `blocks` has, for each shared column, how many runs in a row share it."""
 
-    def __init__(self, space: Space, history: History, request: Request, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        space: Space,
+        history: History,
+        request: Request,
+        rng: np.random.Generator,
+        picks: UserPicks | None = None,
+        series: Series | None = None,
+    ) -> None:
+        """With a `series`, a place is that of one sample, and its recipe stands for all the sample's tests."""
+        picks = picks or UserPicks()
         self.space = space
         self.request = request
         self.rng = rng
         design = space.design
-        self.blocks = {
-            column: size for column, factor in enumerate(design.factors) if (size := factor.shared_by or 1) > 1
-        }
-        self.remarks: list[str] = []
+        self.blocks = shared_columns(design)
         self.rows: list[Floats] = []
-        self._earlier = history.tried
-        self._tried = set(history.tried)
+        self._picks = picks
+        self._series = series
+        self._list = None if picks.candidates is None else CandidateList(picks.candidates)
+        self._restrictions = Restrictions(space, history, request, picks, rng)
+        self._neighbourhood = Neighbourhood(history, request.near) if request.near else None
+        seating = Seating(space, history, request, self.blocks, picks)
+        self._seated = seating.recipes
+        self._near_places = [place for place in range(request.size) if request.near and place not in seating.repeats]
+        self._near_places = self._near_places[: request.near_count]
+        self.remarks = seating.remarks
+        self.reasons = seating.reasons  # by recipe key, where they are not the strategy's
+        self._earlier = history.tried.union(self._keys([*picks.rejected, *picks.passed_over, *self._seated.values()]))
+        self._tried = set(self._earlier)
         self._enumerations: dict[tuple[object, ...], Recipes] = {}
-        self.repeat_reasons: dict[bytes, str] = {}  # by recipe key
-        self._repeats = self._place_repeats(history)
         self._sample_columns = design.sample_columns
-        made = (
-            history.planned[np.isin(history.states, ("pending", "measured"))]
-            if request.samples is not None
-            else history.planned[:0]
-        )
-        self._shelf = self._testable(made)  # a recipe for each test of a sample that exists
+        is_at_hand = np.isin(history.states, ("pending", "measured")) & (request.samples is not None)
+        made = history.planned[is_at_hand]
+        self._shelf = made if self._list else self._testable(made)  # a recipe for each test of a sample that exists
         self._made = set(recipe_keys(made[:, self._sample_columns]))
         self._check_samples()
 
     @property
+    def is_restricted(self) -> bool:
+        """Whether the recipes must stay just as `fill` gives them."""
+        picks = self._picks
+        has_picks = picks.kept or picks.own or len(picks.rejected) or len(picks.passed_over)
+        return bool(has_picks or self._list or self._neighbourhood or self._series or self._restrictions.is_active)
+
+    @property
     def is_free(self) -> bool:
         """Whether any set of distinct recipes will do."""
-        return not (self.blocks or self._repeats or self.request.samples is not None)
+        return not (self.blocks or self._seated or self.request.samples is not None or self.is_restricted)
+
+    def sample(self, count: int) -> Recipes:
+        """Random recipes, of those that the generation is chosen from."""
+        return self._list.some(count, self.rng) if self._list else sample(self.space, count, self.rng)
 
     def fill(self, chooser: Chooser) -> Job[Recipes]:
         """The generation's recipes, repeats included. They are fewer than asked only if the design runs out."""
-        for repeat in self._repeats.values():
-            chooser.update(repeat)
+        for recipe in (*self._seated.values(), *self._picks.rejected):
+            chooser.update(recipe)
         yield from self._advance(chooser)
-        kept = set(self._earlier).union(recipe_keys(self._filled()))
+        kept = set(self._earlier).union(self._keys(self.rows))
         if len(self.rows) < self.request.size and kept != self._tried:
             # Recipes dropped in backtracking, as too few for a whole block, may still fill the last, shorter one.
             self._tried = kept
             yield from self._advance(chooser)
+        if not self.blocks:  # where the design has run out, what is seated moves up
+            self.rows = list(self._placed())
+        elif max(self._picks.kept, default=-1) >= len(self.rows):
+            cause = "No untried recipe is left that fits between those that are kept."
+            raise SoftCombiError(cause, "Keep fewer, or ask for a smaller generation.")
+        self.remarks += self._restrictions.overdrawn(self._filled())
         return self._filled()
 
     def run_order(self, count: int) -> Ints:
         """The rows as they are, or on request shuffled within what the shared blocks allow."""
         rows = np.arange(count)
-        if not self.request.shuffle:
+        if not self.request.shuffle or self._picks.kept:
             return rows
         return np.lexsort([self.rng.random(count), *(rows // size for size in self.blocks.values())])
+
+    def _keys(self, recipes: Sequence[Floats]) -> list[bytes]:
+        """The keys of all the experiments that these recipes stand for."""
+        matrix = np.reshape(recipes, (-1, self.space.width))
+        return recipe_keys(self._series.expanded(matrix) if self._series else matrix)
+
+    def _placed(self) -> Recipes:
+        """The places that are filled, and those further on that are taken."""
+        later = [recipe for place, recipe in sorted(self._seated.items()) if place >= len(self.rows)]
+        return np.reshape([*self.rows, *later], (-1, self.space.width))
 
     def _filled(self) -> Recipes:
         return np.reshape(self.rows, (-1, self.space.width))
@@ -84,12 +131,12 @@ class BatchBuilder:
         longest = list(self.rows)
         backtracks = 0
         while (place := len(self.rows)) < self.request.size:
-            recipe = self._repeats.get(place)
+            recipe = self._seated.get(place)
             if recipe is None and (recipe := (yield from self._choose(chooser))) is not None:
                 chooser.update(recipe)
             if recipe is not None:
                 self.rows.append(recipe)
-                self._tried.update(recipe_keys(recipe[None]))
+                self._tried.update(self._keys([recipe]))
                 yield self._progress(Picks(place, recipe[None]))
                 continue
             if place > len(longest):
@@ -104,18 +151,71 @@ class BatchBuilder:
             backtracks += 1
 
     def _choose(self, chooser: Chooser) -> Job[Floats | None]:
-        place = len(self.rows)
-        shared = [column for column, size in self.blocks.items() if place % size]
-        fixed = FixedColumns(shared, self.rows[-1][None]) if shared else None
+        fixed = self._shared()
+        if self._list:
+            recipes = self._list.parents
+            return (yield from self._choose_among(chooser, recipes[fixed.holds(recipes)] if fixed else recipes))
         alternatives = [fixed] if self.request.samples is None else self._sample_alternatives(fixed)
         for alternative in alternatives:
-            if (recipe := (yield from chooser.choose(alternative, self._tried))) is not None:
+            if (recipe := (yield from self._choose_keeping(chooser, alternative))) is not None:
                 return recipe
         # A chooser draws at random, and so can miss the last few recipes that keep the columns.
-        for alternative in filter(None, alternatives):
-            if len(left := fresh(self._enumerated(alternative), self._tried)):
-                return (yield from chooser.choose(FixedColumns(range(self.space.width), left), self._tried))
+        for alternative in alternatives:
+            if alternative or self.is_restricted:
+                left = self._enumerated(alternative or FixedColumns([], self.sample(1)))
+                if (recipe := (yield from self._choose_among(chooser, left))) is not None:
+                    return recipe
         return None
+
+    def _shared(self) -> FixedColumns | None:
+        """The columns that the next place has from the other recipes of its blocks, before it or after."""
+        place = len(self.rows)
+        values = shared_values(self.blocks, {**self._seated, **dict(enumerate(self.rows[-1:], place - 1))}, place)
+        if not values:
+            return None
+        columns = list(values)
+        parent = self.rows[-1][None] if self.rows else self.sample(1)
+        target = parent.copy()
+        target[0, columns] = list(values.values())
+        if self._list or is_legal(self.space, target)[0]:
+            return FixedColumns(columns, target)
+        parents = repair(self.space, np.repeat(target, N_TRIES, axis=0), self.sample(N_TRIES), self.rng, hold=columns)
+        parents = parents[FixedColumns(columns, target).holds(parents)]
+        if not len(parents):
+            names = listed([self.space.design.factors[column].name for column in columns])
+            cause = f"A recipe that you chose has a {names} which the rest of its block cannot share."
+            raise SoftCombiError(cause, "Change that recipe, or loosen the holds.")
+        return FixedColumns(columns, parents[:1])
+
+    def _choose_keeping(self, chooser: Chooser, fixed: FixedColumns | None) -> Job[Floats | None]:
+        """The chooser's own pick or, if that will not do, its pick of some recipes that will."""
+        if self._neighbourhood and len(self.rows) in self._near_places:
+            around = self._neighbourhood.draw(self.space, self.rng)
+            around = fixed.candidates(self.space, self.rng, N_TRIES, around) if fixed else around
+        else:
+            recipe = yield from chooser.choose(fixed, self._tried)
+            if recipe is None or not self.is_restricted:
+                return recipe
+            around = recipe[None]
+            if len(fresh(around, self._tried)) and self._restrictions.is_fair(around, self._placed()):
+                return recipe
+        return (yield from self._choose_among(chooser, np.vstack([around, self._restrictions.variants(around, fixed)])))
+
+    def _choose_among(self, chooser: Chooser, recipes: Recipes) -> Job[Floats | None]:
+        """The chooser's pick of those recipes that are untried and allowed."""
+        near = self._neighbourhood if len(self.rows) in self._near_places else None
+        is_whole_list = self._list and recipes is self._list.parents and not (near or self._restrictions.is_active)
+        # Sifting a long list takes time, and a chooser seldom misses what is left of it.
+        if is_whole_list and (recipe := (yield from chooser.choose(self._list, self._tried))) is not None:
+            return recipe
+        recipes = fresh(recipes, self._tried)
+        recipes = recipes[self._restrictions.allowed(recipes, self._placed())]
+        if not len(recipes):
+            return None
+        recipe = yield from chooser.choose(CandidateList(near.nearest(recipes) if near else recipes), self._tried)
+        if near and recipe is not None:
+            self.reasons[recipe_keys(recipe[None])[0]] = f"Near {near.id}, as asked"
+        return recipe
 
     def _enumerated(self, fixed: FixedColumns) -> Recipes:
         """The recipes that keep the fixed columns, for each parent that has few enough to list."""
@@ -167,7 +267,7 @@ class BatchBuilder:
 
     def _check_samples(self) -> None:
         samples = self.request.samples
-        wanted = self.request.size - len(self._repeats)
+        wanted = self.request.size - len(self._seated)
         if samples is None or samples >= wanted:
             return
         if len(self._sample_columns) == self.space.width:
@@ -179,30 +279,3 @@ class BatchBuilder:
             raise SoftCombiError(
                 "There is no sample to test yet that the design allows.", "Allow at least one new sample."
             )
-
-    def _place_repeats(self, history: History) -> dict[int, Floats]:
-        """The reference and the best so far, by place. Each leads a block, which then shares its values."""
-        rows = []
-        ids = history.ids.tolist()
-        if (reference := self.request.reference) is not None:
-            if reference not in ids:
-                raise SoftCombiError(
-                    f"There is no experiment '{reference}' to use as a reference.", suggest(reference, ids)
-                )
-            if why := fault(self.space, history.planned[ids.index(reference)]):
-                raise SoftCombiError(
-                    f"The reference {reference} is not a legal recipe. {why}", "Choose another experiment."
-                )
-            rows.append(ids.index(reference))
-        if self.request.repeat_best:
-            rows += history.ranking[is_legal(self.space, history.planned[history.ranking])][:1].tolist()
-        for row, key in zip(rows, recipe_keys(history.planned[rows]), strict=True):
-            purpose = "The reference, to show drift" if ids[row] == reference else "Confirms the best, as asked"
-            self.repeat_reasons.setdefault(key, purpose)
-        recipes = fresh(history.planned[rows], set())
-        gap = 1
-        if len(recipes) == 2 and not FixedColumns(list(self.blocks), recipes[:1]).holds(recipes).all():
-            gap = math.lcm(*self.blocks.values())
-        if len(recipes) == 2 and gap >= self.request.size:
-            self.remarks.append("There is no room to repeat the best recipe as well as the reference.")
-        return {place: recipe for place, recipe in zip((0, gap), recipes, strict=False) if place < self.request.size}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from softcombi_gui.strategies.registry import DEFAULT_STRATEGY, STRATEGIES
 
 MOST_RECIPES = 2_000
 SPREADS = "Spreads the experiments over the design"  # the reason for a recipe before there is anything to learn from
+OWN = "Your own recipe"
 
 if TYPE_CHECKING:
     StrategyName = str
@@ -21,7 +22,10 @@ else:
 
 
 class Request(FrozenSettings):
-    """All that the user can set for one generation. The generation keeps it, as JSON."""
+    """All that the user can set for one generation. The generation keeps it, as JSON.
+
+    The excluded fields steer this generation only. They are recorded apart, so that the next starts free of them.
+    """
 
     subject: ClassVar[str] = "A generation"
 
@@ -34,6 +38,25 @@ class Request(FrozenSettings):
     repeat_best: bool = Field(default=False, description="Run the best recipe so far again")
     shuffle: bool = Field(default=False, description="Randomise the run order within the shared blocks")
     settings: dict[str, Any] = Field(default={}, description="The strategy's own settings, by name")
+    hold: dict[str, Any] = Field(
+        default={},
+        exclude=True,
+        description="By factor or group: a value, a (low, high) pair, or a list of what is allowed. 0 leaves it out",
+    )
+    near: str | None = Field(default=None, exclude=True, description="The id of an experiment to stay near, or 'best'")
+    near_count: int | None = Field(
+        default=None, ge=1, exclude=True, description="How many recipes are near it; by default, all"
+    )
+    new_only: bool = Field(default=False, exclude=True, description="Test no catalyst that has been made before")
+    stock: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        default={}, exclude=True, description="By element: the most grams of it in all the new samples together"
+    )
+    batch_mass: float | None = Field(
+        default=None, exclude=True, description="The grams in one sample, by which the stock is counted"
+    )
+    candidates: Any = Field(
+        default=None, exclude=True, description="A sheet or a DataFrame of the only recipes to choose from"
+    )
 
 
 def request_for(size: int, **settings: Any) -> Request:
@@ -58,3 +81,4 @@ class Proposal:
     settings: Mapping[str, Any] = field(default_factory=dict)  # every one, defaults included; filled in afterwards
     memory: Mapping[str, Any] = field(default_factory=dict)  # JSON data that the strategy wants back next time
     reasons: Sequence[str] = ()  # for each recipe, why the strategy chose it
+    places: Sequence[int] = ()  # for each recipe, that of its sample in the generation; filled in afterwards

@@ -14,7 +14,7 @@ from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.gp.marginal_likelihood import prior_covariance
 from softcombi_gui.search.kernels.survival import describe
-from softcombi_gui.search.moves import fresh, sample, untried
+from softcombi_gui.search.moves import fresh, untried
 from softcombi_gui.search.steps import SearchStep
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
@@ -27,6 +27,8 @@ def filling_space(context: StrategyContext) -> Job[Recipes]:
     """A generation that is spread over the space, and that tells the main effects apart if it has the runs to."""
     chooser = SpaceFillingChooser(context)
     recipes = yield from context.batch.fill(chooser)
+    if context.batch.is_restricted:
+        return recipes
     return (yield from separating(context, recipes, chooser.earlier, chooser.typical))
 
 
@@ -41,8 +43,8 @@ class SpaceFillingChooser:
         history = context.history
         self._encode = KernelEncoding(space, tuning=tuning)
         self._covariance = prior_covariance(self._encode.structure, tuning)
-        references = sample(space, tuning.n_herding_references, self.rng)
-        drawn = sample(space, tuning.n_herding_candidates + 2 * self.size, self.rng)
+        references = context.batch.sample(tuning.n_herding_references)
+        drawn = context.batch.sample(tuning.n_herding_candidates + 2 * self.size)
         self.typical = np.vstack([references, drawn])
         self.earlier = history.recipes[history.states != "withdrawn"][-tuning.n_herding_candidates :]
         self._references = self._points(references)

@@ -29,6 +29,7 @@ class Generation:
     model: Mapping[str, Any]  # the fields of `ModelSpec`
     remarks: tuple[str, ...]
     ids: tuple[str, ...]  # in run order
+    steering: Mapping[str, Any] = field(default_factory=dict)  # what was asked of this generation only
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class CampaignState:
     rows: Mapping[str, int] = field(default_factory=dict)  # by id
     predictions: Mapping[str, Floats] = field(default_factory=dict)  # (3, rows up to the last one predicted)
     reasons: Mapping[str, str] = field(default_factory=dict)  # by id
+    places: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by id, in the reactor
     proposals: tuple[Generation, ...] = ()
     memory: Mapping[str, Any] = field(default_factory=dict)  # by strategy
     model: Mapping[str, Any] = field(default_factory=dict)
@@ -124,6 +126,7 @@ class CampaignState:
             predictions={name: Prediction(*self.predicted(name)) for name in predicted},
             details={name: self._details(name) for name in design.response_names if self.columns[name].details},
             reasons=self.reasons,
+            places=self.places,
         )
 
     @cached_property

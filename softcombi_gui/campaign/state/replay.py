@@ -117,8 +117,10 @@ def _generation(state: CampaignState, action: Action) -> CampaignState:
         action["settings"],
         action["model"],
         tuple(action["remarks"]),
-        tuple(action["rows"]["ids"]),
+        tuple(action.get("places") or action["rows"]["ids"]),
+        action.get("steering", {}),
     )
+    state = replace(state, places={**state.places, **action.get("places", {})})
     memory = {**state.memory, action["request"]["strategy"]: action["memory"]}
     return replace(with_rows(state, action["rows"]), proposals=(*state.proposals, generation), memory=memory)
 

@@ -95,6 +95,7 @@ class _Breeder:
         history = self.history
         space = self.space
         last = np.array(memory.get("population", []), float).reshape(-1, space.width)
+        last = last[is_legal(space, last)]  # this generation may hold a factor that the last did not
         # Where parents may survive, so may any experiment ever run.
         since = memory.get("rows", 0) if self.settings.survival == "children" else 0
         rows = history.ranking[history.ranking >= since][:count]

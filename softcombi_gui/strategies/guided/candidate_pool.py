@@ -47,7 +47,9 @@ class CandidatePool:
         self._unmerged += parts
         return np.concatenate([scored.scores for scored in parts])
 
-    def merge(self, tried: set[bytes], wanted: Callable[[Recipes], Flags] | None = None) -> None:
+    def merge(
+        self, tried: set[bytes], wanted: Callable[[Recipes], Flags] | None = None, are_legal: bool = False
+    ) -> None:
         """Take in what has been scored, and keep the best that are legal and untried; first those `wanted`."""
         parts = [ScoredRecipes(self.recipes, self.scores, self._risks, self._posteriors), *self._unmerged]
         self._unmerged = []
@@ -55,7 +57,7 @@ class CandidatePool:
         scores = np.concatenate([part.scores for part in parts])
         newest = {key: row for row, key in enumerate(recipe_keys(recipes)) if key not in tried}
         rows = np.fromiter(newest.values(), int)
-        rows = rows[is_legal(self.space, recipes[rows])]
+        rows = rows if are_legal else rows[is_legal(self.space, recipes[rows])]
         sort_keys = [-scores[rows], ~wanted(recipes[rows])] if wanted else [-scores[rows]]
         rows = np.sort(rows[np.lexsort(sort_keys)[:MOST_KEPT]])
         self.recipes = recipes[rows]

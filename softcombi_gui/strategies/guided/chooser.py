@@ -9,21 +9,23 @@ import math
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.cores import row_blocks
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.annealing import AnnealingSettings, anneal
 from softcombi_gui.search.genetic import GeneticSettings, evolve
 from softcombi_gui.search.moves import all_recipes, fresh, mutate, repair, sample, untried
-from softcombi_gui.strategies.choosers import FixedColumns
+from softcombi_gui.strategies.choosers import MOST_DRAWN, CandidateList, FixedColumns
 from softcombi_gui.strategies.guided.acquisition import Acquisition
-from softcombi_gui.strategies.guided.candidate_pool import CandidatePool
+from softcombi_gui.strategies.guided.candidate_pool import MOST_KEPT, CandidatePool
 from softcombi_gui.strategies.guided.follow_up import follow_ups
 from softcombi_gui.strategies.guided.reasons import Pick
 from softcombi_gui.strategies.guided.reporting import SearchReporter
 from softcombi_gui.strategies.guided.settings import GuidedSettings
 from softcombi_gui.strategies.strategy import StrategyContext
 
+LIST_BLOCK = 10_000  # recipes of a list that are scored between two chances to cancel
 STALLED = "Progress has stalled, so the later recipes try something unlike the best. Many will be poor."
 
 
@@ -40,6 +42,8 @@ class GreedyChooser:
         self._acquisition = Acquisition(surrogate, self.rng)
         self._pool = CandidatePool(self.space, self._acquisition)
         self._searches = 0
+        self._last_list: CandidateList | None = None
+        self._offered: set[bytes] = set()  # the keys of listed recipes that have been scored
         stalls = stalled_generations(self.history, self._acquisition.utility.measured, tuning.stall_threshold)
         stalls = min(stalls, len(tuning.stall_margins) - 1)
         self._exploration = tuning.stall_margins[stalls] if settings.exploration is None else settings.exploration
@@ -57,10 +61,13 @@ class GreedyChooser:
         yield self._progress()
         if (follow_up := self._take_follow_up(fixed, tried)) is not None:
             return follow_up
-        if self._picked >= self._next_search:
-            yield from self._refresh_pool(tried)
-        if fixed:
-            yield from self._search_with_fixed_columns(fixed, tried)
+        if isinstance(fixed, CandidateList):
+            yield from self._offer_list(fixed, tried)
+        else:
+            if self._picked >= self._next_search:
+                yield from self._refresh_pool(tried)
+            if fixed:
+                yield from self._search_with_fixed_columns(fixed, tried)
         recipe = self._pool.take(self._allowed(fixed), tried)
         if recipe is None and not fixed:
             remaining = untried(self.space, max(self.size - self._picked, 1), self.rng, tried)
@@ -128,6 +135,20 @@ class GreedyChooser:
         yield from self._offer(fixed.candidates(self.space, self.rng, count, best), fixed, tried)
         population = self.settings.population // tuning.short_search_divisor
         yield from self._search(fixed, tried, population, math.ceil(self.settings.steps / tuning.short_search_divisor))
+
+    def _offer_list(self, listed: CandidateList, tried: set[bytes]) -> Job[None]:
+        """Score each recipe of a list once. Later picks see a few more, as the best crowd each other out."""
+        recipes = listed.parents[:0] if listed is self._last_list else fresh(listed.parents, self._offered)
+        self._last_list = listed
+        self._offered.update(recipe_keys(recipes))
+        if not self._allowed(listed).any() and not len(recipes):
+            recipes = listed.parents
+        elif len(listed.parents) > MOST_KEPT:
+            recipes = np.vstack([recipes, listed.some(MOST_DRAWN, self.rng)])
+        for rows in row_blocks(len(recipes), LIST_BLOCK):
+            self._pool.score(recipes[rows])
+            self._pool.merge(tried, listed.holds, are_legal=True)
+            yield self._progress()
 
     def _starting_points(self) -> Recipes:
         space = self.space

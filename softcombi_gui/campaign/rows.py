@@ -74,18 +74,24 @@ def _factor_cells(state: CampaignState, recipes: Recipes) -> dict[str, list[Any]
 
 
 def _ids(snapshot: Snapshot, generations: Ints, rows: Mapping[str, Any]) -> list[str]:
+    """Consecutive within each generation. An undone experiment's id never goes to another recipe.
+
+    Where one would, a single experiment takes the next free number, and several start at the next hundred: G2-101.
+    """
     state = snapshot.state
     spent = snapshot.spent
-    last = np.bincount(state.generations, minlength=generations.max(initial=0) + 1).tolist()
-    ids = []
-    for row, generation in enumerate(generations.tolist()):
+    ids = np.empty(len(generations), object)
+    for generation in np.unique(generations).tolist():
+        new = np.flatnonzero(generations == generation).tolist()
+        earlier = state.ids[state.generations == generation]
+        last = max((int(name.rpartition("-")[2]) for name in earlier), default=0)
         while True:
-            last[generation] += 1
-            name = f"G{generation}-{last[generation]:02}"
-            if name not in state.rows and (name not in spent or spent[name] == recipe_mark(rows, row)):
+            names = {f"G{generation}-{number:02}": row for number, row in enumerate(new, last + 1)}
+            if all(name not in spent or spent[name] == recipe_mark(rows, row) for name, row in names.items()):
                 break
-        ids.append(name)
-    return ids
+            last = last + 1 if len(new) == 1 else last // 100 * 100 + 100
+        ids[new] = list(names)
+    return list(ids)
 
 
 def _samples(state: CampaignState, recipes: Recipes, ids: list[str], named: Texts) -> list[str]:

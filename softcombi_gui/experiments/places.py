@@ -20,7 +20,9 @@ def place_columns(history: History) -> dict[str, Texts]:
     Runs count from 1 in each generation. An experiment that was not planned for a reactor has None.
     """
     places = [history.places.get(name, {}) for name in history.ids.tolist()]
-    headers = [header for header in PLACE_HEADERS if any(header in place for place in places)]
+    design = history.design
+    taken = {*design.members, *design.outcome_names, *history.covariates, *history.retired}
+    headers = [header for header in PLACE_HEADERS if header not in taken and any(header in place for place in places)]
     return {header: np.array([place.get(header) for place in places], object) for header in headers}
 
 

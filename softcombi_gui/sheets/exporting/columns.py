@@ -12,6 +12,7 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.experiments.results import Curve, Result
 from softcombi_gui.sheets.exporting.weighing import masses
 from softcombi_gui.sheets.layout import (
@@ -51,6 +52,7 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     unplaced: dict[str, Cells] = frame.astype(object).where(frame.notna() & (frame != ""), None).to_dict("list")
 
     columns = [SheetColumn("id", unplaced.pop("id"), "plan", is_text=True)]
+    columns += [SheetColumn(name, unplaced.pop(name), "plan", name == "well") for name in place_columns(history)]
     for index, factor in enumerate(design.factors):
         columns.append(_factor_column(history, index, unplaced.pop(factor.name)))
 

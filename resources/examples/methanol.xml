@@ -31,8 +31,9 @@
     <element name="Calcination" min="300" max="500" step="50" unit="°C"/>
   </condition>
   <condition name="Test" stage="test">
-    <element name="Temperature" levels="220 240 260" unit="°C"/>
+    <element name="Temperature" levels="220 240 260" unit="°C" reactor="each"/>
   </condition>
+  <reactor channels="16" block="4"/>
   <response name="Conversion" unit="%" min="0" max="100"/>
   <response name="Selectivity" unit="%" min="0" max="100"/>
   <objective name="Methanol yield" goal="maximize" formula="Conversion * Selectivity / 100"/>

@@ -67,9 +67,10 @@ def _made(history: History, rows: Ints) -> set[str]:
 
 def _run_order(state: CampaignState, generation: int | None) -> Ints:
     """Within a generation the proposed experiments come first, so that they keep their shared blocks."""
-    proposed = np.zeros(len(state), bool)
-    proposed[[state.rows[name] for proposal in state.proposals for name in proposal.ids]] = True
-    rows = np.lexsort((~proposed, state.generations))
+    proposed = [state.rows[name] for proposal in state.proposals for name in proposal.ids]
+    turns = np.full(len(state), len(proposed))
+    turns[proposed] = np.arange(len(proposed))
+    rows = np.lexsort((turns, state.generations))
     return rows if generation is None else rows[state.generations[rows] == generation]
 
 

@@ -28,6 +28,17 @@ SubjectChoice = StrEnum("SubjectChoice", {name: name for name in STRATEGIES | MO
 DEFAULT = StrategyChoice(DEFAULT_STRATEGY)
 
 
+STEERING = "For this generation only"
+
+
+def _steering(metavar: str, meaning: str) -> Any:
+    return typer.Option(metavar=metavar, help=meaning, rich_help_panel=STEERING)
+
+
+def _reworking(metavar: str, meaning: str) -> Any:
+    return typer.Option(metavar=metavar, help=meaning, rich_help_panel="To work on what --dry-run has shown")
+
+
 def propose(
     campaign: CampaignPath,
     size: Annotated[int, typer.Option(help="How many experiments, repeats included.")],
@@ -37,6 +48,18 @@ def propose(
     reference: Annotated[str | None, typer.Option(metavar="ID", help="An experiment to repeat, to see drift.")] = None,
     repeat_best: Annotated[bool, typer.Option("--repeat-best", help="Run the best so far again.")] = False,
     shuffle: Annotated[bool, typer.Option("--shuffle", help="Randomise the order within shared blocks.")] = False,
+    hold: Annotated[
+        list[str] | None, _steering("NAME=VALUE", "Such as Zr=0, Cu=50..60 or 'Method=not Sol-gel'.")
+    ] = None,
+    near: Annotated[str | None, _steering("ID", "Stay near this experiment, or near the 'best'.")] = None,
+    near_count: Annotated[int | None, _steering("COUNT", "How many are near it; by default, all.")] = None,
+    new_only: Annotated[bool, typer.Option("--new-only", help="New catalysts only.", rich_help_panel=STEERING)] = False,
+    stock: Annotated[list[str] | None, _steering("NAME=GRAMS", "The most to use, with --batch-mass.")] = None,
+    candidates: Annotated[Path | None, _steering("SHEET", "Choose only from the recipes of this list.")] = None,
+    again: Annotated[int, _reworking("COUNT", "Propose again so many times, for other recipes.")] = 0,
+    keep: Annotated[list[str] | None, _reworking("ID", "Keep this row, and propose the rest again.")] = None,
+    reject: Annotated[list[str] | None, _reworking("ID", "Have another recipe in this row.")] = None,
+    edit: Annotated[list[str] | None, _reworking("ID:NAME=VALUE", "Change a value, such as G2-03:Cu=55.")] = None,
     batch_mass: BatchMass = None,
     setting: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting; `settings` lists them.")
@@ -50,8 +73,19 @@ def propose(
 
     opened = open_campaign(campaign, name)
     general = {"samples": samples, "reference": reference, "repeat_best": repeat_best, "shuffle": shuffle}
-    request = request_for(size, strategy=strategy.value, settings=pairs(setting, "--set"), **general)
+    steering: dict[str, Any] = {
+        "hold": pairs(hold, "--hold"),
+        "stock": pairs(stock, "--stock"),
+        "candidates": candidates,
+    }
+    steering |= {"near": near, "near_count": near_count, "new_only": new_only}
+    request = request_for(size, strategy=strategy.value, settings=pairs(setting, "--set"), **general, **steering)
+    edits = _edits(edit)
     draft = run(opened.proposing(request, out, batch_mass))
+    for _ in range(max(again, bool(keep))):
+        draft = opened.propose_again(draft, keep or ())
+    if reject or edits:
+        draft = opened.rework(draft, reject or (), edits)
     if not dry_run:
         opened.accept(draft, out, batch_mass)
     if dry_run or out is None:
@@ -62,6 +96,16 @@ def propose(
         say("Nothing was stored.")
     else:
         say(f"{draft.action['summary']}.{f' Fill in the results in {out}, and import it.' if out else ''}")
+
+
+def _edits(given: list[str] | None) -> dict[str, dict[str, Any]]:
+    edits: dict[str, dict[str, Any]] = {}
+    for target, value in pairs(given, "--edit").items():
+        row, colon, factor = target.partition(":")
+        if not colon:
+            raise SoftCombiError(f"--edit {target}={value} names no row.", "Write it like G2-03:Cu=55.")
+        edits.setdefault(row, {})[factor.strip()] = value
+    return edits
 
 
 def export(

@@ -5,6 +5,7 @@ from typing import Any
 
 from softcombi_gui.design.dosing_checks import dosing_problems
 from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.reactor import reactor_problems
 from softcombi_gui.design.tree import COST, Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
 from softcombi_gui.errors import SoftCombiError, suggest
 
@@ -36,7 +37,7 @@ def problems_of(design: Design) -> list[Problem]:
     for bounded in (*design.responses, *design.limits):
         found += _bounds(bounded)
     if not found:
-        found += [*dosing_problems(design), *_column_names(design, named)]
+        found += [*dosing_problems(design), *_column_names(design, named), *reactor_problems(design)]
     return sorted(found, key=lambda problem: problem.line)
 
 

@@ -109,7 +109,7 @@ def _check_weighable(element: Element, compound: Group) -> None:
         raise DesignError([Problem.at(element, cause, "Give all of the compound in one unit.")])
     if basis_of(compound.unit) == "mass" and (metal := _metal_named_for_its_salt(element)):
         cause = f"Its amount may be that of {metal}, or that of {element.symbol}."
-        remedy = f"If it is that of {metal}, make the salt its precursor and {metal} its symbol. If not, name it as the salt."
+        remedy = f"For {metal}, make the salt its precursor and {metal} its symbol. Otherwise name it as the salt."
         raise DesignError([Problem.at(element, cause, remedy)])
 
 

@@ -9,6 +9,7 @@ from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.tree import Design, Element
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.experiments.results import Above
 
 EXCLUDED = "excluded"
@@ -72,7 +73,7 @@ def experiment_frame(history: History) -> pd.DataFrame:
     for name, flagged in flags.items():
         if flagged.any() and name not in design.columns:
             columns.setdefault(name, flagged)
-    columns |= {"sample": history.samples, "generation": history.generations}
+    columns |= {"sample": history.samples, "generation": history.generations} | place_columns(history)
     columns |= {name: values for name, values in history.outcomes.items() if name not in columns}
     for name, prediction in history.predictions.items():
         columns |= prediction.columns(name)

@@ -14,10 +14,11 @@ from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.gp.marginal_likelihood import prior_covariance
-from softcombi_gui.models.prior_knowledge import fit_prior_fitness
 from softcombi_gui.search.kernels.survival import describe
-from softcombi_gui.search.moves import fresh, sample, untried
+from softcombi_gui.search.moves import fresh, untried
 from softcombi_gui.search.steps import Score, SearchStep
+from softcombi_gui.models.prior_knowledge import fit_prior_fitness
+from softcombi_gui.design.space import compile_design
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
 from softcombi_gui.strategies.strategy import StrategyContext
@@ -27,11 +28,11 @@ N_LEADERS = 30  # the best candidates for each place, which the live view shows
 
 def filling_space(context: StrategyContext) -> Job[Recipes]:
     """A generation that is spread over the space, and that tells the main effects apart if it has the runs to."""
-    encoding = KernelEncoding(context.space, tuning=context.tuning)
+    encoding = KernelEncoding(compile_design(context.history.design), tuning=context.tuning)
     prior_fitness = yield from fit_prior_fitness(context.history, encoding, context.tuning)
     chooser = SpaceFillingChooser(context, encoding, prior_fitness)
     recipes = yield from context.batch.fill(chooser)
-    if prior_fitness:
+    if prior_fitness or context.batch.is_restricted:
         return recipes
     return (yield from separating(context, recipes, chooser.earlier, chooser.typical))
 
@@ -48,8 +49,8 @@ class SpaceFillingChooser:
         self._encode = encoding
         self._prior_fitness = prior_fitness
         self._covariance = prior_covariance(self._encode.structure, tuning)
-        references = sample(space, tuning.n_herding_references, self.rng)
-        drawn = sample(space, tuning.n_herding_candidates + 2 * self.size, self.rng)
+        references = context.batch.sample(tuning.n_herding_references)
+        drawn = context.batch.sample(tuning.n_herding_candidates + 2 * self.size)
         self.typical = np.vstack([references, drawn])
         self.earlier = history.recipes[history.states != "withdrawn"][-tuning.n_herding_candidates :]
         self._references = self._points(references)

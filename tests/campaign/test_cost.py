@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
@@ -54,6 +55,12 @@ def test_no_generation_breaks_a_limit_on_cost(tmp_path, strategy):
     assert best["meets limits"].tolist() == [True] * 16 + [False]
     # Of all that costs 0.5 or less, 0.65 Pt with 9.5 Cr gives most.
     assert campaign.insight().best_recipe().Pt[0] == pytest.approx(0.65, abs=0.051)
+
+
+def test_a_first_generation_from_a_list_keeps_the_limit(tmp_path):
+    campaign = Campaign.create(tmp_path / "c.softcombi", design(MOST_YIELD + LIMIT), seed=1)
+    rows = campaign.propose(4, candidates=pd.DataFrame({"Pt": np.linspace(0.01, 4, 50), "Cr": 1}))
+    assert len(rows) == 4 and rows.Cost.max() <= 0.5
 
 
 def test_cost_as_an_objective(tmp_path):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from softcombi_gui import EXAMPLES, Campaign, SoftCombiError, run_pending
-from softcombi_gui.cli.app import main
+from softcombi_gui.cli.app import run_command
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.history import History
@@ -184,18 +184,19 @@ def test_masses_noted_on_the_worksheet_are_not_overwritten(tmp_path):
         written(tmp_path, design, [[8, 92]])
 
 
-def test_each_sample_is_made_once(tmp_path, capsys):
+def test_each_sample_is_made_once(tmp_path):
     campaign = Campaign.create(tmp_path / "c.softcombi", EXAMPLES["methanol"].design_path, seed=1, example="methanol")
-    campaign.propose(12, out=tmp_path / "first.xlsx", batch_mass=2)
+    campaign.propose(48, out=tmp_path / "first.xlsx", batch_mass=2)
     first = campaign.experiments()
     assert campaign.preparation(2)["sample"].tolist() == first["sample"].unique().tolist()
     assert not campaign.preview(tmp_path / "first.xlsx").questions
 
     out = tmp_path / "robot.csv"
-    main(["export", str(campaign.path), "--out", str(out), "--batch-mass", "2", "--dispensing"])
+    assert not run_command(["export", str(campaign.path), "--out", str(out), "--batch-mass", "2", "--dispensing"])
     zirconium = pd.read_csv(out).query("stock == 'Zr'").set_index("sample")["volume (µL)"]
     loadings = first.drop_duplicates("sample").set_index("sample").Zr
     assert len(zirconium)
+    assert set(pd.read_csv(out).set_index(["sample", "well"]).index) <= set(zip(first["sample"], first.channel, strict=True))
     assert zirconium.to_dict() == pytest.approx((loadings[loadings > 0] * 0.02 / 91.224 * 1e6).to_dict(), rel=1e-4)
     (tmp_path / "mine.csv").write_text("apples,pears")
     with pytest.raises(SoftCombiError, match="not a dispensing list"):

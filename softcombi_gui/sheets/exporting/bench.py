@@ -50,7 +50,7 @@ def bench_workbook(
 
 
 def _write_experiments(workbook: Any, columns: list[SheetColumn], title: str) -> None:
-    """The printout has the plan, the cells to fill and the sample. Where amounts do not fit, the recipe replaces them."""
+    """The plan, the cells to fill and the sample are printed. Where amounts do not fit, the recipe replaces them."""
     sheet = workbook.add_worksheet("Experiments")
     recipe = [column.header for column in columns].index("recipe")
     is_too_wide = sum(_width(column) for column in columns[:recipe] if not column.is_detail) > PAGE_WIDTH

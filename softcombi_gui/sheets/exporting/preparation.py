@@ -12,6 +12,7 @@ import pandas as pd
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.sheets.exporting.weighing import Dose, doses
 from softcombi_gui.wording import with_unit
 
@@ -95,15 +96,25 @@ class Preparation:
 
     def frame(self) -> pd.DataFrame:
         """A row for each sample."""
-        columns: dict[str, Any] = {"sample": self.samples, "recipe": self.recipes}
+        columns: dict[str, Any] = {"sample": self.samples, "recipe": self.recipes} | self.places
         columns |= {header: dose.amounts for header, dose in zip(self.headers, self.doses, strict=True)}
         if not np.isnan(self.pores).all():
             columns |= {PORES: self.pores, WATER: self.water}
         return pd.DataFrame(columns | {"check": self.flags})
 
+    @cached_property
+    def places(self) -> dict[str, list[Any]]:
+        """Where each sample is first tested: its "channel" or "well", and its "run" if that is needed to tell."""
+        found = {name: cells.tolist() for name, cells in place_columns(self.history.rows(self.rows)).items()}
+        is_one_run = len(set(found.get("run", ()))) < 2
+        return {name: cells for name, cells in found.items() if name != "block" and not (name == "run" and is_one_run)}
+
     @property
     def wells(self) -> list[str]:
-        return [str(line + 1) for line in range(len(self.rows))]
+        """Such as "A1", or "2-A1" in a second run. With no reactor, the samples are counted from 1."""
+        if not self.places:
+            return [str(line + 1) for line in range(len(self.rows))]
+        return ["-".join(str(part) for part in place if part) for place in zip(*self.places.values(), strict=True)]
 
     def dispensing(self) -> list[tuple[str, str, str, float]]:
         """A row for each volume to pipette, as in `DISPENSING_HEADER`. A stock is named by its component."""

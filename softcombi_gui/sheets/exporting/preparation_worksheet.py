@@ -99,7 +99,7 @@ def _write_samples(writer: _Writer, columns: list[_LineColumn]) -> None:
                 style["num_format"] = f'{_DECIMALS[f"({unit})"]} "{unit}"'
             is_too_little = isinstance(cell, float) and column.header != WATER and 0 < cell < LEAST.get(unit, 0)
             if is_too_little:
-                style |= _FLAGGED | {"num_format": style["num_format"].replace("0.0", "0.000", 1)}
+                style |= _FLAGGED | {"num_format": str(style["num_format"]).replace("0.0", "0.000", 1)}
             elif column.header == "check":
                 style["font_color"] = _FLAGGED["font_color"]
             writer.write(line + 1, index, cell, style)
@@ -118,6 +118,7 @@ def _line_columns(preparation: Preparation) -> list[_LineColumn]:
         _LineColumn("sample", preparation.samples, _SAMPLE_WIDTH),
         _LineColumn("recipe", preparation.recipes, min(max(longest + 2, 32), _RECIPE_WIDTH)),
     ]
+    columns += [_LineColumn(name, cells, _NUMBER_WIDTH) for name, cells in preparation.places.items()]
     # With many substances, those that only some samples have share columns.
     is_many = len(preparation.doses) > MOST_SUBSTANCE_COLUMNS
     sharing = [dose for dose in preparation.doses if is_many and not dose.grams.all()]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from softcombi_gui.design.reactor import PLACE_HEADERS
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.cells import folded
@@ -58,6 +59,7 @@ class Vocabulary:
     def __init__(self, history: History, former_names: Mapping[str, str], stated: Mapping[str, str]) -> None:
         self.design = design = history.design
         self.roles: dict[str, Role] = dict.fromkeys([*computed_columns(design), *history.retired], "computed")
+        self.roles |= dict.fromkeys(PLACE_HEADERS if history.places else (), "computed")
         self.roles |= _OWN
         self.roles |= dict.fromkeys(map(below_detection_header, design.response_names), "flag")
         self.roles |= dict.fromkeys(map(at_least_header, design.response_names), "flag")

@@ -7,11 +7,11 @@ from softcombi_gui.design.problems import Problem
 from softcombi_gui.ui.editor.items import Item
 
 TAG_HELP = {
-    "compound": "A mixture whose elements add up to a fixed total. Group them, if you wish, in sections and subsections.",
-    "section": "The first level of groups in a compound, such as the promoters. Bound their sum, or how many go together.",
+    "compound": "A mixture whose elements add up to a fixed total. They may be grouped in sections and subsections.",
+    "section": "The first level of groups in a compound, such as the promoters. Bound their sum or their number.",
     "subsection": "The second level of groups in a compound, such as the alkali metals among the promoters.",
     "condition": "Settings and choices that vary independently. Group them, if you wish, in types and subtypes.",
-    "type": "The first level of groups in a condition, such as heat treatment. Say how many of its members go together.",
+    "type": "The first level of groups in a condition, such as heat treatment. It may be left out as a whole.",
     "subtype": "The second level of groups in a condition, such as calcination within heat treatment.",
     "element": "An amount in a compound: of a metal, an oxide, a support or any other component.",
     "setting": "A number that is set independently of the others, such as a temperature or a time.",
@@ -49,8 +49,8 @@ _HELP = {
     "purity": "Of the precursor, in %. More of it is weighed to make up for the rest.",
     "molarity": "For a stock solution, the moles of the precursor in a litre. The sheet then gives microlitres.",
     "content": "The wt% of metal on the certificate, for a salt whose water is unknown, such as RuCl3·xH2O.",
-    "precursor-price": "Of a gram of the precursor, or a mL of its stock solution. Cost is then an objective or a limit to pick.",
-    "price": "Of a gram of the element itself, such as a support. Cost is then an objective or a limit to pick.",
+    "precursor-price": "Of a gram of the precursor, or a mL of its stock. Cost can then be an objective or a limit.",
+    "price": "Of a gram of the element itself, such as a support. Cost can then be an objective or a limit.",
     "pore-volume": "Of a support, in mL/g. The sheet then gives the water that fills its pores.",
     "molar-mass": "Its molar mass, if it has no formula and the amounts are moles.",
     "goal": "Whether higher is better, lower is better, or a target value is best.",

@@ -3,7 +3,8 @@
     design(compound("Catalyst", element("Ni", min=5, max=30), element("Al2O3", balance=True)),
            response("Yield"), objective(goal="maximize", formula="Yield"))
 
-A tag's name comes first, and then what it holds, singly or in lists. Write `select_min` for `select-min`.
+A tag's name (a precursor's formula) comes first, and then what it holds, singly or in lists.
+Write `select_min` for `select-min`.
 """
 
 import inspect
@@ -41,7 +42,7 @@ def design(*parts: Any, name: str | None = None) -> Design:
 
 def _part(tag: str, arguments: tuple[Any, ...], attributes: dict[str, Any]) -> Part:
     if arguments and isinstance(arguments[0], str):
-        return Part(tag, attributes | {"name": arguments[0]}, tuple(_flattened(tag, arguments[1:])))
+        return Part(tag, attributes | {GRAMMAR[tag].attributes[0]: arguments[0]}, tuple(_flattened(tag, arguments[1:])))
     return Part(tag, attributes, tuple(_flattened(tag, arguments)))
 
 
@@ -73,7 +74,7 @@ def _builder(tag: str) -> Callable[..., Part]:
         return _part(tag, arguments, attributes)
 
     grammar = GRAMMAR[tag]
-    parameters = [inspect.Parameter("name", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None)]
+    parameters = [inspect.Parameter(grammar.attributes[0], inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None)]
     if grammar.holds:
         parameters.append(inspect.Parameter("parts", inspect.Parameter.VAR_POSITIONAL))
     for attribute in grammar.attributes[1:]:

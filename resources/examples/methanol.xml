@@ -2,15 +2,15 @@
 <design name="Methanol from CO2">
   <!-- Prices are for a gram, or for a mL of a stock solution. They are round figures: put in your own. -->
   <compound name="Catalyst" unit="wt%">
-    <element name="Cu" min="4" max="16" step="0.5">
+    <element name="Cu" min="3" max="13" step="0.5">
       <precursor formula="Cu(NO3)2·3H2O" purity="99" price="0.12"/>
     </element>
-    <element name="ZnO" min="2" max="10" step="0.5">
+    <element name="ZnO" min="1" max="7" step="0.5">
       <precursor formula="Zn(NO3)2·6H2O" purity="98" price="0.08"/>
     </element>
     <section name="Promoters" max="4" select="2">
       <element name="Zr" min="0.5" max="3" step="0.25">
-        <precursor formula="ZrO(NO3)2" molarity="1" price="0.15"/>
+        <precursor formula="ZrO(NO3)2" molarity="2" price="0.3"/>
       </element>
       <element name="Ga" min="0.5" max="3" step="0.25">
         <precursor formula="Ga(NO3)3" molarity="1.5" price="3"/>

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from softcombi_gui.design.cost import is_affordable
 from softcombi_gui.design.off_steps import faults
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
@@ -30,7 +31,8 @@ def allowed_candidates(design: Design, request: Request) -> ListedRecipes:
         recipes = series.expanded(recipes)
         origins = np.tile(origins, len(series.values))
     kept = np.ones(len(recipes), bool)
-    misses = [(fault, flags) for fault, flags in faults(design, recipes) if flags.any()]
+    found = [*faults(design, recipes), ("the cost is beyond its limit", ~is_affordable(design, recipes))]
+    misses = [(fault, flags) for fault, flags in found if flags.any()]
     for _, flags in misses:
         kept &= ~flags
     is_lost = ~np.isin(origins, origins[kept])

@@ -42,7 +42,7 @@ GRAMMAR = {
         " price pore-volume molar-mass",
         precursors="precursor",
     ),
-    "precursor": _tag(tree.Precursor, "formula purity molarity content price"),
+    "precursor": Tag(tree.Precursor, ("formula", "purity", "molarity", "content", "price"), {}),
     "choice": _tag(tree.Choice, "optional shared-by reactor", options="option"),
     "option": _tag(tree.Option, "smiles hunch", descriptors="descriptor"),
     "descriptor": _tag(tree.Descriptor, "value"),

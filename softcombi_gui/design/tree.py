@@ -44,7 +44,6 @@ class Precursor(Node):
     """What is dosed to get an element: a solid or, with a `molarity` in mol/L, a stock solution."""
 
     tag: Literal["precursor"] = "precursor"
-    name: str = ""  # as on the bottle
     formula: Name
     purity: Percentage | None = None  # in %; up to 1, a fraction
     molarity: Positive | None = None

@@ -113,7 +113,7 @@ def methanol(recipes: Columns) -> dict[str, Floats]:
     gallium = _volcano(recipes["Ga"], 1.25)
     spacers = 0.6 * zirconium + 0.4 * _volcano(recipes["Mg"], 0.75)
     sintered = _sigmoid(calcination + 4 * copper - 60 * spacers, 470, 35)
-    surface = copper / (1 + copper / 14) * _sigmoid(calcination, 290, 25) * (1 - 0.75 * sintered)
+    surface = 8 * _volcano(copper, 10) * _sigmoid(calcination, 290, 25) * (1 - 0.75 * sintered)
     contact = 0.3 + 0.7 * _volcano(recipes["ZnO"] / copper, 0.5)
     promotion = 1 + 0.25 * zirconium + 0.2 * gallium + 0.25 * zirconium * gallium + 0.6 * recipes["Pd"]
     rate = 0.1 * surface * contact * promotion * np.exp((temperature - 240) / 32)

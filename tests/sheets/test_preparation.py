@@ -129,10 +129,10 @@ def test_water_fills_the_pores_and_what_will_not_work_is_flagged():
     stock = made_from("Pt", 'formula="K2PtCl4" molarity="0.1"')
     design = mixture(stock, made_from("Cr", NITRATE), ALUMINA)
     preparation = prepared(design, [1, 0, 99], [4, 0, 96], [0.002, 0.01, 99.988], [0, 20, 80])
-    # 20 mg of Pt are 1,025 µL, and 1.98 g of alumina hold 1,584.
-    assert preparation.water[:2] == pytest.approx([558.8, 0], abs=0.1)
+    # 20 mg of Pt are 1,025 µL, and 1.98 g of alumina hold 1,584. 80 mg are 4,101 µL, for three times 1,536.
+    assert preparation.water[:2] == pytest.approx([558.8, 507.2], abs=0.1)
     fine, flooded, tiny, salty = preparation.flags
-    assert not fine and "at least 3 steps" in flooded and "at least 2 steps" in salty
+    assert not fine and "3 impregnations" in flooded and "2 impregnations" in salty
     assert "Too little Pt" in tiny and "Too little Cr" in tiny
     assert [row[2:] for row in preparation.dispensing()[:2]] == [("Pt", 1025.2), ("water", 558.8)]
     assert any("also brings K" in note for note in notes(preparation))

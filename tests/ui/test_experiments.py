@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
+from softcombi_gui import EXAMPLES
 from softcombi_gui import Campaign
 
 DESIGN = """<design name="Oxides">
@@ -216,3 +217,16 @@ def test_a_likely_outlier_is_pointed_out(user, panel, campaign):
     user.waitUntil(lambda: "outliers" in panel.notices, 60_000)
     user.click("Select")
     assert campaign.experiments()["Yield"][panel.table.selected_rows()].tolist() == [4.5]
+
+
+def test_a_design_with_stock_solutions_offers_the_dispensing_list(user, answers, tmp_path):
+    campaign = Campaign.create(tmp_path / "methanol.softcombi", EXAMPLES["methanol"].design_path, seed=1)
+    campaign.propose(48)
+    user.open(campaign.path)
+    user.go("Experiments")
+    answers.append(tmp_path / "robot.csv")
+    user.click("Export sheet…")
+    assert user.dialog.batch_mass.value() == 1
+    user.dialog.dispensing.click()
+    user.click("Export…")
+    assert list(pd.read_csv(tmp_path / "robot.csv")) == ["sample", "well", "stock", "volume (µL)"]

@@ -99,7 +99,7 @@ def _width(column: SheetColumn) -> float:
     """In characters: room for each cell, for the header on two lines, and for what the lab will type."""
     room_to_type = 18 if column.header == "note" else 10 if column.purpose in ("result", "entry") else 4
     header = column.header
-    header_width = max(len(header) / 2, *(1.1 * len(word) for word in header.split()))
+    header_width = max(min(len(header), 9), len(header) / 2, *(1.1 * len(word) for word in header.split()))
     cell_widths = [len(_as_shown(cell, column.decimals)) for cell in column.cells[:500] if cell is not None]
     return min(max(room_to_type, header_width, *cell_widths) + 2, MOST_WIDTH)
 

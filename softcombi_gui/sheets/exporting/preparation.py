@@ -1,6 +1,5 @@
 """How to make the samples of some experiments: the doses, the water that fills the pores, and what will not work."""
 
-import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,10 +82,16 @@ class Preparation:
         """In grams, of all the solid precursors of each sample."""
         return self._sum([dose.amounts for dose in self.doses if dose.element.precursor and not dose.is_stock])
 
+    @cached_property
+    def steps(self) -> Floats:
+        """How many impregnations each sample needs at least, with drying between them; NaN with no pore volume."""
+        fillings = (self.stocks + 1000 * self.salts / MOST_DISSOLVED) / self.pores
+        return np.asarray(np.maximum(np.ceil(fillings - 1e-9), 1))
+
     @property
     def water(self) -> Floats:
-        """In µL: what the stock solutions leave of the pores."""
-        return np.asarray(np.maximum(self.pores - self.stocks, 0))
+        """In µL: what the stock solutions leave of the pores, in all the steps together. A bare support has none."""
+        return np.where(self.stocks + self.salts > 0, np.maximum(self.steps * self.pores - self.stocks, 0), np.nan)
 
     @cached_property
     def flags(self) -> list[str]:
@@ -136,6 +141,5 @@ class Preparation:
             if 0 < amount < LEAST[dose.unit]:
                 remedy = "dilute the stock" if dose.is_stock else "use a stock solution or a larger batch"
                 yield f"Too little {dose.element.name} to measure: {remedy}."
-        fillings = (self.stocks[line] + 1000 * self.salts[line] / MOST_DISSOLVED) / self.pores[line]
-        if fillings > 1 + 1e-9:
-            yield f"Too much for the pores: impregnate in at least {math.ceil(fillings)} steps."
+        if self.steps[line] > 1:
+            yield f"Too much for the pores: divide it among {self.steps[line]:.0f} impregnations."

@@ -13,10 +13,10 @@ from softcombi_gui.sheets.exporting.seal import seal
 from softcombi_gui.sheets.formats.worksheet import DISPENSING_WORKSHEET, PREPARATION_WORKSHEET
 
 MOST_SUBSTANCE_COLUMNS = 9  # beyond this, each line names its own substances
-_SAMPLE_WIDTH = 11
-_RECIPE_WIDTH = 46
-_NUMBER_WIDTH = 12
-_CHECK_WIDTH = 38
+_SAMPLE_WIDTH = 10
+_RECIPE_WIDTH = 42
+_NUMBER_WIDTH = 11
+_CHECK_WIDTH = 32
 _FLAGGED = {"font_color": "#B3261E", "bold": True}
 _DECIMALS = {"(g)": "0.0000", "(µL)": "0.0", "(g/mol)": "0.00"}
 
@@ -150,7 +150,7 @@ def _add_dispensing(workbook: Any, rows: list[tuple[str, str, str, float]], titl
     writer.sheet.set_column(0, len(DISPENSING_HEADER) - 1, 16)
     for row, cells in enumerate([DISPENSING_HEADER, *rows]):
         for index, cell in enumerate(cells):
-            writer.write(row, index, cell, {"bold": not row})
+            writer.write(row, index, cell, {"bold": not row} | ({"num_format": "0.00", "indent": 0} | styles.RIGHT if index == 3 else {}))
     writer.sheet.repeat_rows(0)
     styles.set_page(writer.sheet, title)
     writer.sheet.set_portrait()

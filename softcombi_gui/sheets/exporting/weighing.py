@@ -37,8 +37,7 @@ class Dose:
         element = self.element
         if precursor := element.precursor:
             salt = typeset(precursor.formula)
-            text = f"{precursor.molarity:f} M {salt}" if precursor.molarity else salt
-            return f"{precursor.name}: {text}" if precursor.name else text
+            return f"{precursor.molarity:f} M {salt}" if precursor.molarity else salt
         formula = typeset(formula_of(element))
         return formula if formula_of(element) == element.name else f"{element.name}: {formula}"
 
@@ -57,3 +56,8 @@ def doses(design: Design, recipes: Recipes, batch_mass: float) -> list[Dose]:
         for compound in compounds
         for element, shares in zip(compound.elements, mass_shares(design, compound, recipes).T, strict=True)
     ]
+
+
+def masses(design: Design, recipes: Recipes, batch_mass: float) -> dict[str, Floats]:
+    """The grams of each component itself, by name, with an entry for each recipe."""
+    return {dose.element.name: dose.grams for dose in doses(design, recipes, batch_mass)}

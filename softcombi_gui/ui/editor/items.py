@@ -24,7 +24,6 @@ PRECURSOR = {
     "molarity": "molarity",
     "content": "content",
     "precursor-price": "price",
-    "precursor-name": "name",
 }
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -5,12 +5,15 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QToolButton, QWidget
 
+from softcombi_gui.ui.editor.columns import DOSING
+from softcombi_gui.ui.editor.columns import FACTORS as RANGES
 from softcombi_gui.ui.editor.periodic import PeriodicTable
 from softcombi_gui.ui.editor.tabs import AIMS, FACTORS, RULES
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 CTRL, SHIFT, ALT = (Qt.KeyboardModifier[f"{name}Modifier"] for name in ("Control", "Shift", "Alt"))
 NAME, MIN, MAX, STEP, UNIT, MEMBERS, REACH = range(7)
+DOSING_COLUMN = {column.attribute: len(RANGES) + index for index, column in enumerate(DOSING)}
 
 
 def type_into(widget, text):

@@ -1,9 +1,7 @@
 from decimal import Decimal
 
-from softcombi_gui.ui.editor.columns import DOSING, FACTORS
 from softcombi_gui.ui.editor.tabs import AIMS
-
-COLUMN = {column.attribute: len(FACTORS) + index for index, column in enumerate(DOSING)}
+from tests.ui.editor.driving import DOSING_COLUMN as COLUMN
 
 
 def test_a_salt_is_picked_and_priced_and_cost_is_then_offered(user):

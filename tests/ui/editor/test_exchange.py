@@ -85,7 +85,7 @@ def test_rows_are_read_as_people_copy_them(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Name\tMin\tPrice\nNi\t0\t5", "'Price' is not known"),
+        ("Name\tMin\tShelf\nNi\t0\t5", "'Shelf' is not known"),
         ("Name\tMin\tLow\nNi\t0\t5", "Two pasted columns"),
         ("Ni\t1\t2\t3\t%\t6", "no header"),
         ("Name\tMin\nNi\t1\t2", "has no title"),

@@ -16,6 +16,7 @@ from softcombi_gui.ui.editor.model import DesignItemModel
 from tests.ui.editor.driving import (
     ALT,
     CTRL,
+    DOSING_COLUMN,
     LEFT,
     MAX,
     MIN,
@@ -76,6 +77,16 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
     user.add("element", "Ceria")
     fill(user.detail("symbol"), "CeO2")
     user.detail("balance").click()
+    user.set("Composition", 4, "g")
+    user.press(user.factors.dosing_action)
+    for name, texts in {
+        "Au": {"precursor": "HAuCl4.xH2O", "content": "49", "precursor-price": "90"},
+        "Fe": {"precursor": "Fe(NO3)3.9H2O", "purity": "98", "molarity": "1"},
+        "Ceria": {"price": "0.4", "pore-volume": "0.2", "molar-mass": "172.1"},
+    }.items():
+        for attribute, text in texts.items():
+            user.set(name, DOSING_COLUMN[attribute], text)
+    user.press(user.factors.dosing_action)
     for group in ("Second promoter", "Alkali", "Heat treatment", "Calcination", "Preparation"):
         user.click(group)
         fill(user.detail("select-min"), "1")
@@ -93,7 +104,7 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
     user.click("Method")
     fill(user.detail("shared-by"), "8")
     user.detail("optional").click()
-    user.add("descriptor", "Cost")
+    user.add("descriptor", "Effort")
     for number, option in enumerate(user.item("Method").children):
         user.set_cell(user.tree, option.children[0], MIN, str(number))
 

@@ -87,12 +87,12 @@ FACTORS = (
 )
 # These take the place of all but the name on request.
 DOSING = (
-    ItemColumn("Precursor", "precursor", 20, "none"),
+    ItemColumn("Precursor", "precursor", 19, "none"),
     ItemColumn("Purity %", "purity", 9, "100"),
     ItemColumn("Stock mol/L", "molarity", 12, "solid"),
     ItemColumn("Metal %", "content", 9),
     ItemColumn("Its price", "precursor-price", 9),
-    ItemColumn("Own price", "price", 10),
+    ItemColumn("Own price", "price", 11),
     ItemColumn("Pores mL/g", "pore-volume", 11),
     ItemColumn("g/mol", "molar-mass", 7),
 )

@@ -42,8 +42,9 @@ class DetailsPane(QWidget):
         for line in (self.help, self.problem):
             line.setWordWrap(True)
         words = row(self.title, (self.help, 1), (self.problem, 1), gap=8)
-        settings = (row(*group, STRETCH, gap=18) for group in (captioned.values(), check_boxes))
-        self.setLayout(column(card(column(words, *settings, STRETCH, gap=6), margin=10)))
+        fields = row(*captioned.values(), STRETCH, gap=18)
+        self.last_row = row(*check_boxes, STRETCH, gap=18)
+        self.setLayout(column(card(column(words, fields, STRETCH, self.last_row, gap=4), margin=10)))
         # Its height is steady, or rows would move under the pointer as they are selected.
         self.setFixedHeight(4 * self.fontMetrics().height() + 48)
         document.annotated.connect(self._show_help)
@@ -56,8 +57,8 @@ class DetailsPane(QWidget):
         for field, holder in self._holders:
             attribute = field.bound.attribute
             shown = bool(items) and has_attribute(items[0], attribute)
-            if shown and attribute == "balance":
-                shown = mixed or bool(items[0]["balance"])
+            if shown and attribute in ("balance", "symbol"):
+                shown = mixed or bool(items[0][attribute])
             field.bound.to(*(self._items if shown else ()))
             holder.setVisible(shown)
         self._show_help()

@@ -43,6 +43,7 @@ class FactorsPage(QWidget):
         tip = "Show what each element is made from, and what it costs"
         self.dosing_action = make_action(self, "Precursors and prices", "scale", self._show_dosing, tip=tip)
         self.dosing_action.setCheckable(True)
+        self.details.last_row.addWidget(action_button(self.dosing_action, worded=True))
 
         adds = self.add_actions
         worded = partial(action_button, worded=True)
@@ -56,7 +57,6 @@ class FactorsPage(QWidget):
             worded(self.periodic_action),
             self._menu_button("Choice", "choice", [adds["choice"], adds["option"], adds["descriptor"]]),
             STRETCH,
-            worded(self.dosing_action),
             *map(action_button, tools),
             gap=2,
         )

@@ -56,6 +56,7 @@ _ABBREVIATIONS = {name: formula for names, formula in _GROUPS.items() for name i
 _MOLECULES = {"H2", "N2", "O2", "O3", "F2", "Cl2", "Br2", "I2", "S8", "P4"}
 # Real formulas that the rules for capitals would doubt.
 _SURE = {"BN", "WC", "VC", "VN", "WN", "YN", "VO", "KI", "KF", "KH", "HF", "CO", "NO", "CO2", "CS2", "CO(NH2)2"}
+_SURE |= {"VOSO4", "VOPO4", "TiO", "NbO", "SiO", "SiC", "TiC", "ZrC", "HfC", "NbC", "TaC", "MoC"}
 _MONOXIDES = frozenset(
     ["Be", "Mg", "Ca", "Sr", "Ba", "Mn", "Fe", "Co", "Ni", "Cu", "Zn", "Cd", "Hg", "Pd", "Pt", "Sn", "Pb"]
 )
@@ -63,11 +64,11 @@ _ANIONS = NON_METALS - NOBLE_GASES | {"Si", "Se", "Te", "As"}
 
 _PHASE = re.compile(r"^(?:[α-ω]|alpha|beta|gamma|delta|theta|[acghmrt]|nano)[- ]")  # as in γ-Al2O3 and m-ZrO2
 _DOT = re.compile(r"\s*[·•∙⋅・×*]\s*|\s+\.\s*|\.\s+|\s+x\s+(?=\d)|\.(?=[A-Z(\[])")
-_HYDRATE = re.compile(r"(.*?[^\s.·])(?:\.|\s+|x(?=\d))(\d+(?:\.5|/2)?)?\s*H2O")
+_HYDRATE = re.compile(r"(.*?[^\s.·])(?:[-+.]|\s+|x(?=\d))(\d+(?:\.5|/2)?)?\s*H2O")
 _COUNT = r"\d+(?:\.\d+)?"
 _WORDS = sorted([*_ABBREVIATIONS, *PLACES], key=len, reverse=True)
 _TOKEN = re.compile(rf"(O(?=sBu)|{'|'.join(_WORDS)}|[()])({_COUNT})?")
-_SIMPLE_SALT = re.compile(r"[A-Z][a-z]?(?:OH|OOH|OCl|ClO|CN|SCN|OCN|SH|HS)|HCOO(?:H|Li|Na|K|Rb|Cs)")
+_SIMPLE_SALT = re.compile(r"[A-Z][a-z]?(?:OH|OOH|OCl|ClO)|(?:H|Li|Na|K|Cs|Cu|Ag)[SO]?CN|NaSH|NaHS|HCOO(?:H|Li|Na|K|Cs)")
 
 
 class UnsureFormula(SoftCombiError):
@@ -187,6 +188,10 @@ def _check_spelling(formula: str, atoms: Atoms) -> None:
         raise ValueError("it may be a trade name")
     if _SIMPLE_SALT.fullmatch(formula):
         return
+    if re.search(r"(?:\d\d|\)\d)H2O$", formula):
+        raise ValueError("the dot before its water may be missing")
+    if re.fullmatch(r"(?:H\d*)?(?:P|Si)(?:W|Mo)\d*|AlPO(?!4$)\d+", formula):
+        raise ValueError("it may be a short name")
     if re.search(r"CI(?![a-z])", formula):
         raise ValueError("CI may be Cl")
     if re.search(r"\((?:[A-Z]\d*|I+|IV|VI+)\)(?!\d)|[PNSBI]\d\d(?![\d.])", formula) and "C" not in atoms:
@@ -210,9 +215,10 @@ def _is_metal(symbol: str) -> bool:
 def _has_usual_counts(formula: str, words: list[str]) -> bool:
     """Whether it is counted as a compound is, and not as an acronym, a list of elements or a product number."""
     if formula.isalpha():
-        is_binary = len(words) == 2 and not formula.isupper() and words[1] in _ANIONS
+        is_binary = len(words) == 2 and not formula.isupper() and words[1] in _ANIONS - {"C"}
         return is_binary and (words[1] != "O" or words[0] in _MONOXIDES)
     if numbered := re.fullmatch(r"([A-Za-z]+)(\d+)", formula):
         is_alloy = all(map(_is_metal, words)) and not formula.isupper()
-        return is_alloy or (words[-1] in _ANIONS and 2 <= int(numbered[2]) <= 8 and len(set(words)) == len(words))
+        anions = {"O", "S", "H", "F", "I"} if formula.isupper() else _ANIONS
+        return is_alloy or (words[-1] in anions and 2 <= int(numbered[2]) <= 8 and len(set(words)) == len(words))
     return True

@@ -1,6 +1,7 @@
 """What the amounts of a compound mean in grams: its basis, and the share of its mass that each component has."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -17,7 +18,9 @@ _BASIS_PATTERNS: dict[Basis, str] = {
     "moles": r"mol",
     "atoms": r"^%?\s*at(?!m)",
 }
-_NOT_A_SHARE = re.compile(r"/\s*(?:[mµμ]?l|[cd]?m[23²³]|h|min|s|v)\b|molar$|molal")  # a concentration or a flow
+_NOT_A_SHARE = re.compile(
+    r"/\s*(?:[mµμ]?l|k?g|[cd]?m[23²³]|h|min|s|v)\b|molar$|molal"
+)  # a concentration, a loading or a flow
 _NOT_METAL_ATOMS = {"H", "C", "N", "O", "F", "S", "Cl", "Br", "I"}
 _GAS_FORMULAS = "H2 N2 O2 O3 Cl2 CO CO2 NO NO2 N2O NH3 SO2 H2S CH4 C2H2 C2H4 C2H6 C3H6 C3H8 C4H6 C4H8 C4H10"
 _GAS_NAMES = re.compile(
@@ -63,7 +66,8 @@ def mass_shares(design: Design, compound: Group, recipes: Recipes) -> Floats:
     return np.asarray(np.divide(parts, totals, out=np.zeros_like(parts), where=totals > 0))
 
 
-def unit_masses(compound: Group) -> list[float]:
+@lru_cache(maxsize=16)
+def unit_masses(compound: Group) -> tuple[float, ...]:
     """For each element, what an amount of 1 weighs beside the others. Raises `DesignError` where that is in doubt."""
     basis = basis_of(compound.unit)
     if basis == "mass" and "%" in compound.unit and compound.total != 100 and not compound.is_in_fractions:
@@ -78,7 +82,7 @@ def unit_masses(compound: Group) -> list[float]:
         masses.append(
             1.0 if basis == "mass" else molar_mass(element) / (metal_atoms(element) if basis == "atoms" else 1)
         )
-    return masses
+    return tuple(masses)
 
 
 def atoms_of(element: Element) -> Atoms:
@@ -104,7 +108,7 @@ def _check_weighable(element: Element, compound: Group) -> None:
     if is_gas(element):
         cause = f"{formula_of(element)} is a gas, and cannot be weighed with the rest of '{compound.name}'."
         raise DesignError([Problem.at(element, cause, "Move it to a compound of its own, or correct its spelling.")])
-    if element.unit and basis_of(element.unit) != basis_of(compound.unit):
+    if element.unit not in ("", "%") and basis_of(element.unit) != basis_of(compound.unit):
         cause = f"It is in {element.unit}, and is added up with amounts in {compound.unit}."
         raise DesignError([Problem.at(element, cause, "Give all of the compound in one unit.")])
     if basis_of(compound.unit) == "mass" and (metal := _metal_named_for_its_salt(element)):

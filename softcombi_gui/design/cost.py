@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.components import basis_of, mass_shares, unit_masses
 from softcombi_gui.design.precursors import dose_per_gram
 from softcombi_gui.design.rebuilding import changed
-from softcombi_gui.design.tree import COST, Design, Element, Sum, Term
+from softcombi_gui.design.tree import COST, Design, Element, Group, Sum, Term
 
 _RULE_DIGITS = 7
 
@@ -18,11 +19,10 @@ def cost_of(design: Design, recipes: Recipes) -> Floats:
     """For a gram of each compound that has a price. A component with no price is free."""
     cost = np.zeros(len(recipes))
     for compound in design.priced_compounds:
-        cost += mass_shares(design, compound, recipes) @ [_price(element) for element in compound.elements]
+        cost += mass_shares(design, compound, recipes) @ _prices(compound)
     # Without floating-point dust, a recipe that costs exactly its limit meets it.
-    mantissas, exponents = np.frexp(cost)
-    decimals = 10.0 ** (11 - np.floor(exponents * math.log10(2)))
-    return np.asarray(np.where(mantissas == 0, 0, np.rint(cost * decimals) / decimals))
+    scale = 10.0 ** (11 - np.floor(np.log10(np.where(cost > 0, cost, 1))))
+    return np.asarray(np.rint(cost * scale) / scale)
 
 
 def known_values(design: Design, recipes: Recipes) -> dict[str, Floats]:
@@ -50,6 +50,11 @@ def within_budget(design: Design) -> Design:
     ends = [(limit.max, 1) for limit in design.cost_limits] + [(limit.min, -1) for limit in design.cost_limits]
     rules = [_rule(design, float(bound), sign) for bound, sign in ends if bound is not None]
     return changed(design, rules=(*design.rules, *rules)) if rules else design
+
+
+@lru_cache(maxsize=16)
+def _prices(compound: Group) -> tuple[float, ...]:
+    return tuple(map(_price, compound.elements))
 
 
 def _price(element: Element) -> float:

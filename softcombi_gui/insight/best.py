@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import Prediction, recipe_keys
@@ -74,6 +75,7 @@ def described(forecast: Forecast, recipes: Floats) -> pd.DataFrame:
     history = forecast.observations.history
     table = recipe_frame(history.design, recipes)
     columns: dict[str, object] = {"recipe": [recipe_text(history.design, recipe) for recipe in recipes]}
+    columns |= known_values(history.design, recipes)
     for name, prediction in forecast.surrogate.predict(recipes).items():
         columns |= prediction.columns(name)
     ids = dict(zip(recipe_keys(history.planned[::-1]), history.ids[::-1], strict=True))

@@ -70,6 +70,8 @@ def test_cost_as_an_objective(tmp_path):
     rows = campaign.propose(4, out=tmp_path / "g2.xlsx")
     np.testing.assert_allclose(rows.Cost, rows.Pt * 0.4 + rows.Cr * 0.015391 + rows.Al2O3 * 0.001, rtol=1e-4)
     assert {"Yield", "Cost"} <= set(campaign.insight().pareto())
+    campaign.report(tmp_path / "report.html")
+    assert "Cost" in (tmp_path / "report.html").read_text("utf-8")
     assert not campaign.preview(tmp_path / "g2.xlsx").questions
 
 

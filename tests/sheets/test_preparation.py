@@ -77,6 +77,7 @@ def test_a_trade_name_is_weighed_once_it_is_explained(support):
         ('name="P25"', {"unit": "mol%"}, "'P25' is not a chemical formula"),
         ('name="Au"', {"unit": ""}, "wt%"),
         ('name="Au"', {"unit": "mmol/L"}, "wt%"),
+        ('name="Au"', {"unit": "mmol/g"}, "wt%"),
         ('name="Au"', {"unit": "atm"}, "wt%"),
         ('name="Au"', {"total": 5}, "add up to 5"),
         ('name="Au" unit="mol%"', {}, "in mol%"),
@@ -196,7 +197,9 @@ def test_each_sample_is_made_once(tmp_path):
     zirconium = pd.read_csv(out).query("stock == 'Zr'").set_index("sample")["volume (µL)"]
     loadings = first.drop_duplicates("sample").set_index("sample").Zr
     assert len(zirconium)
-    assert set(pd.read_csv(out).set_index(["sample", "well"]).index) <= set(zip(first["sample"], first.channel, strict=True))
+    assert set(pd.read_csv(out).set_index(["sample", "well"]).index) <= set(
+        zip(first["sample"], first.channel, strict=True)
+    )
     assert zirconium.to_dict() == pytest.approx((loadings[loadings > 0] * 0.02 / 91.224 * 1e6).to_dict(), rel=1e-4)
     (tmp_path / "mine.csv").write_text("apples,pears")
     with pytest.raises(SoftCombiError, match="not a dispensing list"):

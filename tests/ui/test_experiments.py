@@ -5,8 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
-from softcombi_gui import EXAMPLES
-from softcombi_gui import Campaign
+from softcombi_gui import EXAMPLES, Campaign
 
 DESIGN = """<design name="Oxides">
   <compound name="Metals" select="2" unit="wt%">

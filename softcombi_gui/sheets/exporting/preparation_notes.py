@@ -52,7 +52,7 @@ def notes(preparation: Preparation) -> Iterator[str]:
     if any(basis_of(compound.unit) == "atoms" for compound in compounds):
         yield "Atomic shares count metal atoms: Al₂O₃ counts as two."
     if (preparation.salts * preparation.pores > 0).any():
-        yield "Salts take up room: dissolve them in less water than is given, and top up to a pore volume for each impregnation."
+        yield "Salts take up room: dissolve them in less water, and top up to one pore volume for each impregnation."
     if any(dose.is_stock for dose in preparation.doses):
         yield "The grams in all of a stock solution are those of its salt. Make more, for the dead volume."
     if metals := [dose for dose in preparation.doses if _is_bare_metal(dose)]:

@@ -150,7 +150,12 @@ def _add_dispensing(workbook: Any, rows: list[tuple[str, str, str, float]], titl
     writer.sheet.set_column(0, len(DISPENSING_HEADER) - 1, 16)
     for row, cells in enumerate([DISPENSING_HEADER, *rows]):
         for index, cell in enumerate(cells):
-            writer.write(row, index, cell, {"bold": not row} | ({"num_format": "0.00", "indent": 0} | styles.RIGHT if index == 3 else {}))
+            writer.write(
+                row,
+                index,
+                cell,
+                {"bold": not row} | ({"num_format": "0.00", "indent": 0} | styles.RIGHT if index == 3 else {}),
+            )
     writer.sheet.repeat_rows(0)
     styles.set_page(writer.sheet, title)
     writer.sheet.set_portrait()

@@ -200,7 +200,7 @@ def test_each_sample_is_made_once(tmp_path):
     assert set(pd.read_csv(out).set_index(["sample", "well"]).index) <= set(
         zip(first["sample"], first.channel, strict=True)
     )
-    assert zirconium.to_dict() == pytest.approx((loadings[loadings > 0] * 0.02 / 91.224 * 1e6).to_dict(), rel=1e-4)
+    assert zirconium.to_dict() == pytest.approx((loadings[loadings > 0] * 0.02 / 91.224 / 2 * 1e6).to_dict(), rel=1e-4)
     (tmp_path / "mine.csv").write_text("apples,pears")
     with pytest.raises(SoftCombiError, match="not a dispensing list"):
         campaign.export_dispensing(tmp_path / "mine.csv", 2)

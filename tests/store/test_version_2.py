@@ -47,6 +47,7 @@ def test_a_format_1_campaign_moves_on_only_when_it_must_and_loses_nothing(tmp_pa
 
 def test_a_design_needs_format_2_only_for_what_format_1_lacks(tmp_path):
     for name, example in EXAMPLES.items():
-        assert format_of(Campaign.create(tmp_path / f"{name}.softcombi", example.design_path).path) == 1
+        needed = 2 if name == "methanol" else 1  # it has precursors and a reactor
+        assert format_of(Campaign.create(tmp_path / f"{name}.softcombi", example.design_path).path) == needed
     graded = Campaign.open(shutil.copy(FIXTURE, tmp_path)).design
     assert format_of(Campaign.create(tmp_path / "graded.softcombi", graded).path) == 2

@@ -179,7 +179,7 @@ def test_an_own_recipe_is_added_only_once_it_is_legal(user, panel, campaign):
     assert "105" in dialog.notices["failure"]
     dialog.editors["Fe"].setText("85")
     user.click("Add")
-    assert not user.dialog and user.column("Recipe")[-1] == "Ni₁₅Fe₈₅"
+    assert not user.dialog and user.column("Recipe")[-1] == "15 wt% Ni, 85 wt% Fe"
     assert panel.table.selected_rows() == [4]
 
 

@@ -3,9 +3,22 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from softcombi_gui.design.pairs import pair_problems
 from softcombi_gui.design.problems import Problem
 from softcombi_gui.design.reactor import reactor_problems
-from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
+from softcombi_gui.design.tree import (
+    Allow,
+    Choice,
+    Clause,
+    Design,
+    Element,
+    FormulaRule,
+    Group,
+    Limit,
+    Objective,
+    Response,
+    Rule,
+)
 from softcombi_gui.errors import SoftCombiError, suggest
 
 MOST_FACTORS = 1_000
@@ -174,7 +187,27 @@ def _choice(choice: Choice) -> Problems:
             )
 
 
+def _formula_rule(rule: FormulaRule, design: Design) -> Problems:
+    yield from _bounds(rule, needed=True)
+    try:
+        names = rule.parsed.names
+    except SoftCombiError as error:
+        yield Problem.at(rule, error.cause, error.remedy)
+        return
+    known = [name for name, member in design.members.items() if not isinstance(member, Choice)]
+    for name in names:
+        if name in design.response_names:
+            yield Problem.at(rule, f"{name} is not known until it is measured.", "Use a limit for a response.")
+        elif name not in known:
+            yield Problem.at(rule, f"'{name}' in the formula is not an element or a group.", suggest(name, known))
+    if not names:
+        yield Problem.at(rule, "The formula is a constant.", "Use an element or a group in it.")
+
+
 def _rule(rule: Rule, design: Design) -> Problems:
+    if isinstance(rule, FormulaRule | Allow):
+        yield from pair_problems(rule, design) if isinstance(rule, Allow) else _formula_rule(rule, design)
+        return
     if not rule.terms:
         yield Problem.at(rule, "The rule names nothing.", "Add a term to it, or remove it.")
     if rule.tag != "forbid":

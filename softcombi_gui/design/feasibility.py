@@ -1,15 +1,21 @@
 """Whether a design has a legal recipe, and the reason when it has none."""
 
+import math
+
 import numpy as np
 
+from softcombi_gui.arrays import Floats
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.layout import UNBOUNDED
+from softcombi_gui.design.listing import listed
 from softcombi_gui.design.problems import Problem
 from softcombi_gui.design.program import Program
+from softcombi_gui.design.rules import breaks, misses_bounds, rule_title
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Design, Element, Group, Member
+from softcombi_gui.design.tree import Design, Element, FormulaRule, Group, Member, Rule
 
 EFFORT = 100_000
+MOST_COMBINATIONS = 4_000_000
 NONE = "No recipe is legal"
 
 
@@ -18,7 +24,7 @@ def obstacles(design: Design) -> list[Problem]:
     layout = compile_design(design).layout
     verdict, _ = Program(layout).solve(EFFORT)
     if verdict == "found":
-        return []
+        return _impossible_formulas(design)
     if verdict == "undecided":
         cause = "Could not decide whether any recipe is legal: the steps and rules are too hard to meet exactly."
         return [
@@ -29,18 +35,54 @@ def obstacles(design: Design) -> list[Problem]:
             return [_out_of_reach(design, top) or _off_the_steps(top)]
     # Find by halving the first rule that leaves nothing.
     possible = 0
-    impossible = len(design.rules)
+    impossible = len(layout.rules)
     while impossible - possible > 1:
         middle = (possible + impossible) // 2
         if Program(layout._replace(rules=layout.rules[:middle])).solve(EFFORT)[0] == "none":
             impossible = middle
         else:
             possible = middle
-    rule = design.rules[impossible - 1]
-    names = ", ".join(dict.fromkeys(term.name for term in rule.terms))
-    company = "the ranges and the rules before it" if possible else "the ranges of the members"
-    cause = f"{NONE}: this {rule.tag} rule on {names} excludes all that {company} allow."
-    return [Problem.at(rule, cause, "Loosen or remove the rule, or widen the ranges.")]
+    source = int(layout.rules[impossible - 1]["source"])
+    return [_excludes_all(design.rules[source], has_company=source > 0)]
+
+
+def _excludes_all(rule: Rule, has_company: bool) -> Problem:
+    company = "the ranges and the rules before it" if has_company else "the ranges of the members"
+    cause = f"{NONE}: this {rule_title(rule).removeprefix('the ')} excludes all that {company} allow."
+    return Problem.at(rule, cause, "Loosen or remove the rule, or widen the ranges.")
+
+
+def _impossible_formulas(design: Design) -> list[Problem]:
+    """A rule by formula that is sure to leave nothing: in a design that can be listed, or by the ranges alone."""
+    formulas = [rule for rule in design.rules if isinstance(rule, FormulaRule)]
+    recipes = listed(compile_design(design)) if formulas else None
+    if recipes is None:
+        return [_excludes_all(rule, has_company=False) for rule in formulas if _is_out_of_reach(design, rule)]
+    for number, rule in enumerate(design.rules):
+        recipes = recipes[~breaks(design, rule, recipes)]
+        if not len(recipes):
+            return [_excludes_all(rule, has_company=number > 0)]
+    return []
+
+
+def _is_out_of_reach(design: Design, rule: FormulaRule) -> bool:
+    """Whether every combination of its elements' values misses the bounds. False if there are too many to try."""
+    layout = compile_design(design).layout
+    records = dict(zip(design.members, layout.members, strict=True))
+    axes: list[Floats] = []
+    for name in rule.parsed.names:
+        record = lineage = records[name]
+        while not lineage["optional"] and lineage["parent"] >= 0:
+            lineage = layout.members[lineage["parent"]]
+        if record["column"] < 0 or (lineage["optional"] and not record["mixed"]):
+            return False
+        quanta = layout.levels[record["first"] : record["stop"]]
+        values = range(record["low"], record["high"] + 1, record["step"]) if record["step"] else quanta
+        if len(values) * math.prod(axis.size for axis in axes) > MOST_COMBINATIONS:
+            return False
+        axes.append(np.append(values, [0] * lineage["optional"]) / record["scale"])
+    grids = np.meshgrid(*axes, sparse=True)
+    return bool(misses_bounds(rule, dict(zip(rule.parsed.names, grids, strict=True))).all())
 
 
 def _off_the_steps(top: Group) -> Problem:

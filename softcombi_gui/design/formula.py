@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
@@ -60,9 +60,34 @@ class Formula:
 
     def __call__(self, values: Mapping[str, Floats]) -> Floats:
         """The result, with NaN wherever it is undefined."""
-        with np.errstate(all="ignore"):
-            result = self._value(self._root, values)
+        result = self.unbounded(values)
         return np.where(np.isfinite(result), result, np.nan)
+
+    def unbounded(self, values: Mapping[str, Floats]) -> Floats:
+        """The result, in which 1/0 is infinite and 0/0 is NaN."""
+        with np.errstate(all="ignore"):
+            return np.asarray(self._value(self._root, values))
+
+    def postfix(self) -> list[str | float | np.ufunc]:
+        """The names, numbers and operations, in the order in which a stack machine takes them."""
+        return list(self._postfix(self._root))
+
+    def _postfix(self, node: ast.expr) -> Iterator[Any]:
+        match node:
+            case ast.Name(name):
+                yield self.names[int(name[1:])]
+            case ast.BinOp(left, operator, right):
+                yield from (*self._postfix(left), *self._postfix(right), OPERATORS[type(operator)])
+            case ast.UnaryOp(sign, operand):
+                yield from (*self._postfix(operand), OPERATORS[type(sign)])
+            case ast.Call(ast.Name(name), [first, *others]):
+                yield from self._postfix(first)
+                for other in others:
+                    yield from (*self._postfix(other), FUNCTIONS[name])
+                if not others:
+                    yield FUNCTIONS[name]
+            case _:
+                yield float(ast.literal_eval(node))
 
     def _token(self, match: re.Match[str]) -> str:
         kind = str(match.lastgroup)

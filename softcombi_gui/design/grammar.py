@@ -23,7 +23,7 @@ GRAMMAR = {
     "design": _tag(
         tree.Design,
         groups="compound condition",
-        rules="forbid linear count",
+        rules="forbid linear count rule allow",
         reactors="reactor",
         covariates="covariate",
         responses="response",
@@ -48,6 +48,9 @@ GRAMMAR = {
     "linear": _tag(tree.Sum, "min max", terms="term"),
     "count": _tag(tree.Sum, "min max", terms="term"),
     "term": _tag(tree.Term, "factor"),
+    "rule": _tag(tree.FormulaRule, "formula min max"),
+    "allow": _tag(tree.Allow, "first second", pairs="pair"),
+    "pair": _tag(tree.Pair, "first second"),
     "reactor": _tag(tree.Reactor, "channels rows columns block"),
     "covariate": _tag(tree.Covariate, "unit"),
     "response": _tag(tree.Response, "unit min max against of take at", grades="grade"),

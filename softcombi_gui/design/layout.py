@@ -33,12 +33,22 @@ MEMBER = _record(
     "scale",
 )
 
-# A rule, with its terms in `Layout.terms[first:stop]`. `low` and `high` bound a linear sum or a count.
-RULE = _record("is_forbid is_count first stop low high")
+# A rule, with its terms in `Layout.terms[first:stop]`. `low` and `high` bound a linear sum or a count, and `least` and
+# `most` a formula. `source` is its place among the design's rules, where one table of pairs makes many forbids.
+RULE = _record("is_forbid is_count is_formula first stop low high source", "least most")
 
 # A forbid's term holds when "`member` is present within low..high" equals `wanted`. A linear rule adds `factor`
-# times the member's amount. A count has a term for each element.
-TERM = _record("member wanted low high factor")
+# times the member's amount. A count has a term for each element. A formula's terms are in postfix order: `operation`
+# is an index of `OPERATIONS`, or else it pushes the `member`'s amount or a `number`.
+TERM = _record("member wanted low high factor operation", "number")
+OPERATIONS = (
+    *(np.add, np.subtract, np.multiply, np.divide, np.power, np.minimum, np.maximum),
+    *(np.negative, np.positive, np.abs, np.log, np.exp, np.sqrt),
+)
+PUSH_MEMBER = -1
+PUSH_NUMBER = -2
+DEEPEST_STACK = 16
+TOLERANCE = 1e-9  # of a formula's value, so that 0.3/0.1 is at least 3
 
 
 class Layout(NamedTuple):

@@ -35,7 +35,10 @@ def _runs(levels: Ints) -> list[tuple[int, int, int]]:
 
 
 class Program:
-    """Whole-number variables whose solutions are the legal recipes, one to one in the first `own` of them."""
+    """Whole-number variables whose solutions are the legal recipes, one to one in the first `own` of them.
+
+    Rules by formula are not linear, and are left out: a solution may break them.
+    """
 
     def __init__(self, layout: Layout, tops: Iterable[int] | None = None) -> None:
         """`tops` keeps to some compounds or conditions, by their rows."""
@@ -56,7 +59,7 @@ class Program:
                 self._forbid(terms)
             elif rule["is_count"]:
                 self._require([(self.on[term["member"]], 1) for term in terms], rule["low"], rule["high"])
-            else:
+            elif not rule["is_formula"]:
                 self._linear(rule, terms)
         entries = [
             (row, variable, factor) for row, (terms, _, _) in enumerate(self._rows) for variable, factor in terms

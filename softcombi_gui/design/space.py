@@ -12,9 +12,20 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
 from softcombi_gui.design.grid import Grid, decimals_of, grid_of
-from softcombi_gui.design.layout import MEMBER, RULE, TERM, UNBOUNDED, Layout
+from softcombi_gui.design.layout import (
+    DEEPEST_STACK,
+    MEMBER,
+    OPERATIONS,
+    PUSH_MEMBER,
+    PUSH_NUMBER,
+    RULE,
+    TERM,
+    UNBOUNDED,
+    Layout,
+)
+from softcombi_gui.design.pairs import forbidden_pairs
 from softcombi_gui.design.problems import DesignError, Problem
-from softcombi_gui.design.tree import Choice, Design, Element, Forbid, Group, Member, Rule, Sum
+from softcombi_gui.design.tree import Allow, Choice, Design, Element, Forbid, FormulaRule, Group, Member, Sum
 
 MOST_QUANTA = 10**15  # up to here a float shows a decimal exactly
 Row = dict[str, Any]
@@ -105,8 +116,9 @@ def compile_design(design: Design) -> Space:
     compiler = _Compiler(design)
     for top in design.groups:
         compiler.add_top(top)
-    for rule in design.rules:
-        compiler.add_rule(rule)
+    for source, rule in enumerate(design.rules):
+        for part in forbidden_pairs(design, rule) if isinstance(rule, Allow) else [rule]:
+            compiler.add_rule(part, source)
     tables = [(list(compiler.members.values()), MEMBER), (compiler.rules, RULE), (compiler.terms, TERM)]
     members, rules, terms = (
         np.array([tuple(row.get(field, 0) for field in kind.names or ()) for row in rows], kind)
@@ -212,13 +224,30 @@ class _Compiler:
         values = [value for grid in grids for value in grid.levels or (grid.low, grid.step or 0)]
         return math.gcd(*(int(value * scale) for value in [top.total, *values]))
 
-    def add_rule(self, rule: Rule) -> None:
+    def add_rule(self, rule: Forbid | Sum | FormulaRule, source: int) -> None:
         first = len(self.terms)
         if isinstance(rule, Forbid):
             row = self._forbid(rule)
+        elif isinstance(rule, FormulaRule):
+            row = self._formula(rule)
         else:
             row = self._count(rule) if rule.tag == "count" else self._linear(rule)
-        self.rules.append(row | {"first": first, "stop": len(self.terms)})
+        self.rules.append(row | {"first": first, "stop": len(self.terms), "source": source})
+
+    def _formula(self, rule: FormulaRule) -> Row:
+        depth = 0
+        for part in rule.parsed.postfix():
+            if isinstance(part, np.ufunc):
+                self.terms.append({"operation": OPERATIONS.index(part)})
+            elif isinstance(part, str):
+                self.terms.append({"operation": PUSH_MEMBER, "member": self.index[part]})
+            else:
+                self.terms.append({"operation": PUSH_NUMBER, "number": part})
+            depth += 1 - getattr(part, "nin", 0)
+            if depth > DEEPEST_STACK:
+                raise DesignError([Problem.at(rule, "Its brackets are nested too deeply.", "Simplify the formula.")])
+        least = -math.inf if rule.min is None else float(rule.min)
+        return {"is_formula": True, "least": least, "most": math.inf if rule.max is None else float(rule.max)}
 
     def _forbid(self, rule: Forbid) -> Row:
         for clause in rule.terms:

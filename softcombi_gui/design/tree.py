@@ -150,7 +150,40 @@ class Sum(Node):
     terms: tuple[Term, ...] = ()
 
 
-Rule: TypeAlias = Forbid | Sum
+class FormulaRule(Node):
+    """A bound on a formula of elements and groups, such as a ratio or a product."""
+
+    tag: Literal["rule"] = "rule"
+    name: str = ""
+    formula: str
+    min: Number | None = None
+    max: Number | None = None
+
+    @cached_property
+    def parsed(self) -> Formula:
+        return Formula(self.formula)
+
+
+class Pair(Node):
+    """An option or a member of each side of an `Allow`, which may be in one recipe."""
+
+    tag: Literal["pair"] = "pair"
+    name: str = ""
+    first: Name
+    second: Name
+
+
+class Allow(Node):
+    """A rule: of the options or members of `first` and those of `second`, only these pairs may be together."""
+
+    tag: Literal["allow"] = "allow"
+    name: str = ""
+    first: Name
+    second: Name
+    pairs: tuple[Pair, ...] = ()
+
+
+Rule: TypeAlias = Forbid | Sum | FormulaRule | Allow
 
 
 class Reactor(Node):

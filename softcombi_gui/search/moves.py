@@ -1,6 +1,7 @@
 """Legal moves: whatever these return keeps every bound, step, sum, selection limit and rule."""
 
 from collections.abc import Sequence, Set
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from softcombi_gui.search.kernels.sampling import sample_rows
 from softcombi_gui.search.rows import as_rows, run_row_kernel
 
 WALK_STEPS = 8  # mutations in a random walk from a known recipe, where sampling finds nothing
+SOLVER_TRIES = 100
 
 
 def sample(space: Space, count: int, rng: np.random.Generator, parents: Recipes | None = None) -> Recipes:
@@ -30,7 +32,7 @@ def sample(space: Space, count: int, rng: np.random.Generator, parents: Recipes 
         if parents is None:
             known = recipes[found] if found.any() else _from_solver(space, min(count, 8), frozenset())
             if not len(known):
-                raise SoftCombiError("No legal recipe could be found.", "Loosen the tightest rules of the design.")
+                raise SoftCombiError("No legal recipe could be found.", "Loosen the tightest rules or holds.")
             substitutes = known[rng.integers(len(known), size=len(substitutes))]
         for _ in range(WALK_STEPS):
             substitutes = mutate(space, substitutes, rng)
@@ -124,7 +126,7 @@ def fault(space: Space, recipe: Recipes) -> str:
     if kind == legal.LEGAL:
         return ""
     if kind == legal.RULE:
-        return f"It breaks {rule_title(design.rules[row])}."
+        return f"It breaks {rule_title(design.rules[space.layout.rules[row]['source']])}."
     member = list(design.members.values())[row]
     if kind == legal.MISSING:
         return f"{member.name} cannot be left out."
@@ -152,9 +154,12 @@ def _violations(space: Space, recipes: Recipes) -> Ints:
 
 
 def _from_solver(space: Space, count: int, tried: Set[bytes]) -> Recipes:
-    """Untried recipes from the integer program: slow, but it misses none. Its rounding is checked."""
+    """Untried recipes from the integer program: slow, but it misses none. Its rounding is checked.
+
+    It knows nothing of rules by formula, so with those it only has a few tries.
+    """
     found = []
-    for recipe in solutions(space):
+    for recipe in islice(solutions(space), SOLVER_TRIES if space.layout.rules["is_formula"].any() else None):
         if len(fresh(recipe[None], tried)) and is_legal(space, recipe[None])[0]:
             found.append(recipe)
             if len(found) == count:

@@ -41,7 +41,7 @@ class SpaceFillingChooser:
     """A `Chooser` that greedily lowers the maximum mean discrepancy between the generation and the whole space."""
 
     def __init__(self, context: StrategyContext, encoding: KernelEncoding, prior_fitness: Score | None) -> None:
-        self.space = space = context.space
+        self.space = context.space
         self.rng = context.rng
         self.size = context.size
         self.tuning = tuning = context.tuning

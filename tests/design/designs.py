@@ -32,9 +32,9 @@ def choice(name, options, more=""):
 
 
 @st.composite
-def nested_designs(draw, coarse=False):
+def nested_designs(draw, coarse=False, formulas=False):
     """XML of a design whose parts make sense, though it may leave no legal recipe."""
-    numbers, members, choices = count(), [], []
+    numbers, members, choices, insides = count(), [], [], {}
 
     def pick(*options):
         return draw(st.sampled_from(options))
@@ -64,6 +64,7 @@ def nested_designs(draw, coarse=False):
             inside.append(
                 f'<element name="Rest{name}" balance="true"/>' if not coarse else elements([f"Rest{name}"], step=5)
             )
+        insides[name] = [part.split('"')[1] for part in inside]
         more = pick(
             "", "", 'select="1"', 'select="2"', 'select="3" select-min="1"', f'select-min="{min(len(inside), 2)}"'
         )
@@ -77,7 +78,16 @@ def nested_designs(draw, coarse=False):
         return f'<{tag} name="{name}" {narrowing}/>'
 
     def rule():
-        kind = pick("forbid", "linear", "count")
+        kind = pick("forbid", "linear", "count", *["rule", "rule", "rule", "allow"] * formulas)
+        if kind == "rule":
+            formula = pick("{} / {}", "{} * {}", "({} + 1) * {} / 2").format(pick(*members), pick(*members))
+            bounds = pick('max="3"', 'min="0.5"', 'min="1" max="2"', 'min="2" max="2"', 'max="400"')
+            return f'<rule formula="{formula}" {bounds}/>'
+        if kind == "allow":
+            sides = [pick(*choices, *insides) for _ in range(2)]
+            cells = [[pick(*insides.get(side, "abc")) for side in sides] for _ in range(pick(1, 3, 6))]
+            pairs = "".join(f'<pair first="{first}" second="{second}"/>' for first, second in cells)
+            return f'<allow first="{sides[0]}" second="{sides[1]}">{pairs}</allow>'
         if kind == "forbid":
             return f"<forbid>{clause()}{clause()}</forbid>"
         factors = ["1"] if kind == "count" else ["1", "2", "-1", "0.5"]

@@ -1,6 +1,7 @@
 """What a legal recipe is, read straight off the tree in exact fractions. It shares nothing with the kernels."""
 
 import math
+import re
 from fractions import Fraction
 
 
@@ -49,7 +50,31 @@ class Judge:
             and all(self.member_holds(child) for child in node.members if child not in excused)
         )
 
+    def formula_holds(self, rule):
+        """For the formulas of the tests: plain names, with a division only as the last step."""
+        nodes = {name: self.design.members[name] for name in re.findall(r"[A-Za-z]\w*", rule.formula)}
+        if any(not self.design.in_compound(name) and not self.present(node) for name, node in nodes.items()):
+            return True
+        amounts = {name: self.amount(node) for name, node in nodes.items()}
+        above, _, below = rule.formula.partition("/")
+        above, below = (Fraction(eval(part or "1", {}, amounts)) for part in (above, below))
+        return between(rule, above / below) if below else above == 0 or (rule.max if above > 0 else rule.min) is None
+
+    def pairs_hold(self, rule):
+        def held(name):
+            node = self.design.members[name]
+            if node.tag == "choice":
+                return [] if self.values[name] is None else [node.option_names[int(self.values[name])]]
+            return [child.name for child in node.members if self.present(child)]
+
+        allowed = {(pair.first, pair.second) for pair in rule.pairs}
+        if rule.first == rule.second:
+            allowed |= {(b, a) for a, b in allowed} | {(a, a) for a in held(rule.first)}
+        return all((a, b) in allowed for a in held(rule.first) for b in held(rule.second))
+
     def rule_holds(self, rule):
+        if rule.tag in ("rule", "allow"):
+            return self.formula_holds(rule) if rule.tag == "rule" else self.pairs_hold(rule)
         named = [(term, self.design.members[term.name]) for term in rule.terms]
         if rule.tag == "forbid":
             return not all(self.matches(term, node) == (term.tag == "present") for term, node in named)

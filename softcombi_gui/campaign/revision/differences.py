@@ -8,7 +8,7 @@ from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.columns import roles_of
 from softcombi_gui.campaign.state.migration import arithmetic
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design, Grade
+from softcombi_gui.design.tree import Choice, Design, Grade, Rule
 from softcombi_gui.wording import counted, listed
 
 NOT_SETTINGS = {"name", "tag", "members", "options"}
@@ -42,13 +42,29 @@ def differences(
 
 def _aims(design: Design, names: Mapping[str, str], options: Mapping[str, Mapping[str, str]]) -> dict[str, list[Any]]:
     """The rules, objectives and limits in terms of the new names, each under what to say if it differs."""
-    rules = [rule.model_dump() for rule in design.rules]
-    for term in (term for rule in rules for term in rule["terms"]):
-        term["name"] = names.get(term["name"], term["name"])
-        term["option"] = options.get(term["name"], {}).get(term.get("option"), term.get("option"))
+    rules = [_renamed_rule(rule, names, options) for rule in design.rules]
     objectives = [(aim.goal, aim.value, aim.weight, arithmetic(aim.formula, names)) for aim in design.objectives]
     limits = [(names.get(limit.response, limit.response), limit.min, limit.max) for limit in design.limits]
-    return {"The rules change.": rules, "The objective changes.": objectives, "The limits change.": limits}
+    return {
+        "The rules change.": rules,
+        "The reactor changes.": list(design.reactors),
+        "The objective changes.": objectives,
+        "The limits change.": limits,
+    }
+
+
+def _renamed_rule(rule: Rule, names: Mapping[str, str], options: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
+    said = rule.model_dump()
+    for term in said.get("terms", ()):
+        term["name"] = names.get(term["name"], term["name"])
+        term["option"] = options.get(term["name"], {}).get(term.get("option"), term.get("option"))
+    if "formula" in said:
+        said["formula"] = arithmetic(said["formula"], names)
+    for side in ("first", "second") if "pairs" in said else ():
+        said[side] = names.get(said[side], said[side])
+        for pair in said["pairs"]:
+            pair[side] = options.get(said[side], names).get(pair[side], pair[side])
+    return said
 
 
 def consequences(before: CampaignState, after: CampaignState) -> list[str]:

@@ -1,10 +1,11 @@
-"""The design's rules (forbidden combinations, linear bounds and counts): their violation, and their repair."""
+"""The design's rules (forbidden combinations, sums, counts and formulas): their violation, and their repair."""
 
 import math
 from typing import Any
 
 from softcombi_gui.compiled import lean_kernel
 from softcombi_gui.search.kernels.amounts import add_amount, common_ancestor, feasible_change
+from softcombi_gui.search.kernels.formulas import approach_formula, formula_gap, named_member
 from softcombi_gui.search.kernels.presence import toggle, toggle_random
 from softcombi_gui.search.kernels.rng import randint, uniform
 from softcombi_gui.search.kernels.workspace import list_movable, nearest_index, random_value, value_at
@@ -14,7 +15,9 @@ TRANSFERS = 16
 
 @lean_kernel
 def violation(layout: Any, work: Any, rule: Any) -> int:
-    """0 if the rule holds. Otherwise 1 for a forbid, and for a sum or a count the signed change that it needs."""
+    """0 if the rule holds. Otherwise the signed change that a sum or a count needs, and 1 for the others."""
+    if rule.is_formula:
+        return int(formula_gap(layout, work, rule) != 0)
     total = 0
     for index in range(rule.first, rule.stop):
         term = layout.terms[index]
@@ -46,14 +49,16 @@ def repair_rule(layout: Any, work: Any, rng: Any, rule: Any) -> None:
     members = layout.members
     levels = layout.levels
     gap = violation(layout, work, rule)
-    if not rule.is_forbid and not rule.is_count:
+    if rule.is_formula:
+        gap = 0 if approach_formula(layout, work, rng, rule) else 1
+    elif not rule.is_forbid and not rule.is_count:
         gap = _transfer(layout, work, rng, rule)
     for n in range(len(members)):
         if work[n].present:
             work[n].target = work[n].amount
     for _ in range(4 * (rule.stop - rule.first) if gap else 0):
         term = layout.terms[rule.first + randint(rng, rule.stop - rule.first)]
-        n = term.member
+        n = named_member(layout, rng, rule) if rule.is_formula else term.member
         if rule.is_forbid:
             if _falsify(members, levels, work, rng, term):
                 return
@@ -63,7 +68,7 @@ def repair_rule(layout: Any, work: Any, rng: Any, rule: Any) -> None:
                 if gap == 0:
                     return
         else:
-            # Transfers were not enough for this linear rule, so try another selection.
+            # Transfers were not enough for this sum or formula, so try another selection.
             scope = members[n].top if randint(rng, 2) else n
             if toggle_random(members, levels, work, rng, scope, randint(rng, 2)):
                 return

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.compiled import kernel, lean_kernel
+from softcombi_gui.design.layout import DEEPEST_STACK
 from softcombi_gui.search.kernels.rng import randint, uniform
 
 # present:     1 if the member is in the recipe
@@ -28,9 +29,10 @@ from softcombi_gui.search.kernels.rng import randint, uniform
 # least, most: the bounds of the amount under the present selection
 # coefficient: its weight in the linear rule that is being repaired
 # scratch:     not about this member: the column is a temporary list of rows, since lean kernels cannot allocate
+# stack:       likewise, the stack on which a formula is worked out; the workspace has rows enough for it
 WORKSPACE = np.dtype(
     [(name, np.int64) for name in ("present", "pin", "amount", "least", "most", "coefficient", "scratch")]
-    + [("target", float)]
+    + [("target", float), ("stack", float)]
 )
 FROZEN = 2  # a pin that nothing overrides
 
@@ -38,7 +40,7 @@ FROZEN = 2  # a pin that nothing overrides
 @kernel
 def new_workspace(layout: Any) -> tuple[Any, Any]:
     """An empty workspace, and the state of a random stream that is yet to be seeded."""
-    return np.zeros(len(layout.members), WORKSPACE), np.zeros(1, np.uint64)
+    return np.zeros(max(len(layout.members), DEEPEST_STACK), WORKSPACE), np.zeros(1, np.uint64)
 
 
 @lean_kernel

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.off_steps import faults
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
@@ -30,7 +31,7 @@ def allowed_candidates(design: Design, request: Request) -> ListedRecipes:
         recipes = series.expanded(recipes)
         origins = np.tile(origins, len(series.values))
     kept = np.ones(len(recipes), bool)
-    misses = [(fault, flags) for fault, flags in faults(design, recipes) if flags.any()]
+    misses = [(fault, flags) for fault, flags in faults(within_budget(design), recipes) if flags.any()]
     for _, flags in misses:
         kept &= ~flags
     is_lost = ~np.isin(origins, origins[kept])

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.layout import UNBOUNDED
 from softcombi_gui.design.listing import listed
@@ -24,7 +25,7 @@ def obstacles(design: Design) -> list[Problem]:
     layout = compile_design(design).layout
     verdict, _ = Program(layout).solve(EFFORT)
     if verdict == "found":
-        return _impossible_formulas(design)
+        return _impossible_formulas(design) or _over_budget(design)
     if verdict == "undecided":
         cause = "Could not decide whether any recipe is legal: the steps and rules are too hard to meet exactly."
         return [
@@ -83,6 +84,14 @@ def _is_out_of_reach(design: Design, rule: FormulaRule) -> bool:
         axes.append(np.append(values, [0] * lineage["optional"]) / record["scale"])
     grids = np.meshgrid(*axes, sparse=True)
     return bool(misses_bounds(rule, dict(zip(rule.parsed.names, grids, strict=True))).all())
+
+
+def _over_budget(design: Design) -> list[Problem]:
+    affordable = within_budget(design)
+    if affordable is design or Program(compile_design(affordable).layout).solve(EFFORT)[0] != "none":
+        return []
+    cause = "No recipe of the design has such a cost."
+    return [Problem.at(design.cost_limits[0], cause, "Loosen the limit, or check that the prices are for a gram.")]
 
 
 def _off_the_steps(top: Group) -> Problem:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.cores import single_threaded_blas
+from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction, recipe_keys
@@ -47,7 +48,7 @@ def propose_generation(
     holds = read_holds(history.design, request.hold)
     # Listed recipes may be between the steps, so they are sifted by the holds where they are read.
     design = narrowed(history.design, holds) if picks.candidates is None else history.design
-    space = without_traces(compile_design(design))
+    space = without_traces(compile_design(within_budget(design)))
     series = held_series(history.design, holds)
     by_place = request.model_copy(update={"size": count_places(history.design, series, request.size)})
     batch = BatchBuilder(space, history, by_place, rng, picks, series)

@@ -159,7 +159,7 @@ def _rows(snapshot: Snapshot, proposal: Proposal, listed: ListedRecipes | None) 
 
 
 def proposal_frame(draft: Draft) -> pd.DataFrame:
-    """The ids, the factors, the samples where they can be shared, the cost where there are prices, and the predictions."""
+    """The ids, the factors and the predictions and, where the design has them, samples, places and cost."""
     history = draft.history
     design = draft.history.design
     more: dict[str, Any] = {"sample": history.samples} if len(design.sample_columns) < len(design.factors) else {}

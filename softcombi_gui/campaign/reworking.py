@@ -37,12 +37,18 @@ def places_of(draft: Draft, ids: Ids) -> set[int]:
 
 
 def proposing_again(snapshot: Snapshot, draft: Draft, keep: Ids, request: Request | None) -> Job[Draft]:
-    """Other recipes for all places but those kept. With a changed request, the old ones may be chosen once more."""
-    kept = draft.kept | places_of(draft, keep)
+    """Other recipes for all places but those kept. If the request or the results have changed, they may be the same."""
+    state = snapshot.state
+    if (draft.basis[0], draft.history.design) != (state.id, state.design):
+        raise SoftCombiError("This draft was made for another design or campaign.", "Start a new one.")
     recipes = _by_place(draft)
+    kept = draft.kept | places_of(draft, keep)
     passed_over = [*draft.picks.passed_over, *(recipe for place, recipe in recipes.items() if place not in kept)]
+    if draft.basis[1] != state.evidence:
+        kept = frozenset(place for place in kept if recipe_keys(recipes[place][None])[0] not in state.history.tried)
+        passed_over = []
     if request is not None and not _is_same(request, draft.request):
-        listed = None if request.candidates is None else allowed_candidates(snapshot.state.design, request)
+        listed = None if request.candidates is None else allowed_candidates(state.design, request)
         draft = replace(draft, request=request, listed=listed)
         passed_over = []
     draft = replace(draft, kept=frozenset(kept), attempt=draft.attempt + 1)
@@ -62,11 +68,12 @@ def proposing_again(snapshot: Snapshot, draft: Draft, keep: Ids, request: Reques
 
 def reworking(snapshot: Snapshot, draft: Draft, reject: Ids, edit: Edits) -> Job[Draft]:
     """The draft with the edits made, and with other recipes in the rejected places. All else stays."""
+    draft.action_for(snapshot)  # refuses a draft that is out of date
     rejected = places_of(draft, reject)
     recipes = _by_place(draft)
     edited: set[int] = set()
     for name in id_list([*id_list(reject), *edit]):
-        if name in snapshot.state.rows or _is_own(draft, places_of(draft, [name])):
+        if _is_own(draft, places_of(draft, [name])):
             cause = f"{name} is a recipe that you added, and is stored already."
             raise SoftCombiError(cause, "Withdraw it in Experiments, and propose again.")
     for name, values in edit.items():
@@ -83,7 +90,6 @@ def reworking(snapshot: Snapshot, draft: Draft, reject: Ids, edit: Edits) -> Job
 
 
 def _redrafting(snapshot: Snapshot, draft: Draft, staying: Mapping[int, Floats], **decided: Any) -> Job[Draft]:
-    draft.action_for(snapshot)  # refuses a draft that is out of date
     picks = replace(draft.picks, kept=staying, **decided)
     proposal = yield from choosing(snapshot.state, draft.request, picks, draft.listed, draft.attempt)
     stated = dict(zip(recipe_keys(draft.proposal.recipes), draft.proposal.reasons, strict=True))

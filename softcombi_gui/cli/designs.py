@@ -19,6 +19,7 @@ DESIGN_HELP = f"A design file, or an example: {', '.join(EXAMPLES)}."
 def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
     """Validate a design, and describe its space."""
     from softcombi_gui.design.files import read_design
+    from softcombi_gui.design.reactor import ROLE_WORDS, role_of
     from softcombi_gui.design.space import compile_design
     from softcombi_gui.design.survey import reach, size
 
@@ -36,6 +37,7 @@ def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
             "may be absent": optional,
             "balance": getattr(factor, "balance", False),
             f"shared by {factor.shared_by}": factor.shared_by,
+            ROLE_WORDS[role_of(tree, factor)]: role_of(tree, factor),
             "set at the test": top.stage == "test",
         }
         values = _values(tree, factor, ranges.get(factor.name))

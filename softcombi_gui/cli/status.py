@@ -22,6 +22,9 @@ def status(campaign: CampaignPath, name: CampaignName = None) -> None:
     if len(history):
         say()
         show_rows(_by_generation(history, {made.number: made.request["strategy"] for made in opened.generations()}))
+    for made in opened.generations():
+        if made.steering:
+            say(f"Generation {made.number} was steered: {'; '.join(made.steering.values())}.")
     if len(history.ranking):
         _show_best(history)
     for remark in now.remarks:

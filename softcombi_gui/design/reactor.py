@@ -12,6 +12,12 @@ from softcombi_gui.design.tree import Choice, Design, Factor, Group, Reactor
 
 LONGEST_SERIES = 24
 PLACE_HEADERS = ("run", "block", "channel", "well")
+ROLE_WORDS = {
+    "": "free in every channel",
+    "block": "the same in a block",
+    "run": "the same in a run",
+    "each": "every catalyst at each value",
+}
 
 
 class Series(NamedTuple):
@@ -47,6 +53,12 @@ def series_of(design: Design) -> Series | None:
         if factor.reactor == "each":
             return Series(column, _values(design, factor))
     return None
+
+
+def full_load(design: Design) -> int:
+    """The experiments in one loading of the design's reactor."""
+    series = series_of(design)
+    return design.reactors[0].capacity * (len(series.values) if series else 1)
 
 
 def _values(design: Design, factor: Factor) -> Floats:

@@ -63,7 +63,9 @@ class Seating:
             return recipe
         if why := fault(compile_design(history.design), recipe):
             raise SoftCombiError(f"The reference {name} is not a legal recipe. {why}", "Choose another experiment.")
-        raise SoftCombiError(f"The reference {name} does not keep the holds.", "Choose another, or loosen them.")
+        raise SoftCombiError(
+            f"The reference {name} is outside the holds or the limit on cost.", "Choose another, or loosen them."
+        )
 
     def _are_legal(self, recipes: Recipes) -> Flags:
         if self._is_listed:

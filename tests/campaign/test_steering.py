@@ -171,7 +171,7 @@ def test_rows_are_rejected_edited_and_kept(campaign, strategy):
 def test_an_edit_must_be_legal_and_takes_its_block_along(tmp_path):
     campaign = started(tmp_path / "b.softcombi", XML.replace('step="25"', 'step="25" shared-by="4"'))
     draft = campaign.draft(8)
-    with pytest.raises(SoftCombiError, match="G2-01: The design does not allow this recipe. Cu is 99"):
+    with pytest.raises(SoftCombiError, match=r"G2-01: The design does not allow this recipe\. Cu is 99"):
         campaign.rework(draft, edit={"G2-01": {"Cu": 99}})
     rows = campaign.rework(draft, reject="G2-01", edit={"G2-03": {"Calcination": 300}}).table
     assert rows.Calcination.tolist() == [300] * 4 + draft.table.Calcination[4:].tolist()

@@ -1,14 +1,16 @@
 """Entering a value: it is normalised, attributes that it contradicts are cleared, and references follow a rename."""
 
 import re
+from itertools import product
 
 from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.reactor import ROLE_WORDS
 from softcombi_gui.design.tree import COST
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import GOALS, TAKES
-from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, MEMBER_TAGS, Item, sanitise
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, GROUP_TAGS, MEMBER_TAGS, Item, sanitise
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
@@ -52,6 +54,8 @@ def enter_value(document: Document, item: Item, attribute: str, text: str) -> No
         return
     if attribute == "name":
         _rename_references(document, item, text)
+    elif item.tag == "allow" and attribute in ("first", "second"):
+        document.remove(list(item.children))  # the pairs were those of the other side
     elif attribute == "goal" and text != "target":
         document.set(item, "value", "")
     elif attribute == "formula" and any(text == other.name for other in document.root.find("response", "element")):
@@ -66,6 +70,12 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
+    if attribute == "reactor":
+        return {
+            role: words.capitalize() for role, words in ROLE_WORDS.items() if (item.tag, role) != ("compound", "each")
+        }
+    if attribute in ("first", "second"):
+        return {member.name: member.name for member in root.find(*GROUP_TAGS, "choice")}
     if attribute == "take":
         return TAKES
     if attribute in ("against", "of"):
@@ -109,6 +119,12 @@ def _rename_references(document: Document, item: Item, new: str) -> None:
     others = {other.name for other in same_namespace(root, item)}
     if not old or not new or old in others or new in others:
         return  # with a blank or a shared name, a reference is ambiguous
+    for table, side in product(root.find("allow"), ("first", "second")):
+        is_side = item.tag in COLUMN_TAGS and table[side] == old
+        is_inside = item.parent and table[side] == item.parent.name
+        for referrer in [table] if is_side else table.children if is_inside else []:
+            if referrer[side] == old:
+                document.set(referrer, side, new)
     if item.tag in COLUMN_TAGS:
         for referrer in root.find(*REFERRING_TAGS, "limit"):
             attribute = "response" if referrer.tag == "limit" else "name"
@@ -118,8 +134,8 @@ def _rename_references(document: Document, item: Item, new: str) -> None:
             for attribute in ("against", "of"):
                 if response[attribute] == old:
                     document.set(response, attribute, new)
-        for objective in root.find("objective"):
-            document.set(objective, "formula", renamed(objective["formula"], old, new))
+        for referrer in root.find("objective", "rule"):
+            document.set(referrer, "formula", renamed(referrer["formula"], old, new))
     elif item.tag == "option" and item.parent:
         for clause in root.find("present", "absent"):
             if (clause.name, clause["option"]) == (item.parent.name, old):

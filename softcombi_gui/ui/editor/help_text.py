@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.reactor import ROLE_WORDS
 from softcombi_gui.ui.editor.items import Item
 
 TAG_HELP = {
@@ -20,6 +21,7 @@ TAG_HELP = {
     "response": "What the lab measures in each experiment.",
     "objective": "What a good catalyst does. Several objectives with no weights give their best trade-offs.",
     "limit": "What a useful catalyst must reach, such as a selectivity of at least 80.",
+    "reactor": "State it once, and every sheet gives each experiment its run, its block, and its channel or well.",
     "covariate": "Recorded but not chosen, such as the reactor channel. Its effect is kept apart from the recipe's.",
 }
 _HELP = {
@@ -35,6 +37,11 @@ _HELP = {
     "optional": "It may be left out of a recipe. Its min and max then hold only when it is there.",
     "scale": "Explore by factors of ten, for a value such as 0.01 to 100.",
     "shared-by": "So many consecutive experiments have the same value, as in one furnace load.",
+    "reactor": "Whether a block or a whole run has one value of it, or every catalyst is tested at each of its levels.",
+    "block": "How many channels or wells share a heater. On a plate they are counted along the rows.",
+    ("rule", "formula"): "Arithmetic on elements and groups, such as Pt * Temperature. Put [brackets] around spaces.",
+    ("rule", "min"): "The lowest value that the formula may have.",
+    ("rule", "max"): "The highest value that the formula may have.",
     "symbol": "Its chemical formula, where its name is not one: CeO2 for Ceria.",
     "balance": "It has no step of its own, and takes what remains of the compound's total.",
     "stage": "These settings can change without making a new sample, so one catalyst can be tested several times.",
@@ -84,6 +91,7 @@ def badges(item: Item) -> str:
         "log": item["scale"] == "log",
         "test stage": item["stage"] == "test",
         f"shared by {item['shared-by']}": item["shared-by"],
+        ROLE_WORDS.get(item["reactor"], ""): item["reactor"],
         item["symbol"]: item["symbol"],
     }
     return " · ".join(badge for badge, shown in found.items() if shown)
@@ -100,8 +108,11 @@ def rule_sentence(rule: Item) -> str:
     elif rule.tag == "count":
         names = ", ".join(term.name or _BLANK for term in rule.children) or _BLANK
         text = f"Use {bounds} of {names}"
+    elif rule.tag == "allow":
+        pairs = ", ".join(f"{pair['first']} with {pair['second']}" for pair in rule.children)
+        text = f"Of {rule['first'] or _BLANK} and {rule['second'] or _BLANK}, only {pairs or _BLANK}"
     else:
-        terms = " ".join(map(_term, rule.children)).removeprefix("+ ") or _BLANK
+        terms = rule["formula"] or " ".join(map(_term, rule.children)).removeprefix("+ ") or _BLANK
         text = f"Keep {terms} {'from ' if ' to ' in bounds else ''}{bounds}"
     return f"{rule.name}: {text}" if rule.name else text
 
@@ -122,13 +133,15 @@ def reworded(problem: Problem, item: Item) -> Problem:
     """The problem in terms of what is on the screen."""
     if item.tag in ("present", "absent", "term") and not item.name:
         return replace(problem, cause="A line of it is still blank.", remedy="Choose a name there, or take it out.")
+    if (item.tag == "rule" and not item["formula"]) or (item.tag == "allow" and not (item["first"] and item["second"])):
+        return replace(problem, cause="It is still blank.", remedy="Fill it in, or remove it.")
     cause, remedy = (_FIELD.sub(lambda word: _FIELDS[word[0]], text) for text in (problem.cause, problem.remedy))
     return replace(problem, cause=cause, remedy=remedy)
 
 
 def problem_prefix(item: Item) -> str:
     """The item's place, such as "Rule 2: ", to put before one of its problems."""
-    rule = next((holder for holder in item.lineage() if holder.tag in ("forbid", "linear", "count")), None)
+    rule = next((holder for holder in item.lineage() if holder.parent and holder.parent.tag == "rules"), None)
     if rule:
         return f"Rule {rule.row + 1}: "
     return "" if item.tag == "design" else f"{item.name or item.tag.capitalize()}: "

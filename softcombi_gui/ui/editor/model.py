@@ -31,6 +31,8 @@ ICONS = {
     "forbid": ("cancel", theme.SERIES[4]),
     "linear": ("sigma", theme.SERIES[0]),
     "count": ("pound", theme.SERIES[2]),
+    "rule": ("function-variant", theme.SERIES[1]),
+    "allow": ("table-check", theme.SERIES[3]),
     "response": ("gauge", theme.SERIES[0]),
     "objective": ("target", theme.SERIES[2]),
     "limit": ("arrow-collapse-up", theme.SERIES[1]),

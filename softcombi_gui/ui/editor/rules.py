@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QScrollArea, QStackedWidget, QWidget
 
 from softcombi_gui.ui.editor import arranging
 from softcombi_gui.ui.editor.columns import RULES
@@ -12,6 +12,7 @@ from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.fields import ComboField, TextField
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.model import ICONS
+from softcombi_gui.ui.editor.rule_parts import IS_RATIO, PairTable, RatioRow, ratio_names
 from softcombi_gui.ui.editor.view import DesignItemView, action_button, make_action
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import (
@@ -32,7 +33,16 @@ KINDS = {  # tag -> its button, an example, and the opening of its sentence
     "forbid": ("Never together", "Never Charcoal with Co-precipitation", "Never a recipe…"),
     "linear": ("Bound a sum", "Keep Fe + Ni + 2 × Na at most 45", "Keep the sum of…"),
     "count": ("Bound a count", "Use at most 4 of Promoters, Supports", "Count the elements present among…"),
+    IS_RATIO: ("Bound a ratio", "Keep Cu / Zn from 1.5 to 3", "Keep the ratio of…"),
+    "rule": ("Bound a formula", "Keep Pt * Temperature at most 900", "Keep the value of…"),
+    "allow": (
+        "Allowed pairs",
+        "Of Metal and Support, only Pt with Al2O3, Pd with C",
+        "Allow only the ticked pairs of…",
+    ),
 }
+_IN_MENU = (IS_RATIO, "rule", "allow")
+_ICONS = ICONS | {IS_RATIO: ("division", ICONS["rule"][1])}
 
 
 class RulesPage(QWidget):
@@ -44,20 +54,24 @@ class RulesPage(QWidget):
         self.view = DesignItemView(document, "rules", RULES)
         self.view.setHeaderHidden(True)
         self.add_actions = {
-            tag: make_action(self, text, ICONS[tag][0], partial(self._add, tag), tip=f"Such as: {example}")
+            tag: make_action(self, text, _ICONS[tag][0], partial(self._add, tag), tip=f"Such as: {example}")
             for tag, (text, example, _) in KINDS.items()
         }
         for tag, action in self.add_actions.items():
-            theme.set_icon(action, *ICONS[tag])
+            theme.set_icon(action, *_ICONS[tag])
         self.form: RuleForm | None = None
         self._area: QScrollArea = scrolling(QWidget())
         examples = "\n".join(example for _, example, _ in KINDS.values())
         self._stack = QStackedWidget()
         self._stack.addWidget(card(Empty("scale-balance", "No rules. Many designs need none.", examples)))
         self._stack.addWidget(holding(column((self.view, 2), (card(self._area), 3), gap=8)))
+        more = button("More", role="menu")
+        more.setMenu(menu := QMenu(more, toolTipsVisible=True))
+        menu.addActions([self.add_actions[tag] for tag in _IN_MENU])
         bar = row(
             label("Add", "muted"),
-            *(action_button(action, worded=True) for action in self.add_actions.values()),
+            *(action_button(action, worded=True) for tag, action in self.add_actions.items() if tag not in _IN_MENU),
+            more,
             STRETCH,
             *map(action_button, self.view.actions()),
             gap=2,
@@ -67,20 +81,28 @@ class RulesPage(QWidget):
         # The form is replaced later, because one of its own widgets may be asking for it.
         self._rebuild_timer = QTimer(self, singleShot=True, interval=0)
         self._rebuild_timer.timeout.connect(self._rebuild_form)
-        for signal in (self.view.selection_changed, document.inserted, document.removed):
-            signal.connect(self._schedule_rebuild)
+        self.view.selection_changed.connect(self._schedule_rebuild)
+        for signal in (document.inserted, document.removed):
+            signal.connect(self._children_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._rebuild_form()
+
+    def _children_changed(self, parent: Item) -> None:
+        if parent.tag != "allow":  # its table follows by itself, and so keeps its place
+            self._schedule_rebuild()
 
     def _schedule_rebuild(self) -> None:
         if self.isVisible():
             self._rebuild_timer.start()
 
     def _add(self, tag: str) -> None:
-        terms = [Item("present"), Item("present")] if tag == "forbid" else [Item("term"), Item("term")]
+        term = {"forbid": "present", "linear": "term", "count": "term"}.get(tag)
+        rule = Item(tag, children=[Item(term), Item(term)] if term else [])
+        if tag == IS_RATIO:
+            rule = Item("rule", {IS_RATIO: "true"})
         with self.document.change("Add rule"):
-            added = arranging.add(self.document, [Item(tag, children=terms)], self.view.current)
+            added = arranging.add(self.document, [rule], self.view.current)
         self.view.select(added)
 
     def _rebuild_form(self) -> None:
@@ -99,24 +121,30 @@ class RulesPage(QWidget):
 
 
 class RuleForm(QWidget):
-    """Edits one rule: its name, its terms and, for a sum or a count, its bounds."""
+    """Edits one rule: its name, what it is about, and its bounds if it has any."""
 
     def __init__(self, document: Document, rule: Item) -> None:
         super().__init__()
         self.document = document
         self.rule = rule
         self.problem = label(role="error", wrap=True)
-        self.terms = [TermRow(document, term) for term in rule.children]
+        kind = IS_RATIO if rule.tag == "rule" and ratio_names(rule) else rule.tag
+        self.terms = [TermRow(document, term) for term in rule.children if kind != "allow"]
         self.more = button("Add another", self._add_term, "plus", "link")
+        parts: list[Part] = [*self.terms, row(self.more, STRETCH)]
+        if kind in _IN_MENU:
+            self.more.hide()
+            editors = {IS_RATIO: RatioRow, "allow": PairTable, "rule": _formula_field}
+            parts.append(editors[kind](document, rule))
         bounds: list[Part] = []
-        if rule.tag != "forbid":
+        if kind not in ("forbid", "allow"):
             low = _bound_field(document, rule, "min", "any", 8)
             high = _bound_field(document, rule, "max", "any", 8)
             bounds = [row(label("at least"), low, label("and at most"), high, STRETCH, gap=6)]
         heading = row(
-            label(KINDS[rule.tag][2], "heading"), STRETCH, _bound_field(document, rule, "name", "name (optional)", 22)
+            label(KINDS[kind][2], "heading"), STRETCH, _bound_field(document, rule, "name", "name (optional)", 22)
         )
-        self.setLayout(column(heading, *self.terms, row(self.more, STRETCH), *bounds, self.problem, STRETCH, gap=6))
+        self.setLayout(column(heading, *parts, *bounds, self.problem, STRETCH, gap=6))
         document.annotated.connect(self._show_problems)
         self._show_problems()
 
@@ -130,7 +158,7 @@ class RuleForm(QWidget):
 
     def _show_problems(self) -> None:
         # A blank term already says "choose…", so its problem is left out.
-        chosen = [item for item in self.rule.walk() if item.name or item is self.rule]
+        chosen = [item for item in self.rule.walk() if item.name or item is self.rule or item.tag == "pair"]
         problems = [problem for item in chosen for problem in self.document.problems.get(item, ())]
         self.problem.setText("\n".join(f"{problem.cause} {problem.remedy}" for problem in problems))
 
@@ -183,6 +211,10 @@ class TermRow(QWidget):
     def _remove(self) -> None:
         with self.document.change("Take out of rule"):
             self.document.remove([self.term])
+
+
+def _formula_field(document: Document, rule: Item) -> TextField:
+    return _bound_field(document, rule, "formula", "such as Pt * Temperature", 0)
 
 
 def _bound_field(document: Document, item: Item, attribute: str, blank: str, letters: int) -> TextField:

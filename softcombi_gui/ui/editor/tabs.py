@@ -1,4 +1,4 @@
-"""The editor's three pages, and the way from a problem to its row."""
+"""The editor's pages, and the way from a problem to its row."""
 
 from functools import cached_property
 
@@ -7,20 +7,22 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from softcombi_gui.ui.editor.aims import AimsPage
 from softcombi_gui.ui.editor.factors import FactorsPage
 from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.reactor import ReactorPage
 from softcombi_gui.ui.editor.rules import RulesPage
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import column, holding, row
 
-FACTORS, RULES, AIMS = range(3)
+FACTORS, RULES, AIMS, REACTOR = range(4)
 _PAGES = (
     ("What varies", "file-tree-outline", ("groups",)),
     ("Rules", "scale-balance", ("rules",)),
     ("Responses and objective", "target", ("responses", "objectives", "limits", "covariates")),
+    ("Reactor", "view-grid-outline", ("reactors",)),
 )
 
 
 class EditorTabs(QTabWidget):
-    """The pages for factors, rules and aims. The last two are built when they are first needed."""
+    """The pages for factors, rules, aims and the reactor. All but the first are built when they are first needed."""
 
     def __init__(self, factors: FactorsPage) -> None:
         super().__init__()
@@ -44,6 +46,11 @@ class EditorTabs(QTabWidget):
         self._slots[AIMS].addWidget(page := AimsPage(self.document))
         return page
 
+    @cached_property
+    def reactor(self) -> ReactorPage:
+        self._slots[REACTOR].addWidget(page := ReactorPage(self.document))
+        return page
+
     def set_tools(self, *tools: QWidget) -> None:
         self.setCornerWidget(holding(row(*tools, gap=2, margin=2)))
 
@@ -57,6 +64,8 @@ class EditorTabs(QTabWidget):
             *_, folder, _ = item.lineage()
             page = next(number for number, (_, _, folders) in enumerate(_PAGES) if folder.tag in folders)
             self.setCurrentIndex(page)
+            if page == REACTOR:
+                return
             if page == AIMS:
                 view = self.aims.tables[item.tag].view
                 self.aims.area.ensureWidgetVisible(view)
@@ -65,7 +74,7 @@ class EditorTabs(QTabWidget):
             view.select([view.items.row_of(item) or item])
 
     def _build(self, page: int) -> None:
-        getattr(self, ("factors", "rules", "aims")[page]).show()
+        getattr(self, ("factors", "rules", "aims", "reactor")[page]).show()
 
     def _update_icons(self) -> None:
         for page, (_, icon, folders) in enumerate(_PAGES):

@@ -61,7 +61,7 @@ class DesignValidator(QObject):
 
     def check(self) -> None:
         xml, self._items_by_line = serialise(self.document.root)
-        space_xml = serialise(self.document.root, ("groups", "rules"))[0].replace("</design>", _ANY_AIM)
+        space_xml = serialise(self.document.root, ("groups", "rules", "reactors"))[0].replace("</design>", _ANY_AIM)
         self._task = self.session.quick(lambda: _validate(xml, space_xml), self._take_result)
 
     def shuffle(self) -> None:

@@ -61,10 +61,17 @@ class HistoryDialog(QDialog):
 def _tables(campaign: "Campaign") -> list[pd.DataFrame]:
     generations = pd.DataFrame(
         [
-            (made.number, made.time, len(made.ids), made.request["strategy"], _settings_text(made.settings))
+            (
+                made.number,
+                made.time,
+                len(made.ids),
+                made.request["strategy"],
+                "; ".join(made.steering.values()),
+                _settings_text(made.settings),
+            )
             for made in campaign.generations()
         ],
-        columns=["generation", "time", "experiments", "strategy", "settings"],
+        columns=["generation", "time", "experiments", "strategy", "steering", "settings"],
     )
     return [_readable(frame) for frame in (campaign.log(), campaign.corrections(), generations)]
 

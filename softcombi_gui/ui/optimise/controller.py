@@ -1,16 +1,21 @@
 """The steps of a generation, from proposing to the virtual lab, with no widget in them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from softcombi_gui.campaign.api import Campaign
+from softcombi_gui.campaign.proposing import Draft
+from softcombi_gui.campaign.reworking import Edits, proposing_again, reworking
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.experiments.typed import Ids
+from softcombi_gui.jobs import Job
 from softcombi_gui.rehearsal.labs import run_pending
 from softcombi_gui.strategies.request import Request
 from softcombi_gui.ui.optimise.projection import on_the_map
-from softcombi_gui.ui.optimise.review import ProposalReview, reviewing
+from softcombi_gui.ui.optimise.review import ProposalReview, review_of, reviewing
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.runtime.tasks import Task
 from softcombi_gui.wording import counted
@@ -30,8 +35,10 @@ class OptimiseController(QObject):
     started = Signal()
     stopped = Signal()  # the search, however it ended
     discarded = Signal()
+    accepted = Signal()
     progressed = Signal(object)
     failed = Signal(object)
+    reworked = Signal(object)  # how an edit ended: its error, or None
 
     def __init__(self, session: Session, request: Callable[[], Request], parent: QObject) -> None:
         super().__init__(parent)
@@ -55,13 +62,45 @@ class OptimiseController(QObject):
         except SoftCombiError as error:
             self._fail(error)
             return
-        self.review = None
+        if self.review:
+            draft = self.review.draft
+            self._start(lambda: proposing_again(campaign.snapshot(), draft, (), request), self._fail)
+        else:
+            self._start(lambda: campaign.proposing(request), self._fail)
+
+    def rework(self, reject: Ids = (), edit: Edits | None = None) -> None:
+        """Replace or edit rows of the proposal. If that fails, the proposal stays as it was."""
+        campaign = self._session.campaign
+        if campaign and self.review and not (self.search or self.storing):
+            draft = self.review.draft
+            on_error = self.reworked.emit if edit else self._fail
+            self._start(lambda: reworking(campaign.snapshot(), draft, reject, edit or {}), on_error)
+
+    def toggle_kept(self, places: set[int]) -> None:
+        """Keep these places when proposing again or, if all are kept already, no longer."""
+        if self.review:
+            draft = self.review.draft
+            self.review = review_of(
+                replace(draft, kept=draft.kept - places if places <= draft.kept else draft.kept | places)
+            )
+            self.changed.emit()
+
+    def cancel(self) -> None:
+        """Stop the search. A proposal that was being worked on stays."""
+        if self.review and self.search:
+            self.search.cancel()
+        else:
+            self.discard()
+
+    def _start(self, drafting: Callable[[], Job[Draft]], on_error: Callable[[Exception], None]) -> None:
+        campaign = self._session.campaign
+        assert campaign
         self.started.emit()
         self.search = self._session.run(
-            lambda: on_the_map(campaign.history(), reviewing(campaign, request)),
+            lambda: on_the_map(campaign.history(), reviewing(drafting())),
             self._take_review,
             self.progressed.emit,
-            self._fail,
+            on_error,
         )
         self.search.ended.connect(self._search_ended)
         self.changed.emit()
@@ -124,6 +163,7 @@ class OptimiseController(QObject):
 
     def _take_review(self, review: ProposalReview) -> None:
         self.review = review
+        self.reworked.emit(None)
         if self.generations_to_play and len(review.draft.history):
             self._dwell_timer.start()
 
@@ -145,6 +185,8 @@ class OptimiseController(QObject):
 
         def stored(message: str) -> None:
             self.storing = False
+            if self.review:
+                self.accepted.emit()
             self.review = None
             self._session.say(message)
             if then:

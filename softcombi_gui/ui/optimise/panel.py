@@ -5,25 +5,26 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from softcombi_gui.campaign.api import Campaign
+from softcombi_gui.design.reactor import full_load
 from softcombi_gui.experiments.history import History
-from softcombi_gui.jobs import Progress
 from softcombi_gui.rehearsal.examples import EXAMPLES
-from softcombi_gui.strategies.request import Request
+from softcombi_gui.strategies.request import MOST_RECIPES, Request
 from softcombi_gui.ui.editor.autosave import has_edits
 from softcombi_gui.ui.experiments.exporting import ExportDialog
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot
 from softcombi_gui.ui.kit.notices import Notices
-from softcombi_gui.ui.kit.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
+from softcombi_gui.ui.kit.widgets import Empty, button, card, holding, page, row, scrolling, set_role
 from softcombi_gui.ui.optimise.controller import DWELL_MS, PLAYED_AT_ONCE, OptimiseController
-from softcombi_gui.ui.optimise.projection import Backdrop
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.results import PROPOSAL, ResultPlots, ResultsPane
+from softcombi_gui.ui.optimise.row_actions import RowActions
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, RequestForm
 from softcombi_gui.ui.optimise.space_map import SpaceMap
+from softcombi_gui.ui.optimise.steering import SteeringDialog
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
@@ -36,7 +37,7 @@ class OptimisePanel(QWidget):
 
     reviewing_changed = Signal(bool)
 
-    def __init__(self, session: Session, settings: RequestForm, space_map: SpaceMap, *plots: Any) -> None:
+    def __init__(self, session: Session, settings: RequestForm, *plots: Any) -> None:
         super().__init__()
         self._session = session
         self._example: str | None = None
@@ -45,7 +46,7 @@ class OptimisePanel(QWidget):
         self.controller = controller = OptimiseController(session, self.settings.request, self)
         self.start = button("Propose", self.propose, "play", "primary", "Nothing is stored until you accept.")
         self.pause = button("Pause", controller.toggle_pause, "pause")
-        self.cancel = button("Cancel", controller.discard, "close")
+        self.cancel = button("Cancel", controller.cancel, "close")
         self.play = button(
             "Auto-play",
             controller.toggle_play,
@@ -67,28 +68,22 @@ class OptimisePanel(QWidget):
         self.to_results = button("Go to Experiments", lambda: session.show_panel("Experiments"), "arrow-right")
         self._waiting = Empty("bullseye-arrow", "", "", self.run_pending, self.to_results)
         self._decisions = holding(row(self.discard, self.accept, self.export, self.lab, gap=8))
-        self.results = ResultsPane(ResultPlots(*plots), self._decisions, self._waiting)
-        self.table = self.results.table
-        self.space_map = space_map
-        space_map.control(self.results.live)
         left = card((scrolling(self.settings), 1), self.start, row(self.pause, self.cancel), title="Next generation")
         left.setFixedWidth(SETTINGS_WIDTH)
-        right = column(self.notices, (self.results, 1))
-        # Three plots need the page's whole width, so they are lifted out of the pane.
-        plot_row: Any = self.results.widget(0)
-        plot_row.layout().addWidget(space_map, 1)
-        body = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
-        body.addWidget(plot_row)
-        body.addWidget(holding(row(left, (right, 1), gap=12)))
-        body.setSizes([450, 550])
+        self.results = ResultsPane(ResultPlots(*plots), left, self.notices, self._decisions, self._waiting)
+        self.table = self.results.table
+        self.space_map = self.results.space_map
+        self.row_actions = RowActions(controller, self.table)
+        self.results.under_table.addWidget(self.row_actions)
         purpose = "Choose the experiments that are most worth running next."
-        self.setLayout(page("Optimise", purpose, (body, 1), actions=(self.rehearsal, self.play)))
+        self.setLayout(page("Optimise", purpose, (self.results, 1), actions=(self.rehearsal, self.play)))
 
         controller.started.connect(self._search_started)
         controller.stopped.connect(self._search_stopped)
-        controller.progressed.connect(self._search_progressed)
+        controller.progressed.connect(self.results.watch)
         controller.discarded.connect(self.results.clear)
-        controller.discarded.connect(space_map.hide)
+        controller.accepted.connect(settings.clear_steering)
+        settings.steer.clicked.connect(self._steer)
         controller.failed.connect(self.notices.failure)
         controller.changed.connect(self._refresh)
         session.opened.connect(self._take_campaign)
@@ -118,6 +113,9 @@ class OptimisePanel(QWidget):
         self.notices.warning("unapplied", unapplied if has_edits(self._session.campaign) else "")
         self._refresh()
 
+    def _steer(self) -> None:
+        SteeringDialog(self._session, self.settings.steering, self.settings.set_steering, self).open()
+
     def _export(self) -> None:
         ExportDialog(self._session, self).open()
 
@@ -126,18 +124,13 @@ class OptimisePanel(QWidget):
         self._example = campaign.example if campaign else None
         self.notices.clear()
         if campaign:
-            self.settings.set_request(_last_request(campaign))
+            self.settings.set_request(_last_request(campaign), campaign.design)
 
     def _search_started(self) -> None:
         self.notices.clear("failure")
         self.results.live.clear()
         self.results.live.seconds = DWELL_MS / 1000 if self.controller.generations_to_play else PLAYBACK_SECONDS
         self._waiting.say("Starting…")
-
-    def _search_progressed(self, progress: Progress) -> None:
-        if isinstance(progress.detail, Backdrop):
-            self.space_map.set_backdrop(progress.detail)
-        self.results.watch(progress, follow=False)
 
     def _search_stopped(self) -> None:
         self.results.live.release()
@@ -154,6 +147,7 @@ class OptimisePanel(QWidget):
         self.settings.suit(history)
         self.results.present(history, review, keep_table=playing)
         self.notices.info("remarks", " ".join(review.draft.remarks) if review and not playing else "")
+        self.row_actions.refresh()
         self._update_buttons(history)
 
     def _update_buttons(self, history: History) -> None:
@@ -211,5 +205,7 @@ def _advice(history: History, pending: int) -> tuple[str, str]:
 def _last_request(campaign: Campaign) -> Request:
     if generations := campaign.generations():
         return Request.model_validate(generations[-1].request)
+    if campaign.design.reactors:
+        return Request(size=min(full_load(campaign.design), MOST_RECIPES))
     example = EXAMPLES.get(campaign.example or "")
     return Request(size=example.size if example else USUAL_SIZE)

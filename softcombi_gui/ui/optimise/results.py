@@ -1,4 +1,4 @@
-"""The right-hand side of the panel: the plots, and under them the proposal or the details of the search."""
+"""The body of the panel: the plots, and under them the settings beside the proposal or the details of the search."""
 
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ from softcombi_gui.jobs import Progress
 from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot, LiveSearch
 from softcombi_gui.ui.kit.tables import FrameView
 from softcombi_gui.ui.kit.widgets import STRETCH, Empty, column, holding, row
+from softcombi_gui.ui.optimise.projection import Backdrop
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.review import RECIPE, TESTED_AT, ProposalReview
+from softcombi_gui.ui.optimise.space_map import SpaceMap
 
 PROPOSAL, DETAILS = range(2)
 
@@ -19,6 +21,7 @@ PROPOSAL, DETAILS = range(2)
 class ResultPlots(NamedTuple):
     """The plots that the pane arranges."""
 
+    space_map: SpaceMap
     record: RecordPlot
     fitness: FitnessPlot
     diversity: DiversityPlot
@@ -28,17 +31,22 @@ class ResultPlots(NamedTuple):
 class ResultsPane(QSplitter):
     """The plots, above the proposal or the search's details. Each part appears once it has something to show.
 
-    `decisions` are the buttons beside a proposal, and `waiting` is shown where there is none.
+    `decisions` are the buttons beside a proposal, and `waiting` is shown where there is none. `settings` stand to the
+    left of either, and `notices` above.
     """
 
-    def __init__(self, plots: ResultPlots, decisions: QWidget, waiting: Empty) -> None:
-        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+    def __init__(
+        self, plots: ResultPlots, settings: QWidget, notices: QWidget, decisions: QWidget, waiting: Empty
+    ) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         self._waiting = waiting
         self._drawn: tuple[History | None, ProposalReview | None] = None, None
         self._has_search = False
+        self.space_map = plots.space_map
         self.record = plots.record
         self.fitness = plots.fitness
         self.live = LiveSearch(self, plots.fitness, plots.diversity, plots.annealer)
+        self.space_map.control(self.live)
         self._details = holding(row((plots.diversity, 1), (plots.annealer, 1)))
         self.record.objective.activated.connect(self._draw)
         self.table = FrameView()
@@ -48,29 +56,33 @@ class ResultsPane(QSplitter):
         self.tabs.addTab("Search details")
         self.tabs.currentChanged.connect(self._update_visibility)
         self._stack = QStackedWidget()
-        for content in (waiting, self.table, self._details):
+        self.under_table = column()
+        self._proposal = holding(column((self.table, 1), self.under_table, gap=4))
+        for content in (waiting, self._proposal, self._details):
             self._stack.addWidget(content)
-        self._plots = holding(row((self.record, 1), (self.fitness, 1)))
+        self._plots = holding(row((self.record, 1), (self.fitness, 1), (self.space_map, 1)))
+        right = column(notices, (column(row(self.tabs, STRETCH, decisions), (self._stack, 1), gap=6), 1))
         self.addWidget(self._plots)
-        self.addWidget(holding(column(row(self.tabs, STRETCH, decisions), (self._stack, 1), gap=6)))
-        self.setSizes([460, 540])
+        self.addWidget(holding(row(settings, (right, 1), gap=12)))
+        self.setSizes([450, 550])
         self._shown_review: ProposalReview | None = None
 
     def clear(self) -> None:
         self._shown_review = None
         self._has_search = False
         self.live.clear()
+        self.space_map.hide()
         self.tabs.setCurrentIndex(PROPOSAL)
 
-    def watch(self, progress: Progress, follow: bool) -> None:
-        """With `follow`, the details come to the front as the search begins."""
+    def watch(self, progress: Progress) -> None:
+        """Show one step of the search."""
+        if isinstance(progress.detail, Backdrop):
+            self.space_map.set_backdrop(progress.detail)
         begun = bool(self.live.steps)
         self.live.watch(progress)
         self._waiting.say(f"{progress.stage}…")
         if self.live.steps and not begun:
             self._has_search = True
-            if follow:
-                self.tabs.setCurrentIndex(DETAILS)
             self._update_visibility()
 
     def present(self, history: History, review: ProposalReview | None, keep_table: bool) -> None:
@@ -80,7 +92,9 @@ class ResultsPane(QSplitter):
             self._draw()
         if review and review is not self._shown_review:
             self.table.table.decimals = review.decimals
+            selected = self.table.selected_rows() if self._shown_review else []
             self.table.set_frame(review.table)
+            self.table.select_rows(selected)
             # Long recipes give way, so that the predictions stay in sight.
             if review.draft.history.predictions:
                 text_columns = [
@@ -88,7 +102,7 @@ class ResultsPane(QSplitter):
                 ]
                 for at in text_columns:
                     self.table.setColumnWidth(
-                        at, min(self.table.columnWidth(at), self.width() // (2 + len(text_columns)))
+                        at, min(self.table.columnWidth(at), self._stack.width() // (2 + len(text_columns)))
                     )
         self._shown_review = review or (self._shown_review if keep_table else None)
         self._update_visibility()
@@ -106,5 +120,5 @@ class ResultsPane(QSplitter):
         self._plots.setVisible(measured or self._has_search)
         self.tabs.setTabVisible(DETAILS, self._has_search)
         self.tabs.setVisible(self._has_search or self._shown_review is not None)
-        proposal = self.table if self._shown_review else self._waiting
+        proposal = self._proposal if self._shown_review else self._waiting
         self._stack.setCurrentWidget(self._details if self.tabs.currentIndex() == DETAILS else proposal)

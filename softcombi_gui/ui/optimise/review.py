@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Flags
-from softcombi_gui.campaign.api import Campaign
 from softcombi_gui.campaign.proposing import Draft
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.jobs import Job
-from softcombi_gui.strategies.request import Request
 from softcombi_gui.ui.kit.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
+KEPT = "Kept"
 RECIPE = "Recipe"
 TESTED_AT = "Tested at"
 
@@ -29,12 +29,22 @@ class ProposalReview:
     decimals: dict[str, int]
 
 
-def reviewing(campaign: Campaign, request: Request) -> Job[ProposalReview]:
-    """Propose a generation, and tabulate its recipes, predictions and reasons."""
-    draft = yield from campaign.proposing(request)
+def reviewing(drafting: Job[Draft]) -> Job[ProposalReview]:
+    """The review of the draft that a job gives."""
+    return review_of((yield from drafting))
+
+
+def review_of(draft: Draft) -> ProposalReview:
+    """A draft's places, recipes, predictions and reasons as a table."""
     rows = draft.history
     design = draft.history.design
-    columns: list[tuple[str, Any]] = [("Id", rows.ids), *_recipes(rows)]
+    columns: list[tuple[str, Any]] = [("Id", rows.ids)]
+    if draft.kept:
+        columns.append((KEPT, ["kept" if place in draft.kept else "" for place in draft.proposal.places]))
+    if where := place_columns(rows):
+        cells = zip(*where.values(), strict=True)
+        columns.append((" · ".join(where).capitalize(), [" · ".join(map(str, place)) for place in cells]))
+    columns += _recipes(rows)
     shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
     decimals = {}
     for name in design.known_names:
@@ -52,7 +62,7 @@ def reviewing(campaign: Campaign, request: Request) -> Job[ProposalReview]:
             for start, end in zip(low, high, strict=True)
         ]
         columns += [(header, value), ("90% interval", intervals)]
-    columns.append(("Why this recipe", campaign.reasons(rows)))
+    columns.append(("Why this recipe", [rows.reasons[name] for name in rows.ids]))
     table = pd.concat([pd.Series(values, name=header) for header, values in columns], axis=1)
     return ProposalReview(draft, table, decimals)
 

@@ -4,16 +4,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
+from softcombi_gui.design.reactor import series_of
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.strategies.registry import STRATEGIES
 from softcombi_gui.strategies.request import MOST_RECIPES, Request
+from softcombi_gui.strategies.series import held_series
+from softcombi_gui.strategies.steering.holds import read_holds
 from softcombi_gui.strategies.strategy import strategy_named
 from softcombi_gui.ui.kit.forms import Form
-from softcombi_gui.ui.kit.widgets import STRETCH, Disclosure, column, holding, label, tooltip
+from softcombi_gui.ui.kit.widgets import STRETCH, Disclosure, button, column, holding, label, row, tool_button, tooltip
+from softcombi_gui.ui.optimise.steering import Steering
+from softcombi_gui.wording import counted
 
 USUAL_SIZE = 12
+STEER_TIP = "Hold a value, leave something out, stay near a recipe, cap the stock, or choose from a list."
 IN_FRONT = ("searcher", "preset")  # the strategies' settings that are not under Advanced
 
 
@@ -65,6 +72,9 @@ class RequestForm(QWidget):
         self._front = QFormLayout(horizontalSpacing=6, verticalSpacing=7)
         lab = QFormLayout(horizontalSpacing=6, verticalSpacing=7)
         self._add(self._front, "Experiments", self.count, "size")
+        self._series_note = label(role="small", wrap=True)
+        self._front.addRow(self._series_note)
+        self.count.valueChanged.connect(self._show_series)
         self._add(self._front, "Strategy", self.strategy, "strategy")
         self._add(self._front, "New samples", self.samples, "samples")
         self._add(lab, "Reference", self.reference, "reference")
@@ -74,7 +84,15 @@ class RequestForm(QWidget):
         self._own_front = column()
         self.checks = Disclosure("Checks on the lab", holding(column(lab)))
         self.advanced = Disclosure("Advanced", holding(self._own))
-        self.setLayout(column(self._front, self._own_front, self._about, self.checks, self.advanced, STRETCH, gap=6))
+        self.steering = Steering()
+        self._design = Design()
+        self.steer = button("Steer this generation…", None, "steering", "link", STEER_TIP)
+        self._free = tool_button("close", "Stop steering", self.clear_steering)
+        self._steered = label(role="strong", wrap=True)
+        steering = column(row(self.steer, STRETCH, self._free), self._steered, gap=0)
+        parts = (self._front, self._own_front, self._about, steering, self.checks, self.advanced)
+        self.setLayout(column(*parts, STRETCH, gap=6))
+        self.clear_steering()
         self.strategy.currentIndexChanged.connect(self._show_strategy)
         self._show_strategy()
 
@@ -85,17 +103,32 @@ class RequestForm(QWidget):
     def request(self) -> Request:
         """Raises `SoftCombiError` for a setting that is out of bounds."""
         return Request(
-            size=self.count.value(),
+            size=self.count.value() * self._series_length(),
             strategy=self.chosen,
             samples=self.samples.value() if self.samples.value() >= 0 else None,
             reference=self.reference.text().strip() or None,
             repeat_best=self.repeat_best.isChecked(),
             shuffle=self.shuffle.isChecked(),
             settings=self.forms[self.chosen].settings(),
+            **self.steering.fields,
         )
 
-    def set_request(self, request: Request) -> None:
-        self.count.setValue(request.size)
+    def set_steering(self, steering: Steering) -> None:
+        """Whatever is in force is in sight."""
+        self.steering = steering
+        self._steered.setText(steering.summary)
+        self._steered.setVisible(bool(steering.summary))
+        self._free.setVisible(bool(steering.summary))
+        self._show_series()
+
+    def clear_steering(self) -> None:
+        self.set_steering(Steering())
+
+    def set_request(self, request: Request, design: Design | None = None) -> None:
+        """`design` is that of a campaign that has just been opened."""
+        self._design = design or self._design
+        self.clear_steering()
+        self.count.setValue(request.size // self._series_length())
         self.strategy.setCurrentIndex(list(STRATEGIES).index(request.strategy))
         self.samples.setValue(-1 if request.samples is None else request.samples)
         self.reference.setText(request.reference or "")
@@ -108,12 +141,34 @@ class RequestForm(QWidget):
         self.advanced.set_open(bool(set(request.settings) - set(IN_FRONT)))
 
     def suit(self, history: History) -> None:
+        if history.design != self._design:
+            reactors = history.design.reactors
+            if reactors and reactors != self._design.reactors:
+                self.count.setValue(reactors[0].capacity)
+            self._design = history.design
+            self.clear_steering()  # it was checked against the design as it was
         staged = len(history.design.sample_columns) < len(history.design.factors)
         self._front.setRowVisible(self.samples, staged)
         if not staged:
             self.samples.setValue(-1)
         if len(history.ranking):
             self.reference.setPlaceholderText(f"An id, such as {history.ids[history.ranking[0]]}")
+
+    def _series_length(self) -> int:
+        series = held_series(self._design, read_holds(self._design, self.steering.fields.get("hold", {})))
+        return len(series.values) if series else 1
+
+    def _show_series(self) -> None:
+        """With a series, the chemist counts catalysts."""
+        series = series_of(self._design)
+        title = self._front.labelForField(self.count)
+        assert isinstance(title, QLabel)
+        title.setText("Catalysts" if series else "Experiments")
+        self._front.setRowVisible(self._series_note, bool(series))
+        if series:
+            length = self._series_length()
+            tests = f"{counted(length, 'value')} of {self._design.factors[series.column].name}"
+            self._series_note.setText(f"Each at {tests}: {counted(length * self.count.value(), 'experiment')}.")
 
     def _add(self, form: QFormLayout, title: str, editor: QWidget, field: str) -> None:
         tip = Request.model_fields[field].description or ""

@@ -87,7 +87,12 @@ def choosing(
     proposal = yield from propose_generation(
         state.history, request, spec, seed, memory, model_seed=state.model_seed, picks=picks
     )
-    return replace(proposal, remarks=(*listed.remarks, *proposal.remarks)) if listed else proposal
+    remarks = [*(listed.remarks if listed else ()), *proposal.remarks]
+    placed = _stored_ids(state, proposal)
+    remarks += [
+        f"{name} has no place in this plan. Run it apart, or withdraw it." for name in picks.own if name not in placed
+    ]
+    return replace(proposal, remarks=tuple(remarks))
 
 
 def drafted(
@@ -136,6 +141,12 @@ def _waiting(state: CampaignState) -> dict[str, Floats]:
     return {state.ids[row]: state.history.planned[row] for row in rows}
 
 
+def _stored_ids(state: CampaignState, proposal: Proposal) -> list[str | None]:
+    """For each recipe, its id if it is one of those that were waiting."""
+    waiting = {recipe_keys(recipe[None])[0]: name for name, recipe in _waiting(state).items()}
+    return [waiting.get(key) for key in recipe_keys(proposal.recipes)]
+
+
 def _listed_at(listed: ListedRecipes, recipes: Recipes) -> list[int | None]:
     """Where each recipe first is in the list."""
     index = dict(zip(recipe_keys(listed.recipes[::-1]), reversed(range(len(listed.recipes))), strict=True))
@@ -144,8 +155,7 @@ def _listed_at(listed: ListedRecipes, recipes: Recipes) -> list[int | None]:
 
 def _rows(snapshot: Snapshot, proposal: Proposal, listed: ListedRecipes | None) -> tuple[dict[str, Any], list[str]]:
     """The experiments that are yet to be stored, and the ids of all."""
-    waiting = {recipe_keys(recipe[None])[0]: name for name, recipe in _waiting(snapshot.state).items()}
-    stored = [waiting.get(key) for key in recipe_keys(proposal.recipes)]
+    stored = _stored_ids(snapshot.state, proposal)
     is_new = np.array([name is None for name in stored], bool)
     recipes = proposal.recipes[is_new]
     samples = None

@@ -54,7 +54,7 @@ GRAMMAR = {
     "term": _tag(tree.Term, "factor"),
     "rule": _tag(tree.FormulaRule, "formula min max"),
     "allow": _tag(tree.Allow, "first second", pairs="pair"),
-    "pair": _tag(tree.Pair, "first second"),
+    "pair": _tag(tree.AllowedPair, "first second"),
     "reactor": _tag(tree.Reactor, "channels rows columns block"),
     "covariate": _tag(tree.Covariate, "unit"),
     "response": _tag(tree.Response, "unit min max against of take at", grades="grade"),

@@ -229,7 +229,7 @@ class FormulaRule(Node):
         return Formula(self.formula)
 
 
-class Pair(Node):
+class AllowedPair(Node):
     """An option or a member of each side of an `Allow`, which may be in one recipe."""
 
     tag: Literal["pair"] = "pair"
@@ -245,7 +245,7 @@ class Allow(Node):
     name: str = ""
     first: Name
     second: Name
-    pairs: tuple[Pair, ...] = ()
+    pairs: tuple[AllowedPair, ...] = ()
 
 
 Rule: TypeAlias = Forbid | Sum | FormulaRule | Allow

@@ -54,7 +54,7 @@ def test_a_recipe_of_ones_own_takes_a_place(tmp_path):
     campaign.propose(48)
     own = campaign.add({"Cu": 33, "Zr": 3, "Al2O3": 64})
     campaign.propose(48, out=tmp_path / "g2.xlsx")
-    sheet = pd.read_excel(tmp_path / "g2.xlsx", engine="calamine")
+    sheet = pd.read_excel(tmp_path / "g2.xlsx", engine="openpyxl")
     assert (len(sheet), sheet["sample"].nunique()) == (48, 16)
     mine = sheet[(sheet["Cu (wt%)"] == 33) & (sheet["Zr (wt%)"] == 3)]
     assert own in mine.id.tolist() and mine["T"].tolist() == [220, 240, 260] and mine.channel.nunique() == 1

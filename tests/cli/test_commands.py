@@ -198,3 +198,17 @@ def test_the_settings_of_every_kind_of_model_are_listed(capsys):
     for kind in MODELS:
         assert run_command(["settings", kind]) == 0
     assert not ModelSpec.model_fields.keys() - {"kind"} - set(re.findall(r"[a-z_-]+", capsys.readouterr().out))
+
+
+def test_a_generation_is_steered_and_worked_on(softcombi):
+    def shown(options):
+        lines = softcombi(f"propose c.softcombi --size 4 --hold 'Cu=50 to 60' {options}").splitlines()
+        return [line.split() for line in lines if re.match(r"G\d+-", line)]
+
+    first = shown("--dry-run")
+    ids = [row[0] for row in first]
+    assert [one == other for one, other in zip(first, shown(f"--dry-run --keep {ids[2]}"), strict=True)] == [0, 0, 1, 0]
+    assert [one == other for one, other in zip(first, shown(f"--reject {ids[1]}"), strict=True)] == [1, 0, 1, 1]
+    assert Campaign.open("c.softcombi").experiments().set_index("id").Cu[ids].between(50, 60).all()
+    assert "was steered: Cu 50 to 60." in softcombi("status c.softcombi")
+    assert "names no row" in softcombi("propose c.softcombi --size 4 --edit Cu=5", status=1)

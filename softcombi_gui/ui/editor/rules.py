@@ -65,7 +65,7 @@ class RulesPage(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(card(Empty("scale-balance", "No rules. Many designs need none.", examples)))
         self._stack.addWidget(holding(column((self.view, 2), (card(self._area), 3), gap=8)))
-        more = button("More", role="menu")
+        more = button("Ratio, formula, pairs", role="menu")
         more.setMenu(menu := QMenu(more, toolTipsVisible=True))
         menu.addActions([self.add_actions[tag] for tag in _IN_MENU])
         bar = row(

@@ -10,6 +10,7 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.ui.kit.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
@@ -99,6 +100,9 @@ def listing_of(history: History, earlier: ExperimentListing | None = None) -> Ex
     columns.append(ListingColumn("note", "Note", "note", history.notes))
     if len(design.sample_columns) < len(design.factors):
         columns.append(ListingColumn("sample", "Sample", "label", history.samples))
+    for name, cells in place_columns(history).items():
+        is_number = name != "well"
+        columns.append(ListingColumn(name, name.capitalize(), "label", cells.astype(float) if is_number else cells, is_number))
     frame = recipe_frame(design, history.recipes, history.retired_options)
     for factor in design.factors:
         columns.append(column(factor.name, "factor", frame[factor.name].to_numpy(), not isinstance(factor, Choice)))

@@ -75,6 +75,13 @@ class RequestForm(QWidget):
         self._series_note = label(role="small", wrap=True)
         self._front.addRow(self._series_note)
         self.count.valueChanged.connect(self._show_series)
+        self.steering = Steering()
+        self._design = Design()
+        self.steer = button("Steer this generation…", None, "steering", "link", STEER_TIP)
+        self._free = tool_button("close", "Stop steering", self.clear_steering)
+        self._steered = label(role="strong", wrap=True)
+        self._front.addRow(row(self.steer, STRETCH, self._free))
+        self._front.addRow(self._steered)
         self._add(self._front, "Strategy", self.strategy, "strategy")
         self._add(self._front, "New samples", self.samples, "samples")
         self._add(lab, "Reference", self.reference, "reference")
@@ -84,14 +91,7 @@ class RequestForm(QWidget):
         self._own_front = column()
         self.checks = Disclosure("Checks on the lab", holding(column(lab)))
         self.advanced = Disclosure("Advanced", holding(self._own))
-        self.steering = Steering()
-        self._design = Design()
-        self.steer = button("Steer this generation…", None, "steering", "link", STEER_TIP)
-        self._free = tool_button("close", "Stop steering", self.clear_steering)
-        self._steered = label(role="strong", wrap=True)
-        steering = column(row(self.steer, STRETCH, self._free), self._steered, gap=0)
-        parts = (self._front, self._own_front, self._about, steering, self.checks, self.advanced)
-        self.setLayout(column(*parts, STRETCH, gap=6))
+        self.setLayout(column(self._front, self._own_front, self._about, self.checks, self.advanced, STRETCH, gap=6))
         self.clear_steering()
         self.strategy.currentIndexChanged.connect(self._show_strategy)
         self._show_strategy()
@@ -117,7 +117,7 @@ class RequestForm(QWidget):
         """Whatever is in force is in sight."""
         self.steering = steering
         self._steered.setText(steering.summary)
-        self._steered.setVisible(bool(steering.summary))
+        self._front.setRowVisible(self._steered, bool(steering.summary))
         self._free.setVisible(bool(steering.summary))
         self._show_series()
 
@@ -147,7 +147,8 @@ class RequestForm(QWidget):
                 self.count.setValue(reactors[0].capacity)
             self._design = history.design
             self.clear_steering()  # it was checked against the design as it was
-        staged = len(history.design.sample_columns) < len(history.design.factors)
+        # A series alone leaves nothing more to test a sample at.
+        staged = len(history.design.sample_columns) + bool(series_of(history.design)) < len(history.design.factors)
         self._front.setRowVisible(self.samples, staged)
         if not staged:
             self.samples.setValue(-1)

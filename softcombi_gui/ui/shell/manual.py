@@ -15,7 +15,19 @@ from softcombi_gui.ui.kit.widgets import column, holding, row
 
 # Ahead of the pages for programmers.
 FIRST_PAGES = (
-    *("tutorial", "window", "editor", "sheets", "revising", "insight", "method", "classic", "models"),
+    *(
+        "tutorial",
+        "window",
+        "editor",
+        "steering",
+        "reactor",
+        "sheets",
+        "revising",
+        "insight",
+        "method",
+        "classic",
+        "models",
+    ),
     *("examples", "rehearsal", "case-studies", "design-file", "storage", "install"),
 )
 PICTURE_WIDTH = 760

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from softcombi_gui.ui.editor.entry import renamed
+from softcombi_gui.ui.editor.rule_parts import PairTable
 from softcombi_gui.ui.editor.tabs import FACTORS, RULES
 from tests.ui.editor.driving import LEFT, NAME, fill, pick
 
@@ -103,3 +104,23 @@ def test_the_first_response_brings_an_objective(user):
 )
 def test_only_whole_names_are_renamed_in_a_formula(formula, expected):
     assert renamed(formula, "e", "a b") == expected
+
+
+def test_formulas_and_allowed_pairs_are_entered_directly_and_follow_a_new_name(gold):
+    form = gold.add_rule("rule")
+    fill(form.findChild(QLineEdit, "formula"), "Fe * Au")
+    fill(form.findChild(QLineEdit, "max"), "900")
+    pairs = gold.add_rule("allow").findChild(PairTable)
+    pick(pairs.sides[0], "Metal")
+    pick(pairs.sides[1], "Method")
+    for row, column in ((0, 0), (1, 1), (1, 0), (1, 1)):
+        pairs.table.setCurrentCell(row, column)
+        QTest.keyClick(pairs.table, Qt.Key.Key_Space)
+    gold.turn(FACTORS)
+    for old, new in (("Fe", "Iron metal"), ("Impregnation", "Soaking"), ("Method", "Route")):
+        gold.set(old, NAME, new)
+    assert sentences(gold)[-2:] == [
+        "Keep [Iron metal] * Au at most 900",
+        "Of Metal and Route, only Iron metal with Soaking, Ni with Soaking",
+    ]
+    assert [rule.tag for rule in gold.checked().rules].count("allow") == 1

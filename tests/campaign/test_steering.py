@@ -66,7 +66,9 @@ def test_holds_last_one_generation_and_are_recorded(campaign, strategy):
 
 
 def test_holds_may_be_typed_and_may_be_on_a_group(campaign):
-    rows = campaign.draft(8, hold={"Method": "not Sol-gel", "Cu": "30 to 35; 60", "Promoters": "1..3"}).table
+    rows = campaign.propose(8, hold={"Method": "not Sol-gel", "Cu": "30 to 35; 60", "Promoters": "1..3"})
+    said = "Method Deposition or Impregnation, Cu 30 to 35 or 60, Promoters 1 to 3"
+    assert campaign.generations()[-1].steering == {"hold": said}
     assert "Sol-gel" not in set(rows.Method) and (rows.Cu.between(30, 35) | (rows.Cu == 60)).all()
     assert (rows.Zr + rows.Pd).between(1, 3 + 1e-9).all()
 

@@ -69,3 +69,15 @@ def test_a_list_and_a_stock_are_checked_and_last_one_generation(user, panel, ans
     rows = user.session.campaign.experiments()[16:]
     assert len(rows.merge(shelf)) == 5 and (rows.Calcination == 410).all() and (rows.Pd / 100 * 2).sum() <= 0.13
     assert "shelf" not in said(panel.settings) and panel.settings.request().candidates is None
+
+
+def test_the_proposal_in_sight_follows_the_steering(user, panel):
+    user.click("Propose")
+    user.click("Steer this generation…")
+    user.click("Add a hold")
+    for box, text in zip(user.dialog.holds.lines[0], ("Promoters", "left out"), strict=True):
+        pick(box, text)
+    user.click("Apply")
+    assert not panel.controller.review.draft.table[["Zr", "Pd"]].any(axis=None)
+    user.click("Stop steering")
+    assert panel.controller.review.draft.table.Pd.any()

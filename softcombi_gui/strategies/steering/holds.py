@@ -20,6 +20,7 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Choice, Clause, Design, Element, Forbid, Member
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.typed import factor_value
+from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.wording import listed
 
 TOLERANCE = 1e-9
@@ -95,19 +96,20 @@ def _options(design: Design, choice: Choice, value: Any) -> Hold:
         None if str(part) == "0" and "0" not in choice.option_names else factor_value(design, choice.name, part)
         for part in parts
     }
-    allowed = {*choice.option_names, None} - named if leaving_out else named
+    absence = [None] if may_be_absent(compile_design(design))[design.columns[choice.name]] else []
+    allowed = {*choice.option_names, *absence} - named if leaving_out else named
     options = tuple(option for option in choice.option_names if option in allowed)
     return Hold(choice.name, options=options, may_be_absent=None in allowed)
 
 
 def _amounts(design: Design, name: str, value: Any) -> Hold:
     ranges = []
-    may_be_absent = False
+    allows_none = False
     for part in [value] if isinstance(value, tuple) else _parts(name, value):
         ends = _RANGE.split(part.strip()) if isinstance(part, str) else _parts(name, part)
         numbers = [factor_value(design, name, end) for end in ends]
         if numbers == [None]:
-            may_be_absent = True
+            allows_none = True
             continue
         bounds = [float(number) for number in numbers if number is not None]
         if len(bounds) != len(ends) or len(bounds) > 2 or bounds[0] > bounds[-1]:
@@ -115,11 +117,11 @@ def _amounts(design: Design, name: str, value: Any) -> Hold:
             raise SoftCombiError(f"{name} cannot be held at {part!r}.", remedy)
         ranges.append((bounds[0], bounds[-1]))
     if design.in_compound(name):
-        may_be_absent |= any(low <= 0 for low, _ in ranges)
+        allows_none |= any(low <= 0 for low, _ in ranges)
     elif (0, 0) in ranges and not _can_be_0(design, design.members[name]):
         ranges.remove((0, 0))
-        may_be_absent = True
-    return Hold(name, tuple(sorted(ranges)), may_be_absent=may_be_absent)
+        allows_none = True
+    return Hold(name, tuple(sorted(ranges)), may_be_absent=allows_none)
 
 
 def _can_be_0(design: Design, member: Member) -> bool:

@@ -24,7 +24,7 @@ from softcombi_gui.ui.optimise.results import PROPOSAL, ResultPlots, ResultsPane
 from softcombi_gui.ui.optimise.row_actions import RowActions
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, RequestForm
 from softcombi_gui.ui.optimise.space_map import SpaceMap
-from softcombi_gui.ui.optimise.steering import SteeringDialog
+from softcombi_gui.ui.optimise.steering import Steering, SteeringDialog
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.wording import counted
 
@@ -84,6 +84,7 @@ class OptimisePanel(QWidget):
         controller.discarded.connect(self.results.clear)
         controller.accepted.connect(settings.clear_steering)
         settings.steer.clicked.connect(self._steer)
+        settings.stop_steering.clicked.connect(lambda: self._take_steering(Steering()))
         controller.failed.connect(self.notices.failure)
         controller.changed.connect(self._refresh)
         session.opened.connect(self._take_campaign)
@@ -114,7 +115,12 @@ class OptimisePanel(QWidget):
         self._refresh()
 
     def _steer(self) -> None:
-        SteeringDialog(self._session, self.settings.steering, self.settings.set_steering, self).open()
+        SteeringDialog(self._session, self.settings.steering, self._take_steering, self).open()
+
+    def _take_steering(self, steering: Steering) -> None:
+        self.settings.set_steering(steering)
+        if self.controller.review:  # or it could be accepted under steering that it never had
+            self.propose()
 
     def _export(self) -> None:
         ExportDialog(self._session, self).open()
@@ -161,6 +167,8 @@ class OptimisePanel(QWidget):
         had_focus = any(each.hasFocus() for each in (self.start, self.pause, self.cancel))
         self.start.setVisible(not search)
         self.start.setEnabled(idle)
+        self.settings.steer.setEnabled(idle)
+        self.settings.stop_steering.setEnabled(idle)
         self.start.setText("Propose again" if review and not playing else "Propose")
         set_role(self.start, "" if review or pending else "primary", "play")
         self.pause.setVisible(bool(search))

@@ -78,9 +78,9 @@ class RequestForm(QWidget):
         self.steering = Steering()
         self._design = Design()
         self.steer = button("Steer this generation…", None, "steering", "link", STEER_TIP)
-        self._free = tool_button("close", "Stop steering", self.clear_steering)
+        self.stop_steering = tool_button("close", "Stop steering")
         self._steered = label(role="strong", wrap=True)
-        self._front.addRow(row(self.steer, STRETCH, self._free))
+        self._front.addRow(row(self.steer, STRETCH, self.stop_steering))
         self._front.addRow(self._steered)
         self._add(self._front, "Strategy", self.strategy, "strategy")
         self._add(self._front, "New samples", self.samples, "samples")
@@ -118,7 +118,7 @@ class RequestForm(QWidget):
         self.steering = steering
         self._steered.setText(steering.summary)
         self._front.setRowVisible(self._steered, bool(steering.summary))
-        self._free.setVisible(bool(steering.summary))
+        self.stop_steering.setVisible(bool(steering.summary))
         self._show_series()
 
     def clear_steering(self) -> None:

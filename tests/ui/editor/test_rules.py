@@ -111,7 +111,7 @@ def test_formulas_and_allowed_pairs_are_entered_directly_and_follow_a_new_name(g
     fill(form.findChild(QLineEdit, "formula"), "Fe * Au")
     fill(form.findChild(QLineEdit, "max"), "900")
     pairs = gold.add_rule("allow").findChild(PairTable)
-    pick(pairs.sides[0], "Metal")
+    pick(pairs.sides[0], "Base metal")
     pick(pairs.sides[1], "Method")
     for row, column in ((0, 0), (1, 1), (1, 0), (1, 1)):
         pairs.table.setCurrentCell(row, column)
@@ -121,6 +121,6 @@ def test_formulas_and_allowed_pairs_are_entered_directly_and_follow_a_new_name(g
         gold.set(old, NAME, new)
     assert sentences(gold)[-2:] == [
         "Keep [Iron metal] * Au at most 900",
-        "Of Metal and Route, only Iron metal with Soaking, Ni with Soaking",
+        "Of Base metal and Route, only Iron metal with Soaking, Ni with Soaking",
     ]
     assert [rule.tag for rule in gold.checked().rules].count("allow") == 1

@@ -1,5 +1,6 @@
 """The experiments as the columns of the table. It is worked out on a worker."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -10,6 +11,7 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.ui.kit.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
@@ -60,6 +62,7 @@ class ExperimentListing:
 
 
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_LOADING = re.compile(r"([\d.]+) \S*% ([^\s,]+)")
 
 
 def listing_of(history: History, earlier: ExperimentListing | None = None) -> ExperimentListing:
@@ -99,12 +102,22 @@ def listing_of(history: History, earlier: ExperimentListing | None = None) -> Ex
     columns.append(ListingColumn("note", "Note", "note", history.notes))
     if len(design.sample_columns) < len(design.factors):
         columns.append(ListingColumn("sample", "Sample", "label", history.samples))
+    for name, cells in place_columns(history).items():
+        is_number = name != "well"
+        columns.append(
+            ListingColumn(name, name.capitalize(), "label", cells.astype(float) if is_number else cells, is_number)
+        )
     frame = recipe_frame(design, history.recipes, history.retired_options)
     for factor in design.factors:
         columns.append(column(factor.name, "factor", frame[factor.name].to_numpy(), not isinstance(factor, Choice)))
     columns += [ListingColumn(name, f"{name} (retired)", "label", values) for name, values in history.retired.items()]
     words = zip(history.ids, history.samples, recipes, history.notes, strict=True)
-    return ExperimentListing(history, columns, texts, [" ".join(row).translate(_DIGITS).casefold() for row in words])
+    return ExperimentListing(history, columns, texts, [_searchable(" ".join(row)) for row in words])
+
+
+def _searchable(text: str) -> str:
+    """In lower case and plain digits. "5 wt% Ni" is also found as ni5."""
+    return _LOADING.sub(r"\g<0> \2\1", text.translate(_DIGITS)).casefold()
 
 
 def _exact_decimals(values: Floats) -> int | None:

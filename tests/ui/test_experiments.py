@@ -167,7 +167,7 @@ def test_filters_narrow_rows_and_columns_and_a_selection_from_elsewhere_is_broug
     user.session.select(["G1-02"])
     assert panel.table.selected_rows() == [1]
     QTest.keyClick(panel.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
-    assert QApplication.clipboard().text().splitlines()[1].startswith("G1-02\tpending\tNi₄₀Fe₆₀")
+    assert QApplication.clipboard().text().splitlines()[1].startswith("G1-02\tpending\t40 wt% Ni, 60 wt% Fe")
 
 
 def test_an_own_recipe_is_added_only_once_it_is_legal(user, panel, campaign):

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
     from softcombi_gui.campaign.from_sheet import CampaignSuggestion, SheetSource
     from softcombi_gui.campaign.proposing import Draft
+    from softcombi_gui.campaign.reworking import Edits
     from softcombi_gui.library.saved_model import SavedModel
     from softcombi_gui.library.transfer import TransferTrial
     from softcombi_gui.models.selection.assessment import Assessment
@@ -145,7 +146,26 @@ class Campaign(CampaignQueries):
             from softcombi_gui.sheets.exporting.writing import check_destination
 
             check_destination(out, History.of(snapshot.state.design), batch_mass)
+        if batch_mass is not None:
+            request = request.model_copy(update={"batch_mass": batch_mass})
         return (yield from drafting(snapshot, request))
+
+    @keywords(Request, GuidedSettings, ClassicSettings, without=["settings"])
+    def draft(self, size: int, **settings: Any) -> "Draft":
+        """The next generation as `propose` would choose it, to work on and then `accept`. Stores nothing."""
+        return drain(self.proposing(request_for(size, **settings)))
+
+    def rework(self, draft: "Draft", reject: Ids = (), edit: "Edits | None" = None) -> "Draft":
+        """The draft with other recipes in the rejected rows, and with edits such as {"G2-03": {"Cu": 55}}."""
+        from softcombi_gui.campaign.reworking import reworking
+
+        return drain(reworking(self.snapshot(), draft, reject, edit or {}))
+
+    def propose_again(self, draft: "Draft", keep: Ids = ()) -> "Draft":
+        """The draft with new recipes in all rows but those that are kept or were edited."""
+        from softcombi_gui.campaign.reworking import proposing_again
+
+        return drain(proposing_again(self.snapshot(), draft, keep, None))
 
     def accept(self, draft: "Draft", out: Where | None = None, batch_mass: float | None = None) -> None:
         """Store a draft and write its sheet: both, or neither."""

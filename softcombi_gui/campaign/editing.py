@@ -10,6 +10,7 @@ from softcombi_gui.campaign.recording import changes_action
 from softcombi_gui.campaign.rows import stored_rows
 from softcombi_gui.campaign.state.replay import Action
 from softcombi_gui.campaign.state.repository import Snapshot
+from softcombi_gui.design.reactor import series_of
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
@@ -41,6 +42,7 @@ def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, snapsh
     from softcombi_gui.search.moves import fault
 
     state = snapshot.state
+    upcoming = upcoming or bool(state.design.reactors)  # the reactor of the generation in the lab is loaded already
     values = _recipe_of(state.design, recipe) if hasattr(recipe, "items") else np.asarray(recipe, float).ravel()
     if len(values) != len(state.design.factors):
         cause = f"The recipe has {len(values)} values, and the design {len(state.design.factors)} factors."
@@ -54,4 +56,7 @@ def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, snapsh
 
 def _recipe_of(design: Design, given: Any) -> Floats:
     whole = dict.fromkeys(design.columns) | dict(given.items())
-    return np.array([recipe_value(design, name, value) for name, value in whole.items()], float)
+    recipe = np.array([recipe_value(design, name, value) for name, value in whole.items()], float)
+    if (series := series_of(design)) and np.isnan(recipe[series.column]):
+        recipe[series.column] = series.values[0]  # the next proposal adds the rest of its series
+    return recipe

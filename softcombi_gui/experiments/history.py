@@ -9,6 +9,7 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.checks import PREDICTION_WORDS
+from softcombi_gui.design.cost import known_values
 from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
 from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.experiments.related import RelatedSource
@@ -55,6 +56,7 @@ class History:
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome, made before the experiment
     details: Mapping[str, Texts] = field(default_factory=dict)  # by response, if it has any: a `Detail` or None
     reasons: Mapping[str, str] = field(default_factory=dict)  # by id: why it was proposed, as stated at the time
+    places: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by id, in the reactor: see `places.py`
     related: Mapping[str, RelatedSource] = field(default_factory=dict)  # by name
 
     @classmethod
@@ -157,13 +159,12 @@ class History:
 
     @cached_property
     def outcomes(self) -> dict[str, Floats]:
-        """Each response and objective by name, in its own units. A value below detection counts as half the limit."""
+        """Each response, objective and cost by name, in its units. A value below detection counts as half the limit."""
         values = np.where(self.below_detection & (self.responses > 0), self.responses / 2, self.responses)
         responses = dict(zip(self.design.response_names, values.T, strict=True))
         objectives = zip(self.design.objective_names, self.design.objectives, strict=True)
-        return responses | {
-            name: objective_values(self.design, aim, self.recipes, responses) for name, aim in objectives
-        }
+        computed = {name: objective_values(self.design, aim, self.recipes, responses) for name, aim in objectives}
+        return responses | computed | known_values(self.design, self.recipes)
 
     @cached_property
     def gains(self) -> Floats:

@@ -1,15 +1,20 @@
 """Entering a value: it is normalised, attributes that it contradicts are cleared, and references follow a rename."""
 
 import re
+from itertools import product
 
 from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.precursors import usual_precursors
+from softcombi_gui.design.reactor import ROLE_WORDS
+from softcombi_gui.design.tree import COST
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import GOALS, TAKES
-from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, MEMBER_TAGS, Item, sanitise
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, GROUP_TAGS, MEMBER_TAGS, PRECURSOR, Item, sanitise
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
+_DOSING_NUMBERS = ("price", "precursor-price", "purity", "molarity", "content", "pore-volume", "molar-mass")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
 _RANGE = ("min", "max", "step")
 _EXCLUDES = {
@@ -39,6 +44,8 @@ def normalise(attribute: str, text: str) -> tuple[str, str]:
         return "levels" if len(values) > 1 else attribute, " ".join(values)
     if attribute in ("optional", "balance"):
         return attribute, {"yes": "true", "1": "true", "no": "", "0": "", "false": ""}.get(text.lower(), text.lower())
+    if attribute in _DOSING_NUMBERS:
+        return attribute, with_point(text.removesuffix("%").strip())
     return attribute, with_point(text) if attribute in NUMBERS else text
 
 
@@ -51,6 +58,8 @@ def enter_value(document: Document, item: Item, attribute: str, text: str) -> No
         return
     if attribute == "name":
         _rename_references(document, item, text)
+    elif item.tag == "allow" and attribute in ("first", "second"):
+        document.remove(list(item.children))  # the pairs were those of the other side
     elif attribute == "goal" and text != "target":
         document.set(item, "value", "")
     elif attribute == "formula" and any(text == other.name for other in document.root.find("response", "element")):
@@ -65,6 +74,14 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
+    if attribute == "precursor":
+        return {salt: salt for salt in usual_precursors(item["symbol"] or item.name)}
+    if attribute == "reactor":
+        return {
+            role: words.capitalize() for role, words in ROLE_WORDS.items() if (item.tag, role) != ("compound", "each")
+        }
+    if attribute in ("first", "second"):
+        return {member.name: member.name for member in root.find(*GROUP_TAGS, "choice")}
     if attribute == "take":
         return TAKES
     if attribute in ("against", "of"):
@@ -72,6 +89,7 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
         return {"": "none"} | {one.name: one.name for one in (curves if attribute == "of" else root.find("covariate"))}
     if attribute in ("response", "formula"):
         names = [response.name for response in root.find("response")]
+        names += [COST] * has_prices(root)
     elif attribute == "option":
         choices = [choice for choice in root.find("choice") if choice.name == item.name]
         return {"": "any option"} | {option.name: option.name for choice in choices for option in choice.children}
@@ -82,8 +100,14 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     return {name: name for name in names if name}
 
 
+def has_prices(root: Item) -> bool:
+    return any(item["price"] or (item["precursor"] and item["precursor-price"]) for item in root.find("element"))
+
+
 def has_attribute(item: Item, attribute: str) -> bool:
     """Whether the grammar allows this attribute on the item."""
+    if attribute in PRECURSOR:
+        return item.tag == "element"
     return attribute in GRAMMAR[item.tag].attributes or (item.tag, attribute) == ("response", GRADES)
 
 
@@ -107,6 +131,12 @@ def _rename_references(document: Document, item: Item, new: str) -> None:
     others = {other.name for other in same_namespace(root, item)}
     if not old or not new or old in others or new in others:
         return  # with a blank or a shared name, a reference is ambiguous
+    for table, side in product(root.find("allow"), ("first", "second")):
+        is_side = item.tag in COLUMN_TAGS and table[side] == old
+        is_inside = item.parent and table[side] == item.parent.name
+        for referrer in [table] if is_side else table.children if is_inside else []:
+            if referrer[side] == old:
+                document.set(referrer, side, new)
     if item.tag in COLUMN_TAGS:
         for referrer in root.find(*REFERRING_TAGS, "limit"):
             attribute = "response" if referrer.tag == "limit" else "name"
@@ -116,8 +146,8 @@ def _rename_references(document: Document, item: Item, new: str) -> None:
             for attribute in ("against", "of"):
                 if response[attribute] == old:
                     document.set(response, attribute, new)
-        for objective in root.find("objective"):
-            document.set(objective, "formula", renamed(objective["formula"], old, new))
+        for referrer in root.find("objective", "rule"):
+            document.set(referrer, "formula", renamed(referrer["formula"], old, new))
     elif item.tag == "option" and item.parent:
         for clause in root.find("present", "absent"):
             if (clause.name, clause["option"]) == (item.parent.name, old):

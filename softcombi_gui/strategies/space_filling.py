@@ -21,20 +21,23 @@ from softcombi_gui.search.moves import fresh, untried
 from softcombi_gui.search.steps import Score, SearchStep
 from softcombi_gui.strategies.choosers import FixedColumns
 from softcombi_gui.strategies.main_effects import separating
+from softcombi_gui.strategies.request import SPREADS, Proposal
 from softcombi_gui.strategies.strategy import StrategyContext
 
+FOLLOWS_PRIOR = "Promising, by the related work or your hunches"
 N_LEADERS = 30  # the best candidates for each place, which the live view shows
 
 
-def filling_space(context: StrategyContext) -> Job[Recipes]:
+def filling_space(context: StrategyContext) -> Job[Proposal]:
     """A generation that is spread over the space, and that tells the main effects apart if it has the runs to."""
     encoding = KernelEncoding(compile_design(context.history.design), tuning=context.tuning)
     prior_fitness = yield from fit_prior_fitness(context.history, encoding, context.tuning)
     chooser = SpaceFillingChooser(context, encoding, prior_fitness)
     recipes = yield from context.batch.fill(chooser)
-    if prior_fitness or context.batch.is_restricted:
-        return recipes
-    return (yield from separating(context, recipes, chooser.earlier, chooser.typical))
+    if not (prior_fitness or context.batch.is_restricted):
+        recipes = yield from separating(context, recipes, chooser.earlier, chooser.typical)
+    reasons = [FOLLOWS_PRIOR if key in chooser.following_prior else SPREADS for key in recipe_keys(recipes)]
+    return Proposal(recipes, reasons=reasons)
 
 
 class SpaceFillingChooser:
@@ -48,6 +51,7 @@ class SpaceFillingChooser:
         history = context.history
         self._encode = encoding
         self._prior_fitness = prior_fitness
+        self.following_prior: set[bytes] = set()  # the keys of the recipes that it picked for their prior fitness
         self._covariance = prior_covariance(self._encode.structure, tuning)
         references = context.batch.sample(tuning.n_herding_references)
         drawn = context.batch.sample(tuning.n_herding_candidates + 2 * self.size)
@@ -96,6 +100,8 @@ class SpaceFillingChooser:
         leaders = np.argsort(-scores)[:N_LEADERS]
         yield self._progress(candidates[leaders[np.isfinite(scores[leaders])]], attraction[best], repulsion[best])
         recipe: Floats = candidates[best]
+        if follows_prior and promise[best] > 0:
+            self.following_prior.update(recipe_keys(recipe[None]))
         return recipe
 
     def update(self, recipe: Floats) -> None:

@@ -78,7 +78,9 @@ def with_hunch(hunch, goal="maximize"):
 
 
 def test_hunches_shape_the_first_generation():
-    assert 7 in propose(History.of(with_hunch("promising")), 2).recipes[:, 0]
+    proposal = propose(History.of(with_hunch("promising")), 2)
+    assert proposal.recipes[0, 0] == 7
+    assert [reason.split()[0] for reason in proposal.reasons] == ["Promising,", "Spreads"]
     assert 7 not in propose(History.of(with_hunch("unlikely")), 10).recipes[:4, 0]
 
 

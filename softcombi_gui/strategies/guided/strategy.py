@@ -8,7 +8,7 @@ given the picks before it (`acquisition.py`).
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job
 from softcombi_gui.strategies.guided.settings import GuidedSettings
-from softcombi_gui.strategies.request import SPREADS, Proposal
+from softcombi_gui.strategies.request import Proposal
 from softcombi_gui.strategies.strategy import StrategyContext
 
 
@@ -25,8 +25,7 @@ class GuidedStrategy:
         from softcombi_gui.strategies.space_filling import filling_space
 
         if not can_learn(context.history):
-            recipes = yield from filling_space(context)
-            return Proposal(recipes, reasons=[SPREADS] * len(recipes))
+            return (yield from filling_space(context))
         surrogate = yield from fit_surrogate(context.history, context.model, context.model_seed, context.tuning)
         pessimistic = yield from with_pessimistic_prior(surrogate, context.model, context.model_seed)
         chooser = GreedyChooser(context, pessimistic, settings)

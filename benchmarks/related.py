@@ -119,7 +119,8 @@ def main():
     parser.add_argument("--first-seed", type=int, default=0)
     arguments = parser.parse_args()
     if arguments.what == "large":
-        return large()
+        large()
+        return
     whole = pd.read_csv(arguments.table)
     one_seed = tasks if arguments.what == "tasks" else split
     runs = [one_seed(whole, arguments.size, arguments.first_seed + n) for n in range(arguments.seeds)]

@@ -17,6 +17,7 @@ from softcombi_gui.cli import (
     library,
     proposals,
     rehearse,
+    related,
     report,
     starting,
     status,
@@ -57,6 +58,8 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "log": status.log,
     },
     "Models": {
+        "learn": related.learn,
+        "related": related.related,
         "train": train.train,
         "model": train.model,
         "library": library.library,

@@ -325,6 +325,16 @@ class Design(Node):
         """The factors that make a sample: all but those of `stage="test"` conditions."""
         return [column for name, column in self.columns.items() if self.tops[name].stage != "test"]
 
+    @cached_property
+    def elements_and_options(self) -> tuple[Element | Option, ...]:
+        """All that may have a structure or a hunch."""
+        return tuple(one for factor in self.factors for one in getattr(factor, "options", [factor]))
+
+    @property
+    def has_prior_knowledge(self) -> bool:
+        """Whether anything has a structure or a hunch."""
+        return any(one.smiles or one.hunch for one in self.elements_and_options)
+
     @property
     def seeks_front(self) -> bool:
         """Whether the aim is a Pareto front, as it is for several objectives with no weights."""

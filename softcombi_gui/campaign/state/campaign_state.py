@@ -13,6 +13,8 @@ from softcombi_gui.design.tree import Choice, Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Cell, Kind
 from softcombi_gui.experiments.history import History, Prediction
+from softcombi_gui.related.placing import related_sources
+from softcombi_gui.related.table import RelatedTable
 
 # The kinds of cell that every design has, and the arrays that hold them.
 PLAIN = {"state": "states", "note": "notes", "excluded": "excluded"}
@@ -54,6 +56,7 @@ class CampaignState:
     model: Mapping[str, Any] = field(default_factory=dict)
     former_names: Mapping[str, str] = field(default_factory=dict)
     conversions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: its formulas so far
+    related: Mapping[str, RelatedTable] = field(default_factory=dict)  # by name
     evidence: int = 0  # changes with whatever a proposal should have known
 
     def __len__(self) -> int:
@@ -124,6 +127,7 @@ class CampaignState:
             predictions={name: Prediction(*self.predicted(name)) for name in predicted},
             details={name: self._details(name) for name in design.response_names if self.columns[name].details},
             reasons=self.reasons,
+            related=related_sources(self.related, design, self._retired_options),
         )
 
     @cached_property

@@ -17,6 +17,7 @@ from softcombi_gui.design.formula import TOKEN, Formula
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Cell
+from softcombi_gui.related.placing import revised
 
 T = TypeVar("T")
 NONE: Mapping[str, Any] = MappingProxyType({})
@@ -45,9 +46,14 @@ def migrated(
     converted = renamed(state.conversions, renames)
     converted |= {name: (*converted.get(name, ()), formula) for name, formula in conversions.items()}
     former = {old: renames.get(name, name) for old, name in state.former_names.items()} | dict(renames)
+    formulas = {name: Formula(formula) for name, formula in conversions.items()}
+    related = {
+        name: revised(one, state.design, design, renames, options, formulas) for name, one in state.related.items()
+    }
     return replace(
         state,
         design=design,
+        related=related,
         columns=columns,
         predictions=_predictions(state, design, renames, conversions),
         memory={},

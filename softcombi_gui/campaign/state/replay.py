@@ -13,6 +13,7 @@ from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.design.xml import from_xml
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.results import Above, Below, Curve, Detail, WithMargin
+from softcombi_gui.related.table import RelatedTable
 
 Action: TypeAlias = Mapping[str, Any]  # as read from JSON
 LISTS = ("ids", "generations", "samples", "states", "notes", "excluded")
@@ -55,6 +56,8 @@ def read_cell(stored: Any) -> Cell:
 
 def format_needed(action: Action) -> int:
     """The oldest format that can hold an action. A campaign stays in format 1 until it needs more."""
+    if action["kind"] == "related" or ("design" in action and from_xml(action["design"]).has_prior_knowledge):
+        return 2
     has_details = "details" in action.get("rows", ()) or any(
         isinstance(update[4], dict) and "below" not in update[4] for update in action.get("updates", ())
     )
@@ -132,9 +135,16 @@ def _model(state: CampaignState, action: Action) -> CampaignState:
     return replace(state, model=action["model"])
 
 
+def _related(state: CampaignState, action: Action) -> CampaignState:
+    if action["source"] is None:
+        return replace(state, related={name: one for name, one in state.related.items() if name != action["name"]})
+    return replace(state, related={**state.related, action["name"]: RelatedTable.from_stored(action["source"])})
+
+
 _EFFECTS: dict[str, Callable[[CampaignState, Action], CampaignState]] = {
     "changes": _changes,
     "generation": _generation,
     "revision": _revision,
     "model": _model,
+    "related": _related,
 }

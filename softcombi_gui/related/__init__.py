@@ -1,0 +1,1 @@
+"""Related work: results from elsewhere, kept under their own names and matched to the design."""

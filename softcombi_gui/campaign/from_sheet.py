@@ -58,7 +58,8 @@ class CampaignSuggestion:
     @property
     def remarks(self) -> list[str]:
         """The compounds in sentences, and what the import has to tell."""
-        return [*(group_lines(self.design) if self.design else ()), *(self.plan.remarks if self.plan else ())]
+        groups = group_lines(self.design) if self.design else ()
+        return [*self.suggestion.remarks, *groups, *(self.plan.remarks if self.plan else ())]
 
     def settled(self, hint: Hint = python_hint) -> tuple[Design, Changes]:
         """The design and its first experiments, once nothing is in question."""

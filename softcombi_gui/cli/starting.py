@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from softcombi_gui.campaign.from_sheet import CampaignSuggestion
     from softcombi_gui.sheets.importing.questions import Question
 
-_ROLES = "factor, response, covariate, note, ignored, time or margin"
+_ROLES = "factor, response, covariate, note, ignored, time, margin or smiles"
 
 
 def new(

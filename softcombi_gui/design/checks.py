@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from softcombi_gui.design.molecules import smiles_error
 from softcombi_gui.design.problems import Problem
 from softcombi_gui.design.tree import Choice, Clause, Design, Element, Group, Limit, Objective, Response, Rule
 from softcombi_gui.errors import SoftCombiError, suggest
@@ -26,6 +27,9 @@ def problems_of(design: Design) -> list[Problem]:
             found += _element(member, design.tops[member.name])
         else:
             found += _choice(member) if isinstance(member, Choice) else _group(member)
+    for molecule in design.elements_and_options:
+        if molecule.smiles and (error := smiles_error(molecule.smiles)):
+            found.append(Problem.at(molecule, error.cause, error.remedy))
     for rule in design.rules:
         found += _rule(rule, design)
     for objective in design.objectives:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from softcombi_gui.design.tree import Design, Group, Member, Node
+from softcombi_gui.design.tree import Choice, Design, Group, Member, Node
 
 N = TypeVar("N", bound=Node)
 
@@ -27,3 +27,16 @@ def with_member(design: Design, name: str, change: Callable[[Any], Member]) -> D
 def with_child(design: Design, parent: str, child: Member) -> Design:
     """The design with one more member in the group `parent`."""
     return with_member(design, parent, lambda group: changed(group, members=(*group.members, child)))
+
+
+def with_smiles(design: Design, name: str, smiles_of: Callable[[str], str]) -> Design:
+    """The design in which the options or elements of the member `name` have the SMILES that their names give."""
+
+    def drawn(node: Any) -> Any:
+        if isinstance(node, Group):
+            return changed(node, members=tuple(map(drawn, node.members)))
+        if isinstance(node, Choice):
+            return changed(node, options=tuple(map(drawn, node.options)))
+        return changed(node, smiles=node.smiles or smiles_of(node.name))
+
+    return with_member(design, name, drawn)

@@ -5,9 +5,10 @@ from difflib import get_close_matches
 
 import numpy as np
 
+from softcombi_gui.design.molecules import canonical, molecule_named, smiles_error, smiles_of
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.periodic import is_metal_compound, symbols_in
-from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.design.tree import Choice, Design, Element
 from softcombi_gui.related.matching import (
     Matching,
     can_be,
@@ -43,10 +44,14 @@ def likely_matches(table: RelatedTable, design: Design, matching: Matching) -> d
         if len(results) == 1 and len(design.decisive_responses) == 1:
             found[results[0].name] = design.decisive_responses[0]
     for theirs, labels in unmatched_labels(table, matching).items():
-        words = words_of(design, matching.columns[theirs], table.columns[theirs])
+        column = table.columns[theirs]
+        words = words_of(design, matching.columns[theirs], column)
         words = [word for word in words if word not in matching.labels[theirs].values()]
+        choice = design.members.get(matching.columns[theirs])
+        options = {one.name: one.smiles for one in choice.options if one.name in words} if isinstance(choice, Choice) else {}
         for label in labels[:MOST_COMPARED]:
-            if label_key(theirs, label) not in table.match and (ours := _respelt(label, words)):
+            ours = _same_molecule(label, column, options) or _respelt(label, words)
+            if ours and label_key(theirs, label) not in table.match:
                 found[label_key(theirs, label)] = ours
     return found
 
@@ -55,9 +60,11 @@ def _likely_name(column: RelatedColumn, design: Design, names: Sequence[str]) ->
     is_result = column.kind == "result"
     names = [name for name in names if not is_other_quantity(column, design, name)]
     names = [name for name in names if name in design.response_names or not is_result]
+    elements = [member for name in names if isinstance(member := design.members.get(name), Element)]
+    if ours := _same_molecule(column.name, column, {one.name: one.smiles for one in elements}):
+        return ours
     bare = element_name(column.name)
     if is_metal_compound(bare):
-        elements = [member for name in names if isinstance(member := design.members.get(name), Element)]
         return _only([one.name for one in elements if bare in (one.symbol, element_name(one.name))])
     if column.codes is not None:
         labels = set(map(folded, column.labels))
@@ -71,13 +78,29 @@ def _likely_name(column: RelatedColumn, design: Design, names: Sequence[str]) ->
     return _respelt(column.name, names) or _only(starts) or _only(holds)
 
 
+def _same_molecule(name: str, column: RelatedColumn, ours: Mapping[str, str]) -> str:
+    """Which of our names, each with its SMILES if it has one, is this molecule."""
+    known = molecule_named(name)
+    if not column.smiles.get(name) and not any(ours.values()):
+        return _only([other for other in ours if known and molecule_named(other) == known])
+    theirs = _structure(name, column.smiles.get(name, ""))
+    return _only([other for other, smiles in ours.items() if theirs and _structure(other, smiles) == theirs])
+
+
+def _structure(name: str, smiles: str) -> str:
+    smiles = smiles or smiles_of(name) or ""
+    return canonical(smiles) if smiles and not smiles_error(smiles) else ""
+
+
 def _respelt(word: str, names: Sequence[str]) -> str:
-    """The name of which this may be a misspelling. A formula or a number that differs at all is another thing."""
+    """The name of which this may be a misspelling. Formulas, numbers and reagents that differ at all are others."""
+    if molecule_named(word):
+        return ""
     digits = [character for character in word if character.isdigit()]
     alike = {
         folded(name): name
         for name in names
-        if not symbols_in(name) and [character for character in name if character.isdigit()] == digits
+        if not symbols_in(name) and not molecule_named(name) and [character for character in name if character.isdigit()] == digits
     }
     close = get_close_matches(folded(word), alike, n=1, cutoff=SIMILAR)
     return alike[close[0]] if close else ""

@@ -18,6 +18,7 @@ from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.importing.questions import Question, decimal_question
 from softcombi_gui.sheets.patterns import placeholders, ticked
 from softcombi_gui.sheets.profiling.profiles import ColumnProfile, profiles_of
+from softcombi_gui.sheets.profiling.smiles import smiles_columns, structures_in
 from softcombi_gui.sheets.suggesting import structures
 from softcombi_gui.sheets.suggesting.roles import RoleGuess, evident_role
 from softcombi_gui.sheets.table import SheetTable
@@ -64,6 +65,9 @@ def sheet_table(
         )
     profiles = profiles_of(table, decimal)
     roles = {one.column: (evident_role(one, profiles) or RoleGuess("factor")).role for one in profiles}
+    molecules = smiles_columns(profiles)
+    roles |= {smiles: "smiles" for smiles, names in molecules.items() if smiles != names}
+    smiles = {names: structures_in(profiles[column], profiles[names]).smiles for column, names in molecules.items()}
     namesakes = Namesakes([*design.columns, *design.response_names])
     options = {name for factor in design.factors if isinstance(factor, Choice) for name in factor.option_names}
     free = [
@@ -78,6 +82,7 @@ def sheet_table(
     for profile in profiles:
         if profile.column not in used and profile.distinct:
             column = _column(profile, _KINDS.get(roles[profile.column], "aside"))
+            column = replace(column, smiles=smiles.get(profile.column, {}))
             if column.name in columns:
                 column = replace(column, name=f"{column.name} in column {column_letters(profile.column)}", header="")
             columns[column.name] = column

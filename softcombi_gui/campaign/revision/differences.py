@@ -78,6 +78,13 @@ def _options(old: Choice, new: Choice, renames: Mapping[str, str]) -> list[str]:
         parts.append(f"{_quoted(added)} added")
     if retired := [option for option in before if option not in new.option_names]:
         parts.append(f"{_quoted(retired)} retired")
+    olds = dict(zip(before, old.options, strict=True))
+    kept = [(olds[option.name], option) for option in new.options if option.name in olds]
+    if redrawn := [option.name for was, option in kept if was.smiles != option.smiles]:
+        parts.append(f"the structure of {_quoted(redrawn)} changes")
+    for was, option in kept:
+        if was.hunch != option.hunch:
+            parts.append(f"hunch on '{option.name}' from {_text(was.hunch)} to {_text(option.hunch)}")
     return parts
 
 

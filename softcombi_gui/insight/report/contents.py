@@ -1,13 +1,13 @@
 """What goes into a report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
+from softcombi_gui.design.tree import Choice, Design, Element, Option
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.outlook import Outlook
@@ -22,6 +22,7 @@ from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.features import may_be_absent
+from softcombi_gui.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,22 @@ def _design(insight: Insight) -> View:
             "unit": [design.unit_of(name) for name in design.columns],
         }
     )
-    return View("Design", lines, [], [TitledTable("Factors", factors, "The design file at the end has the rules.")])
+    tables = [TitledTable("Factors", factors, "The design file at the end has the rules.")]
+    for hunch in ("promising", "unlikely"):
+        if names := [name for name, one in _elements_and_options(design) if one.hunch == hunch]:
+            lines.append(f"Thought {hunch}, as a hunch that results can overrule: {listed(names, len(names))}.")
+    if molecules := [(name, one.smiles) for name, one in _elements_and_options(design) if one.smiles]:
+        tables.append(TitledTable("Structures", pd.DataFrame(molecules, columns=["name", "SMILES"])))
+    return View("Design", lines, [], tables)
+
+
+def _elements_and_options(design: Design) -> Iterator[tuple[str, Element | Option]]:
+    """Each under a name that tells it from the options of other choices."""
+    for factor in design.factors:
+        if isinstance(factor, Choice):
+            yield from ((f"{option.name} ({factor.name})", option) for option in factor.options)
+        else:
+            yield factor.name, factor
 
 
 def _values(space: Space, column: int) -> str:

@@ -32,13 +32,13 @@ _SCALES = [
 _NEVER_ZERO = re.compile(r"temp|^T$|^T[_ ]|press|flow|hsv|time", re.IGNORECASE)
 
 
-def factor_for(profile: ColumnProfile) -> Factor:
-    """A condition or a choice."""
+def factor_for(profile: ColumnProfile, is_names: bool = False) -> Factor:
+    """A condition or a choice. With `is_names`, even numbers are options."""
     if not profile.distinct:
         raise SoftCombiError(f"The column '{profile.header}' is empty.", "Fill it in, or do not make it a factor.")
     empty = np.mean([is_blank(text) for text in profile.texts]) if np.isnan(profile.codes).any() else 0
     optional = bool(empty >= OPTIONAL_FROM) and not (profile.distinct > 1 and is_written_once(profile.texts))
-    if not profile.is_numeric or is_coded(profile):
+    if is_names or not profile.is_numeric or is_coded(profile):
         options = tuple(Option(name=name) for name in option_names(profile.labels, Counter(profile.texts)))
         return Choice(name=profile.name, options=options, optional=optional)
     values = profile.numbers

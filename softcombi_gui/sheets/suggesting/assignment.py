@@ -11,7 +11,8 @@ from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.patterns import is_empty_slot
 from softcombi_gui.sheets.profiling.header_words import hint_of, is_time_on_stream
-from softcombi_gui.sheets.profiling.profiles import ColumnProfile
+from softcombi_gui.sheets.profiling.profiles import LONGEST_NAME, ColumnProfile
+from softcombi_gui.sheets.profiling.smiles import names_column, smiles_columns
 from softcombi_gui.sheets.suggesting import structures
 from softcombi_gui.sheets.suggesting.options import SheetOptions
 from softcombi_gui.sheets.suggesting.roles import RoleGuess, evident_role, is_curve_axis, remaining_roles
@@ -29,6 +30,7 @@ class Assignment:
     mixtures: list[Mixture]
     ticked: list[TickedChoice]
     aims: dict[int, Literal["maximize", "minimize"]]
+    molecules: dict[int, int]  # for a column of SMILES, the column of their names, which may be itself
 
 
 def find_column(profiles: Sequence[ColumnProfile], label: str) -> int:
@@ -53,6 +55,9 @@ def assign_roles(profiles: list[ColumnProfile], options: SheetOptions) -> Assign
     roles = {one.column: guess for one in profiles if (guess := stated.get(one.column) or evident_role(one, profiles))}
     if (last := _last_y(profiles, roles)) is not None:
         roles[last] = RoleGuess("response")
+    molecules = _molecules(profiles, stated)
+    for smiles, names in molecules.items():
+        roles |= {smiles: RoleGuess("smiles")} | {names: stated.get(names, FACTOR)}
 
     def free() -> list[ColumnProfile]:
         grouped = {column for one in mixtures for column in one.columns} | {c for one in ticked for c in one.options}
@@ -87,7 +92,28 @@ def assign_roles(profiles: list[ColumnProfile], options: SheetOptions) -> Assign
         is_time = roles[one.column].role == "covariate" and is_time_on_stream(one.header) and one.column not in stated
         if is_time and RoleGuess("time") not in roles.values() and is_curve_axis(one, factors):
             roles[one.column] = RoleGuess("time")
-    return Assignment(roles, mixtures, ticked, aims)
+    return Assignment(roles, mixtures, ticked, aims, molecules)
+
+
+def _molecules(profiles: Sequence[ColumnProfile], stated: dict[int, RoleGuess]) -> dict[int, int]:
+    """The columns of SMILES that describe something that was varied, as a product's or a constant one does not."""
+    found = {}
+    for smiles, names in smiles_columns(profiles).items():
+        column = profiles[names]
+        is_varied = column.distinct > 1 and hint_of(column.name) not in ("result", "remark")
+        is_factor = stated[names] == FACTOR if names in stated else is_varied
+        if is_factor and max(map(len, column.labels)) <= LONGEST_NAME:
+            if smiles not in stated:
+                found[smiles] = names
+            elif stated[smiles] == FACTOR:
+                found[smiles] = smiles
+    for smiles in (column for column, guess in stated.items() if guess.role == "smiles"):
+        others = [one for one in profiles if stated.get(one.column, FACTOR) == FACTOR]
+        if (named := names_column(profiles[smiles], others)) is None:
+            cause = f"No column names the molecules of '{profiles[smiles].header}'."
+            raise SoftCombiError(cause, "Make it a factor, or add a column of names beside it.")
+        found[smiles] = named.column
+    return found
 
 
 def _aims(profiles: Sequence[ColumnProfile], options: SheetOptions) -> dict[int, Literal["maximize", "minimize"]]:

@@ -15,7 +15,9 @@ def column_text(design: Design | None, column: SuggestedColumn) -> str:
         return f"{'an option' if is_choice else 'part'} of {column.part_of}"
     member = design.members.get(column.name)
     if isinstance(member, Choice):
-        return f"{counted(len(member.options), 'option')}: {listed(member.option_names, 4)}"
+        drawn = sum(bool(option.smiles) for option in member.options)
+        structures = f", {drawn:,} with a structure" if drawn else ""
+        return f"{counted(len(member.options), 'option')}{structures}: {listed(member.option_names, 4)}"
     if isinstance(member, Element):
         return _element_text(design, member)
     for response in design.responses:

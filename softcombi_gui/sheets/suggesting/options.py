@@ -7,9 +7,10 @@ from pydantic import Field
 
 from softcombi_gui.settings import FrozenSettings
 
-# "time" is that against which the responses are curves, and "margin" the error margin of a response.
+# "time" is that against which the responses are curves, "margin" the error margin of a response, and "smiles" the
+# structures of what another column names.
 ColumnRole: TypeAlias = Literal[
-    "factor", "response", "covariate", "note", "ignored", "time", "margin", "state", "excluded"
+    "factor", "response", "covariate", "note", "ignored", "time", "margin", "smiles", "state", "excluded"
 ]
 
 
@@ -21,7 +22,7 @@ class SheetOptions(FrozenSettings):
     maximize: str | Sequence[str] = Field(default=(), description="The column to maximise, or a list of them")
     minimize: str | Sequence[str] = Field(default=(), description="The column to minimise, or a list of them")
     roles: Mapping[str, ColumnRole] = Field(
-        default={}, description="For a column: factor, response, covariate, note, ignored, time or margin"
+        default={}, description="For a column: factor, response, covariate, note, ignored, time, margin or smiles"
     )
     ranges: Mapping[str, Sequence[float]] = Field(
         default={}, description="For a factor: (min, max) or (min, max, step)"

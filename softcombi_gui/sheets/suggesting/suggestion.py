@@ -5,6 +5,7 @@
 3. `structures` finds the ticked columns, slots and mixtures among the rest.
 4. `remaining_roles` tells the other factors from results of unknown name.
 5. `compound_for`, `factor_for` and `response_for` make the parts of the design.
+6. `structures_in` gives options and elements their SMILES.
 """
 
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from softcombi_gui.design.formula import quoted
-from softcombi_gui.design.rebuilding import changed, with_member
+from softcombi_gui.design.rebuilding import changed, with_member, with_smiles
 from softcombi_gui.design.tree import Choice, Covariate, Design, Element, Factor, Group, Objective, Option, Response
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.formats.worksheet import column_letters
@@ -25,11 +26,14 @@ from softcombi_gui.sheets.profiling.columns import factor_for, known_grades, opt
 from softcombi_gui.sheets.profiling.grids import as_decimal
 from softcombi_gui.sheets.profiling.header_words import aim_rank, is_undesired
 from softcombi_gui.sheets.profiling.profiles import ColumnProfile, profiles_of
+from softcombi_gui.sheets.profiling.smiles import structures_in
 from softcombi_gui.sheets.suggesting.assignment import Assignment, assign_roles, find_column
 from softcombi_gui.sheets.suggesting.compounds import compound_for
 from softcombi_gui.sheets.suggesting.options import ColumnRole, SheetOptions
 from softcombi_gui.sheets.suggesting.roles import margin_owner
 from softcombi_gui.sheets.table import SheetTable
+
+MOST_FAULTS = 3  # that are told of one column of SMILES
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class DesignSuggestion:
     design: Design | None
     problem: SoftCombiError | None = None
     questions: list[Question] = field(default_factory=list)  # the design assumes their suggested answers
+    remarks: list[str] = field(default_factory=list)
 
 
 def suggest_design(table: SheetTable, options: SheetOptions, name: str = "") -> DesignSuggestion:
@@ -77,7 +82,7 @@ def suggest_design(table: SheetTable, options: SheetOptions, name: str = "") -> 
     except ValidationError:
         problem = SoftCombiError("A factor's numbers need more than 15 digits.", "Give that column in another unit.")
     columns = [builder.column(profile) for profile in profiles if profile.header or profile.distinct]
-    return DesignSuggestion(table, columns, design, problem, builder.questions)
+    return DesignSuggestion(table, columns, design, problem, builder.questions, builder.remarks)
 
 
 def _by_size(factors: tuple[Factor, ...]) -> list[tuple[Factor, ...]]:
@@ -98,6 +103,7 @@ class _DesignBuilder:
         self.assignment = assignment
         self.options = options
         self.questions: list[Question] = []
+        self.remarks: list[str] = []
         self.parts: dict[int, str] = {}  # by column, the compound or choice that it is read into with others
         self.names = {one.name for one in profiles if assignment.roles[one.column].role not in ("note", "ignored")}
         for mixture in assignment.mixtures:
@@ -121,6 +127,12 @@ class _DesignBuilder:
             covariates=tuple(Covariate(name=profile.name, unit=profile.unit) for profile in recorded),
             objectives=tuple(self._objectives()),
         )
+        for smiles, names in self.assignment.molecules.items():
+            structures = structures_in(self.profiles[smiles], self.profiles[names])
+            design = with_smiles(design, self.parts.get(names, self.profiles[names].name), structures.of)
+            self.remarks += structures.faults[:MOST_FAULTS]
+            if len(structures.faults) > MOST_FAULTS:
+                self.remarks.append(f"Nor are {len(structures.faults) - MOST_FAULTS:,} more in that column.")
         for label, numbers in self.options.ranges.items():
             design = self._with_range(design, label, numbers)
         for profile in [*self._with_role("factor"), *self._with_role("response"), *times]:
@@ -138,6 +150,9 @@ class _DesignBuilder:
             is_response = self.assignment.roles[owner.column].role == "response" and owner.is_numeric
             name = margin_header(owner.name) if is_response else ""
             reason = f"of {owner.name}" if is_response else "not read: it stands beside no response"
+        if role == "smiles":
+            name = ""
+            reason = f"the structures of {self.profiles[self.assignment.molecules[profile.column]].name}"
         part_of = self.parts.get(profile.column, "")
         is_unique = profile.header and profile.table.headers.count(profile.header) == 1
         label = profile.header if is_unique else column_letters(profile.column)
@@ -167,7 +182,9 @@ class _DesignBuilder:
             choice = factors[min(ticked.options)] = Choice(name=self._unused(ticked.name or "Choice"), options=options)
             placed.update(ticked.options)
             self.parts |= dict.fromkeys(ticked.options, choice.name)
-        factors |= {one.column: factor_for(one) for one in self._with_role("factor") if one.column not in placed}
+        for one in self._with_role("factor"):
+            if one.column not in placed:
+                factors[one.column] = factor_for(one, is_names=one.column in self.assignment.molecules.values())
         if factors:
             members = tuple(factors[column] for column in sorted(factors))
             groups += [

@@ -31,6 +31,7 @@ ROLES = {  # what each is called, and what it means
     "ignored": ("Ignored", "Not read."),
     "time": ("Time of a curve", "Rows that differ only in this are one run, and its results are curves."),
     "margin": ("Error margin", "The ± of the response that it names, or of the one before it."),
+    "smiles": ("SMILES", "The structures of the molecules that another column names."),
 }
 _OTHER_ROLES = {"state": "State", "excluded": "Excluded"}
 

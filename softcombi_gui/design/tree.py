@@ -331,11 +331,6 @@ class Design(Node):
         return tuple(one for factor in self.factors for one in getattr(factor, "options", [factor]))
 
     @property
-    def has_prior_knowledge(self) -> bool:
-        """Whether anything has a structure or a hunch."""
-        return any(one.smiles or one.hunch for one in self.elements_and_options)
-
-    @property
     def seeks_front(self) -> bool:
         """Whether the aim is a Pareto front, as it is for several objectives with no weights."""
         return len(self.objectives) > 1 and self.objectives[0].weight is None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from softcombi_gui.campaign.api import Campaign
     from softcombi_gui.campaign.optimise import optimise, optimising
+    from softcombi_gui.design.molecules import smiles_of
     from softcombi_gui.errors import SoftCombiError
     from softcombi_gui.jobs import drain
     from softcombi_gui.library.folder import Library
@@ -33,6 +34,7 @@ __all__ = [
     "play",
     "rehearse",
     "run_pending",
+    "smiles_of",
     "train",
 ]
 
@@ -52,6 +54,7 @@ _MODULES = {
     "play": "rehearsal.play",
     "rehearse": "rehearsal.api",
     "run_pending": "rehearsal.labs",
+    "smiles_of": "design.molecules",
     "train": "library.training",
 }
 

@@ -39,11 +39,11 @@ if TYPE_CHECKING:
 
     from softcombi_gui.campaign.from_sheet import CampaignSuggestion, SheetSource
     from softcombi_gui.campaign.proposing import Draft
-    from softcombi_gui.campaign.related import RelatedPlan
     from softcombi_gui.library.saved_model import SavedModel
     from softcombi_gui.library.transfer import TransferTrial
     from softcombi_gui.models.selection.assessment import Assessment
     from softcombi_gui.models.selection.leaderboard import SearchResult
+    from softcombi_gui.related.plan import RelatedPlan
     from softcombi_gui.sheets.importing.plan import ImportPlan
 
 UNCHANGED = "Nothing changed"
@@ -255,12 +255,6 @@ class Campaign(CampaignQueries):
         from softcombi_gui.campaign.related import removing
 
         return self._write(partial(removing, name))
-
-    def related(self) -> "DataFrame":
-        """A row for each related source."""
-        from softcombi_gui.campaign.related import source_frame
-
-        return source_frame(self._state)
 
     # Models.
 

@@ -128,6 +128,17 @@ class CampaignQueries:
         """The analyses, each as a table: `insight().best()`, `.elements()`, `.outlook()` and so on."""
         return self._insight_of(self._state)
 
+    def related(self) -> "DataFrame":
+        """A row for each related source, with the model's `trust` in it: from 0, ignored, to 1."""
+        return drain(self.weighing_related())
+
+    def weighing_related(self) -> "Job[DataFrame]":
+        """`related` as a job."""
+        from softcombi_gui.campaign.trust import weighing
+
+        state = self._state
+        return (yield from weighing(state, self._insight_of(state)))
+
     def report(self, out: Where) -> None:
         """Write the design, the method and the analyses as one HTML file."""
         drain(self.reporting(out))

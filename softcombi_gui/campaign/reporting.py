@@ -9,11 +9,13 @@ import pandas as pd
 
 from softcombi_gui import __version__
 from softcombi_gui.campaign.state.campaign_state import CampaignState
+from softcombi_gui.campaign.trust import trust_texts, weighing
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.formats.files import replace_file
+from softcombi_gui.wording import listed
 
 if TYPE_CHECKING:
     from softcombi_gui.insight.api import Insight
@@ -31,7 +33,8 @@ def compiling(name: str, state: CampaignState, insight: "Insight") -> "Job[Repor
         for fact, value in (facts | counts).items()
         if value
     }
-    return (yield from compile_report(insight, name, shown, _method(state)))
+    sources = yield from weighing(state, insight)
+    return (yield from compile_report(insight, name, shown, _method(state, sources)))
 
 
 def writing_html(compiled: "Job[Report]", out: Path) -> Job[None]:
@@ -49,7 +52,7 @@ def writing_html(compiled: "Job[Report]", out: Path) -> Job[None]:
     replace_file(out, screen_html(report).encode("utf-8"))
 
 
-def _method(state: CampaignState) -> View:
+def _method(state: CampaignState, sources: pd.DataFrame) -> View:
     rows = []
     before: dict[str, Any] = {}
     for generation in state.proposals:
@@ -75,7 +78,11 @@ def _method(state: CampaignState) -> View:
     ]
     if state.example:
         lines.append(f"This campaign began as the example '{state.example}', so its results may be from a virtual lab.")
-    return View("Method", lines, [], [TitledTable("Proposals", table)] if rows else [])
+    tables = [TitledTable("Proposals", table)] if rows else []
+    if names := [f"'{name}'" for name in sources["source"]]:
+        lines.append(f"Related work, of which no row counts as a result here: {listed(names, len(names))}.")
+        tables.append(TitledTable("Related work", sources.assign(trust=trust_texts(sources)).drop(columns="verdict")))
+    return View("Method", lines, [], tables)
 
 
 def _flat(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

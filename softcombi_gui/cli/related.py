@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, say, show_table
+from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, run, say, show_table
 from softcombi_gui.cli.importing import Answers, DecimalMark, HeaderRow, Worksheets, how_to_answer
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.wording import counted
 
 if TYPE_CHECKING:
-    from softcombi_gui.campaign.related import RelatedPlan
+    from softcombi_gui.related.plan import RelatedPlan
 
 Matches = Annotated[
     list[str] | None,
@@ -70,11 +70,13 @@ def related(
     if source is None and (match or remove):
         raise SoftCombiError("--match and --remove need a source.", "Put its name after the campaign.")
     if source is None:
-        table = opened.related()
+        from softcombi_gui.campaign.trust import trust_texts
+
+        table = run(opened.weighing_related())
         if table.empty:
             say("There is no related work. `softcombi learn` adds a campaign or a sheet.")
         else:
-            show_table(table.drop(columns="remarks"))
+            show_table(table.assign(trust=trust_texts(table)).drop(columns=["verdict", "remarks"]))
     elif remove:
         say(f"{opened.remove_related(source)}.")
     elif match:

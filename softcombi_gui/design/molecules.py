@@ -66,7 +66,9 @@ def read_molecule(smiles: str) -> Any:
     # RDKit would stop at a space or a foreign character, and take what stands before it for the molecule.
     if not is_spelt_as_smiles(smiles):
         if known := molecule_named(smiles):
-            raise SoftCombiError(f"'{smiles}' is a name, and not a SMILES.", f"For {known.names[0]}, write {known.smiles}")
+            raise SoftCombiError(
+                f"'{smiles}' is a name, and not a SMILES.", f"For {known.names[0]}, write {known.smiles}"
+            )
         read = _TOKENS.match(smiles)
         at = read.end() if read else 0
         cause = f"{subject} cannot be read from '{smiles[at : at + 8]}' on."
@@ -79,7 +81,9 @@ def read_molecule(smiles: str) -> Any:
         unchecked = Chem.MolFromSmiles(smiles, sanitize=False)
         faults = [] if unchecked is None else [fault.GetType() for fault in Chem.DetectChemistryProblems(unchecked)]
     if "AtomValenceException" in faults:
-        raise SoftCombiError(f"{subject} gives an atom too many bonds.", "Check its bonds, and write a charge as in [N+].")
+        raise SoftCombiError(
+            f"{subject} gives an atom too many bonds.", "Check its bonds, and write a charge as in [N+]."
+        )
     if faults:
         remedy = "Check the atoms in small letters. An aromatic NH is [nH]."
         raise SoftCombiError(f"{subject} has a ring or an atom that cannot be aromatic.", remedy)

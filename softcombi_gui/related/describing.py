@@ -48,7 +48,9 @@ def likely_matches(table: RelatedTable, design: Design, matching: Matching) -> d
         words = words_of(design, matching.columns[theirs], column)
         words = [word for word in words if word not in matching.labels[theirs].values()]
         choice = design.members.get(matching.columns[theirs])
-        options = {one.name: one.smiles for one in choice.options if one.name in words} if isinstance(choice, Choice) else {}
+        options = (
+            {one.name: one.smiles for one in choice.options if one.name in words} if isinstance(choice, Choice) else {}
+        )
         for label in labels[:MOST_COMPARED]:
             ours = _same_molecule(label, column, options) or _respelt(label, words)
             if ours and label_key(theirs, label) not in table.match:
@@ -100,7 +102,9 @@ def _respelt(word: str, names: Sequence[str]) -> str:
     alike = {
         folded(name): name
         for name in names
-        if not symbols_in(name) and not molecule_named(name) and [character for character in name if character.isdigit()] == digits
+        if not symbols_in(name)
+        and not molecule_named(name)
+        and [character for character in name if character.isdigit()] == digits
     }
     close = get_close_matches(folded(word), alike, n=1, cutoff=SIMILAR)
     return alike[close[0]] if close else ""

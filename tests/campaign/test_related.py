@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 from softcombi_gui import Campaign, SoftCombiError
 from softcombi_gui.design.files import parse_design
-from tests.campaign.lab import RECIPES, RESPONSES, design, started
+from tests.campaign.lab import RECIPES, RESPONSES, design, measured, started
 
 PAPER = pd.DataFrame(
     {
@@ -192,3 +192,34 @@ def test_mistakes_are_explained_and_store_nothing(campaign, source, options, wor
 def test_a_campaign_cannot_learn_from_itself(campaign):
     with pytest.raises(SoftCombiError, match="count twice"):
         campaign.learn_from(campaign)
+
+
+def test_the_same_molecule_under_another_name_is_suggested_and_a_near_name_is_not(tmp_path):
+    options = '<option name="THF"/><option name="L1" smiles="CP(C)C"/><option name="XPhos"/>'
+    campaign = Campaign.create(tmp_path / "a.softcombi", design(('<option name="Wet"/>', options)))
+    table = PAPER.assign(Method=["Tetrahydrofuran", "Ours", "SPhos"], SMILES=["", "P(C)(C)C", ""])
+    assert campaign.preview_related(table).likely == {"Method:Tetrahydrofuran": "THF", "Method:Ours": "L1"}
+
+
+def test_trust_waits_for_results_and_then_tells_a_good_source_from_a_misleading_one(tmp_path):
+    campaign = Campaign.create(tmp_path / "a.softcombi", design(), seed=1)
+    recipes = campaign.propose(20)
+    elsewhere = Campaign.create(tmp_path / "b.softcombi", design(), seed=2).propose(40)
+    good = elsewhere[list(campaign.design.columns)].join(measured(elsewhere).drop(columns="id"))
+    campaign.learn_from(good, "Good")
+    campaign.learn_from(good.assign(Conversion=100 - good["Conversion"], Selectivity=160 - good["Selectivity"]), "Bad")
+    assert campaign.related()["verdict"].tolist() == ["not yet tested"] * 2
+    campaign.record(measured(recipes))
+    trust = campaign.related().set_index("source")["trust"]
+    assert 0 <= trust["Bad"] < trust["Good"] <= 1
+    assert campaign.related()["verdict"][0] == "trusted"
+
+
+def test_the_report_names_sources_hunches_and_structures(tmp_path):
+    known = design(('"Wet"/>', '"Wet" hunch="promising" smiles="O"/>'), ('name="Al"', 'name="Al" hunch="unlikely"'))
+    campaign = Campaign.create(tmp_path / "a.softcombi", known)
+    campaign.learn_from(PAPER, "Smith <2019>")
+    campaign.report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    for words in ("Smith &lt;2019&gt;", "not yet tested", "overrule: Wet (Method).", "overrule: Al.", "Structures"):
+        assert words in page

@@ -130,13 +130,15 @@ def test_a_plain_sheet_is_searched_with_no_campaign(panel, session, settle, answ
 
 
 def test_a_saved_model_starts_another_campaign_and_is_removed(panel, session, settle, answers, tmp_path):
-    tab = panel.show_tab("Library")
+    door = panel.show_tab("Related work")
+    door.library_way.click()
+    tab = door.library
     tab.name.setText("first")
     tab.save.click()
     settle()
     session.set_campaign(campaign_with(tmp_path / "new.softcombi", 0))
     assert not panel.show_tab("Build").train.isEnabled()
-    panel.show_tab("Library")
+    panel.show_tab("Related work").library_way.click()
     settle()
     tab.models.select_rows([0])
     settle()

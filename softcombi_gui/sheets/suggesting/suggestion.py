@@ -33,8 +33,6 @@ from softcombi_gui.sheets.suggesting.options import ColumnRole, SheetOptions
 from softcombi_gui.sheets.suggesting.roles import margin_owner
 from softcombi_gui.sheets.table import SheetTable
 
-MOST_FAULTS = 3  # that are told of one column of SMILES
-
 
 @dataclass(frozen=True)
 class SuggestedColumn:
@@ -130,9 +128,7 @@ class _DesignBuilder:
         for smiles, names in self.assignment.molecules.items():
             structures = structures_in(self.profiles[smiles], self.profiles[names])
             design = with_smiles(design, self.parts.get(names, self.profiles[names].name), structures.of)
-            self.remarks += structures.faults[:MOST_FAULTS]
-            if len(structures.faults) > MOST_FAULTS:
-                self.remarks.append(f"Nor are {len(structures.faults) - MOST_FAULTS:,} more in that column.")
+            self.remarks += structures.remarks
         for label, numbers in self.options.ranges.items():
             design = self._with_range(design, label, numbers)
         for profile in [*self._with_role("factor"), *self._with_role("response"), *times]:

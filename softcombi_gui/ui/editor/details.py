@@ -7,7 +7,9 @@ from softcombi_gui.ui.editor.entry import has_attribute
 from softcombi_gui.ui.editor.fields import BoundField, CheckField, TextField
 from softcombi_gui.ui.editor.help_text import TAG_HELP
 from softcombi_gui.ui.editor.items import Item
+from softcombi_gui.ui.editor.molecules import MoleculeRow
 from softcombi_gui.ui.kit.widgets import STRETCH, card, column, holding, label, row
+from softcombi_gui.ui.runtime.session import Session
 
 _IDLE = "Click a value to change it, or select several rows and type to set them all. Drag rows to regroup them."
 
@@ -15,7 +17,7 @@ _IDLE = "Click a value to change it, or select several rows and type to set them
 class DetailsPane(QWidget):
     """Help or the problem for the selected row, and a field for each of its attributes that has no column."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, session: Session) -> None:
         super().__init__()
         self.document = document
         self._items: list[Item] = []
@@ -43,9 +45,11 @@ class DetailsPane(QWidget):
             line.setWordWrap(True)
         words = row(self.title, (self.help, 1), (self.problem, 1), gap=8)
         settings = (row(*group, STRETCH, gap=18) for group in (captioned.values(), check_boxes))
-        self.setLayout(column(card(column(words, *settings, STRETCH, gap=6), margin=10)))
+        self.molecule = MoleculeRow(document, session)
+        rows = column(words, *settings, self.molecule, STRETCH, gap=6)
+        self.setLayout(column(card(row((rows, 1), self.molecule.picture), margin=10)))
         # Its height is steady, or rows would move under the pointer as they are selected.
-        self.setFixedHeight(4 * self.fontMetrics().height() + 48)
+        self.setFixedHeight(5 * self.fontMetrics().height() + 62)
         document.annotated.connect(self._show_help)
         self.show_items([])
 
@@ -60,6 +64,7 @@ class DetailsPane(QWidget):
                 shown = mixed or bool(items[0]["balance"])
             field.bound.to(*(self._items if shown else ()))
             holder.setVisible(shown)
+        self.molecule.show_items(self._items)
         self._show_help()
 
     def _show_help(self) -> None:

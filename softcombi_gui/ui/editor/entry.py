@@ -6,7 +6,7 @@ from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
-from softcombi_gui.ui.editor.help_text import GOALS, TAKES
+from softcombi_gui.ui.editor.help_text import GOALS, HUNCHES, TAKES
 from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, MEMBER_TAGS, Item, sanitise
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
@@ -37,6 +37,8 @@ def normalise(attribute: str, text: str) -> tuple[str, str]:
     if attribute in ("step", "levels"):
         values = [with_point(value) for value in re.split(r",?\s+|;\s*", text) if value]
         return "levels" if len(values) > 1 else attribute, " ".join(values)
+    if attribute == "hunch":
+        return attribute, "" if text.lower() == "none" else text.lower()
     if attribute in ("optional", "balance"):
         return attribute, {"yes": "true", "1": "true", "no": "", "0": "", "false": ""}.get(text.lower(), text.lower())
     return attribute, with_point(text) if attribute in NUMBERS else text
@@ -65,6 +67,8 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
+    if attribute == "hunch":
+        return HUNCHES
     if attribute == "take":
         return TAKES
     if attribute in ("against", "of"):

@@ -17,6 +17,7 @@ from softcombi_gui.ui.editor.tree import PASTE_TIP, FactorTree
 from softcombi_gui.ui.editor.view import action_button, make_action
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import STRETCH, Empty, button, card, column, holding, label, row
+from softcombi_gui.ui.runtime.session import Session
 
 _ADDED = ("compound", "condition", *arranging.LEVELS, "element", "choice", "option", "descriptor")
 
@@ -24,11 +25,11 @@ _ADDED = ("compound", "condition", *arranging.LEVELS, "element", "choice", "opti
 class FactorsPage(QWidget):
     """The tree of factors, with its tool bar above and the details of the selected row below."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, session: Session) -> None:
         super().__init__()
         self.document = document
         self.tree = tree = FactorTree(document)
-        self.details = DetailsPane(document)
+        self.details = DetailsPane(document, session)
         self.add_actions = {tag: self._add_action(tag) for tag in _ADDED}
         tip = "Pick many elements from the periodic table"
         self.periodic_action = make_action(self, "Periodic table", "periodic-table", self._pick_elements, "Ctrl+T", tip)

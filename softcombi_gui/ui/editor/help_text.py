@@ -48,6 +48,8 @@ _HELP = {
     "of": "For a result that is derived from the curve of another response: that response.",
     "take": "Which number is taken of the curve. A rate of decay is the k of exp(-k·t).",
     "at": "The point of the curve at which its value is taken.",
+    "smiles": "Its structure, from which the model tells which molecules are alike. Or type a common name.",
+    "hunch": "What you expect of it. That shapes the first generations, and results overrule it.",
     "reach": "The range that remains once the total, the groups and the rules are all obeyed.",
     ("response", "min"): "The lowest value that is physically possible. A result below it is questioned.",
     ("response", "max"): "The highest value that is physically possible. A result above it is questioned.",
@@ -57,6 +59,7 @@ _HELP = {
     ("descriptor", "value"): "This option's value of the descriptor.",
 }
 TAKES = {"": "Mean", "last": "Last point", "highest": "Highest point", "value": "Value at", "decay": "Rate of decay"}
+HUNCHES = {"": "None", "promising": "Promising", "unlikely": "Unlikely"}
 GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a target"}
 _BLANK = "…"
 # The file's words in a problem, and what the editor calls those fields.
@@ -85,6 +88,8 @@ def badges(item: Item) -> str:
         "test stage": item["stage"] == "test",
         f"shared by {item['shared-by']}": item["shared-by"],
         item["symbol"]: item["symbol"],
+        item["hunch"]: item["hunch"],
+        "structure": item["smiles"],
     }
     return " · ".join(badge for badge, shown in found.items() if shown)
 

@@ -73,13 +73,14 @@ class DesignPanel(QWidget):
         self.validator.validated.connect(self._finish_if_requested)
         self.preview.problem_picked.connect(self.tabs.go_to)
         self.tabs.factors.tree.refused.connect(self.notices.failure)
+        self.tabs.factors.details.molecule.refused.connect(self.notices.failure)
         self.sync.rebased.connect(self._refresh)
         self.sync.open()
 
     @staticmethod
     def parts(session: Session) -> Iterator[QWidget | None]:
         document = Document()
-        factors = FactorsPage(document)
+        factors = FactorsPage(document, session)
         yield None
         yield EditorTabs(factors)
         yield DesignPreview(DesignValidator(session, document, document))

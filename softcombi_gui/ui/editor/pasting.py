@@ -5,6 +5,7 @@ import io
 import re
 
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.molecules import is_spelt_as_smiles
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.entry import normalise
@@ -45,10 +46,12 @@ def elements_in(text: str) -> list[Item]:
 
 
 def options_in(text: str) -> list[Item]:
-    """An option on each row. Further columns are its descriptors, which a header row must name."""
+    """An option on each row. Further columns are its SMILES, a hunch or descriptors, which a header row must name."""
     rows = _rows(text)
     if all(len(row) == 1 for row in rows):
         return [Item("option", {"name": row[0]}) for row in rows]
+    if max(map(len, rows)) == 2 and all(_is_smiles(cell) for row in rows for cell in row[1:]):
+        rows.insert(0, ["name", "smiles"])
     header, *rows = rows[next(n for n, row in enumerate(rows) if len(row) > 1) :]
     if not all(re.search(r"[^\W\deE]", title) for title in header[1:]):
         raise SoftCombiError(
@@ -56,10 +59,20 @@ def options_in(text: str) -> list[Item]:
         )
     options = []
     for name, *values in rows:
-        pairs = zip(header[1:], values + [""] * len(header), strict=False)
-        descriptors = [Item("descriptor", {"name": title, "value": with_point(value)}) for title, value in pairs]
-        options.append(Item("option", {"name": name}, descriptors))
+        texts = {"name": name}
+        descriptors = []
+        for title, value in zip(header[1:], values + [""] * len(header), strict=False):
+            if own := re.search("smiles|hunch", title.lower()):
+                texts |= [normalise(own[0], value)]
+            else:
+                descriptors.append(Item("descriptor", {"name": title, "value": with_point(value)}))
+        options.append(Item("option", {attribute: text for attribute, text in texts.items() if text}, descriptors))
     return options
+
+
+def _is_smiles(cell: str) -> bool:
+    """A number has only the characters of one too."""
+    return is_spelt_as_smiles(cell) and any(map(str.isalpha, cell))
 
 
 def as_rows(items: list[Item]) -> str:
@@ -76,7 +89,7 @@ def as_rows(items: list[Item]) -> str:
 def _rows(text: str) -> list[list[str]]:
     """The rows that say something, without the empty columns around them."""
     lines = text.lstrip("\ufeff").splitlines()
-    if len(lines) > MOST_ROWS or len(text) > MOST_ROWS * 50:
+    if len(lines) > MOST_ROWS or len(text) > MOST_ROWS * 200:
         raise SoftCombiError("That is more than a design can hold.", f"Paste at most {MOST_ROWS:,} short rows.")
     # A comma also stands in names such as 1,4-dioxane.
     commas = any(line.count(",") > 1 for line in lines) and not re.search(r",\w+-[^\W\d]", text)

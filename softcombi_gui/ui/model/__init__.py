@@ -1,1 +1,1 @@
-"""The Model panel: build and test a model, search for one, and keep a library."""
+"""The Model panel: build and test a model, search for one, and learn from related work."""

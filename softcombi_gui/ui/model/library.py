@@ -55,6 +55,7 @@ class LibraryTab(Tab):
         actions = row(self.name, self.save, STRETCH, self.add, self.remove, gap=8)
         settings: list[Part] = [label("Start from a saved model", "strong"), self.hint, holding(self._rows)]
         self.lay_out(settings, [self.transfer], self.comparison, (self.results, 1), actions)
+        self.setContentsMargins(0, 0, 0, 0)
         self._names: list[str] = []
         self.update_controls()
 

@@ -9,16 +9,16 @@ from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.ui.kit.forms import Form
 from softcombi_gui.ui.kit.widgets import button, column, holding, label, page, tooltip
 from softcombi_gui.ui.model.builder import Builder
-from softcombi_gui.ui.model.library import LibraryTab
+from softcombi_gui.ui.model.related import RelatedTab
 from softcombi_gui.ui.model.search import SearchTab
 from softcombi_gui.ui.model.tab import Tab
 from softcombi_gui.ui.runtime.session import Session
 
-TABS = ("Build", "Search", "Library")
+TABS = ("Build", "Search", "Related work")
 
 
 class ModelPanel(QWidget):
-    """The Build, Search and Library tabs. The last two are built when first shown, and also work with no campaign."""
+    """The Build, Search and Related work tabs. The last two are built when first shown, and need no campaign."""
 
     def __init__(self, session: Session, builder: Builder) -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class ModelPanel(QWidget):
     def show_tab(self, title: str) -> Tab:
         self.tabs.setCurrentIndex(TABS.index(title))
         if title not in self._built:
-            self._add_tab(title, SearchTab(self.session) if title == "Search" else LibraryTab(self.session))
+            self._add_tab(title, SearchTab(self.session) if title == "Search" else RelatedTab(self.session))
         return self._built[title]
 
     def showEvent(self, event: QShowEvent) -> None:

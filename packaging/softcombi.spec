@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_delvewheel_libs_directory
 
 import softcombi_gui
 
@@ -21,11 +21,16 @@ modules = {
 }
 # numba caches a kernel only if it can read its source file.
 kernels = [name for name, path in modules.items() if b"softcombi_gui.compiled" in path.read_bytes()]
+# RDKit's compiled modules import these, which PyInstaller cannot see. On Windows its libraries have a folder of their own.
+rdkit_modules = ["rdkit.DataStructs", "rdkit.Geometry", "rdkit.Chem.rdDepictor"]
+rdkit_data, rdkit_binaries = collect_delvewheel_libs_directory("rdkit")
+rdkit_data += collect_data_files("rdkit", includes=["Data/*.csv", "Data/*.txt"])
 
 analysis = Analysis(
     [str(here / "launcher.py")],
-    hiddenimports=[*modules, "psycopg", "psycopg_binary", "sqlalchemy.dialects.postgresql.psycopg"],
-    datas=collect_data_files("softcombi_gui") + collect_data_files("periodictable"),
+    hiddenimports=[*modules, *rdkit_modules, "psycopg", "psycopg_binary", "sqlalchemy.dialects.postgresql.psycopg"],
+    datas=collect_data_files("softcombi_gui") + collect_data_files("periodictable") + rdkit_data,
+    binaries=rdkit_binaries,
     excludes=["tkinter", "PIL", "setuptools", "pip", "PySide6.QtQml", "PySide6.QtQuick"],
     module_collection_mode=dict.fromkeys(kernels, "py"),
 )

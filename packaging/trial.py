@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PATIENCE = 900  # seconds
+LIGANDS = "Ligand,SMILES,Temperature,Yield\nA,CP(C)C,60,10\nB,CCP(CC)CC,80,35\nC,c1ccncc1,70,5\nA,CP(C)C,80,20\n"
 
 
 class Chemist:
@@ -61,6 +62,10 @@ class Chemist:
         require(states == ["measured"] * 12 + ["pending"] * 12, f"the campaign holds {states}")
         self.run(command, "rehearse", "odhp", "--campaigns", "2", "--size", "6", "--experiments", "12")
         self.run(command, "study", "distribution")
+        (self.home / "ligands.csv").write_text(LIGANDS, encoding="utf-8")
+        self.run(command, "new", "ligands.softcombi", "--from-sheet", "ligands.csv", "--accept")
+        self.run(command, "learn", "ligands.softcombi", "ligands.csv")
+        self.run(command, "propose", "ligands.softcombi", "--size", "2", "--out", "next.csv")
 
     @contextmanager
     def window(self, command: list[object], name: str, options: dict | None = None):

@@ -94,7 +94,7 @@ def adding(plan: RelatedPlan, replaces: bool, snapshot: Snapshot) -> Action:
         raise SoftCombiError("The design has changed since the source was matched.", "Add the source again.")
     if plan.table.rows + sum(one.rows for other, one in state.related.items() if other != name) > MOST_ROWS:
         raise SoftCombiError(f"A campaign holds up to {MOST_ROWS:,} related rows.", "Leave some out.", plan.place)
-    summary = f"{'Replaced' if name in state.related else 'Added'} the related source '{name}'"
+    summary = f"{'Updated' if name in state.related else 'Added'} the related source '{name}'"
     summary += f": {counted(plan.rows, 'row')}"
     return {"kind": "related", "summary": summary, "name": name, "source": plan.table.stored()}
 

@@ -50,3 +50,14 @@ def test_a_design_needs_format_2_only_for_what_format_1_lacks(tmp_path):
         assert format_of(Campaign.create(tmp_path / f"{name}.softcombi", example.design_path).path) == 1
     graded = Campaign.open(shutil.copy(FIXTURE, tmp_path)).design
     assert format_of(Campaign.create(tmp_path / "graded.softcombi", graded).path) == 2
+
+
+def test_a_related_source_a_structure_and_a_hunch_are_there(tmp_path):
+    campaign = Campaign.open(shutil.copy(FIXTURE.with_name("version-2-related.softcombi"), tmp_path))
+    assert format_of(campaign.path) == 2
+    water = campaign.design.members["Method"].options[0]
+    assert (water.smiles, water.hunch) == ("O", "promising")
+    (source,) = campaign.history().related.values()
+    assert source.name == "Paper"
+    assert source.recipes.tolist() == [[50, 50, 0, 0, 250], [20, 60, 0, 1, 400], [70, 0, 0, 2, 200]]
+    assert source.responses[:, 0].tolist() == [91, 99, 12]

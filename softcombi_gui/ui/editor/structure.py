@@ -14,7 +14,7 @@ from softcombi_gui.ui.runtime.session import Session
 
 WIDTH = 170
 HEIGHT = 124
-MOST_ATOMS = 300  # laying out more can take seconds
+MOST_ATOMS = 150  # laying out more can take seconds
 
 
 class StructurePicture(QWidget):
@@ -59,8 +59,10 @@ def _drawing(smiles: str, is_dark: bool) -> tuple[str, str] | None:
     """The SVG and the formula."""
     if not smiles or smiles_error(smiles) or (molecule := read_molecule(smiles)).GetNumAtoms() > MOST_ATOMS:
         return None
+    from rdkit.Chem import rdCoordGen
     from rdkit.Chem.Draw import rdMolDraw2D
 
+    rdCoordGen.AddCoords(molecule)  # the default layout lets the rings of a bulky ligand overlap
     canvas = rdMolDraw2D.MolDraw2DSVG(WIDTH, HEIGHT)
     if is_dark:
         rdMolDraw2D.SetDarkMode(canvas)

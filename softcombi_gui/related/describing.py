@@ -18,7 +18,7 @@ from softcombi_gui.related.matching import (
     labels_of,
     words_of,
 )
-from softcombi_gui.related.placing import amount_scale, missing_balance
+from softcombi_gui.related.placing import amount_scale, missing_balance, spoilt_rows
 from softcombi_gui.related.table import RelatedColumn, RelatedTable
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.suggesting.structures import element_name
@@ -165,6 +165,8 @@ def _units(table: RelatedTable, design: Design, matching: Matching) -> Iterator[
 
 
 def _gaps(table: RelatedTable, design: Design, matching: Matching) -> Iterator[str]:
+    for theirs, rows in spoilt_rows(table, design, matching).items():
+        yield f"The amount of '{theirs}' is negative or not a number in {counted(len(rows), 'row')}."
     for theirs, ours in matching.columns.items():
         if ours in design.columns and not design.in_compound(ours):
             column = table.columns[theirs]

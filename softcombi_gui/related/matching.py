@@ -1,5 +1,6 @@
 """Which of a source's columns and labels are which of the design's names."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -137,9 +138,12 @@ def is_other_quantity(column: RelatedColumn, design: Design, name: str) -> bool:
 def _matched_labels(table: RelatedTable, column: RelatedColumn, words: Sequence[str]) -> dict[str, str]:
     namesakes = Namesakes(words)
     found = {}
-    for label in labels_of(column)[0]:
+    # Papers number their reagents, as in "DMSO (4)".
+    stems = {label: re.sub(r" \(\d+[a-z]?\)$", "", label) for label in labels_of(column)[0]}
+    uses = Counter(stems.values())
+    for label, stem in stems.items():
         stated = table.match.get(label_key(column.name, label))
-        if ours := stated if stated == "" or stated in words else namesakes.of(label):
+        if ours := stated if stated == "" or stated in words else namesakes.of(label, stem if uses[stem] == 1 else label):
             found[label] = ours
     return found
 

@@ -42,16 +42,28 @@ def _placed(name: str, table: RelatedTable, design: Design, options: dict[str, l
         else:
             responses[:, design.response_names.index(ours)] = _results(column, design, matching)
     is_of_use = ~np.isnan(responses).all(axis=1) & ~np.isnan(recipes).all(axis=1)
+    for rows in spoilt_rows(table, design, matching).values():
+        is_of_use[rows] = False
     for compound in (group for group in design.groups if group.tag == "compound"):
         columns = [design.columns[element.name] for element in _elements(compound)]
         scale = amount_scale(table, matching, compound)
-        recipes[:, columns] = np.nan_to_num(recipes[:, columns]).clip(0) * scale
+        recipes[:, columns] = np.nan_to_num(recipes[:, columns]) * scale
         if balance := missing_balance(matching, compound):
             foreign = _foreign_amounts(table, matching, compound) * scale
             rest = float(compound.total) - recipes[:, columns].sum(axis=1) - foreign
             recipes[:, design.columns[balance]] = rest.clip(0)
         recipes[:, columns] = recipes[:, columns].round(10)
     return RelatedSource(name, recipes[is_of_use], responses[is_of_use])
+
+
+def spoilt_rows(table: RelatedTable, design: Design, matching: Matching) -> dict[str, list[int]]:
+    """By column, the rows whose amount is negative or cannot be read. To take it as 0 would be to invent a recipe."""
+    amounts = [table.columns[theirs] for theirs, ours in matching.columns.items() if ours in design.columns and design.in_compound(ours)]
+    return {
+        column.name: rows
+        for column in amounts
+        if column.numbers is not None and (rows := [*column.unread, *np.flatnonzero(column.numbers < 0).tolist()])
+    }
 
 
 def _numbers(column: RelatedColumn, design: Design, ours: str) -> Floats:

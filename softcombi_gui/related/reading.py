@@ -10,12 +10,13 @@ from softcombi_gui.design.periodic import is_metal_compound
 from softcombi_gui.design.tree import Choice, Design, Element, Group
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
-from softcombi_gui.numerals import parse_text
+from softcombi_gui.numerals import is_blank, parse_text
 from softcombi_gui.related.matching import Namesakes, matching_of
 from softcombi_gui.related.placing import can_fill
 from softcombi_gui.related.table import ColumnKind, RelatedColumn, RelatedTable
 from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.importing.questions import Question, decimal_question
+from softcombi_gui.sheets.numbers import NumberColumn
 from softcombi_gui.sheets.patterns import placeholders, ticked
 from softcombi_gui.sheets.profiling.profiles import ColumnProfile, profiles_of
 from softcombi_gui.sheets.profiling.smiles import smiles_columns, structures_in
@@ -80,7 +81,7 @@ def sheet_table(
     gathered, used = _gathered(free)
     columns = {column.name: column for column in gathered}
     for profile in profiles:
-        if profile.column not in used and profile.distinct:
+        if profile.column not in used and (profile.distinct or roles[profile.column] == "response"):
             column = _column(profile, _KINDS.get(roles[profile.column], "aside"))
             column = replace(column, smiles=smiles.get(profile.column, {}))
             if column.name in columns:
@@ -101,11 +102,16 @@ def sheet_table(
 
 def _column(profile: ColumnProfile, kind: ColumnKind) -> RelatedColumn:
     column = RelatedColumn(profile.name, kind, profile.unit, profile.header)
-    if profile.is_numeric:
+    if profile.is_numeric or not profile.distinct:
         is_amount = kind == "factor" and is_metal_compound(structures.element_name(profile.name))
-        numbers = np.where(placeholders(profile.values), np.nan, profile.values)
-        column = replace(column, numbers=numbers, compound=SHEET_MIXTURE * is_amount)
         is_text = profile.table.columns[profile.column].dtype == object
+        numbers = np.where(placeholders(profile.values), np.nan, profile.values)
+        if is_text and kind == "result":
+            # As in a campaign, a result below detection counts as half the limit.
+            numbers[NumberColumn.of(profile.table.columns[profile.column]).where(below=True) & (numbers > 0)] /= 2
+        gaps = np.flatnonzero(np.isnan(numbers) & profile.table.filled(profile.column)).tolist()
+        unread = [row for row in gaps if not is_blank(profile.texts[row])]
+        column = replace(column, numbers=numbers, unread=unread, compound=SHEET_MIXTURE * is_amount)
         if not is_text or profile.distinct > MOST_CODES or all(parse_text(one).is_plain for one in profile.labels):
             return column
     indices = {label: index for index, label in enumerate(profile.labels)}
@@ -189,4 +195,6 @@ def _kept_rows(profiles: Sequence[ColumnProfile], roles: Mapping[int, str]) -> F
 
 def _only(column: RelatedColumn, rows: Flags) -> RelatedColumn:
     numbers = None if column.numbers is None else column.numbers[rows]
-    return replace(column, numbers=numbers, codes=None if column.codes is None else column.codes[rows])
+    codes = None if column.codes is None else column.codes[rows]
+    unread = np.flatnonzero(np.isin(np.flatnonzero(rows), column.unread)).tolist()
+    return replace(column, numbers=numbers, codes=codes, unread=unread)

@@ -21,6 +21,7 @@ class RelatedColumn:
     unit: str = ""
     header: str = ""  # as a sheet wrote it
     numbers: Floats | None = None  # NaN for none
+    unread: Sequence[int] = ()  # the rows whose cell is neither empty nor a number
     labels: Sequence[str] = ()
     codes: Floats | None = None  # indices into `labels`; NaN for none
     compound: str = ""  # the same for the amounts of one mixture

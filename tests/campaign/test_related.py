@@ -130,6 +130,19 @@ def test_other_names_are_suggested_and_matched_only_when_asked(campaign):
     assert_allclose(only_source(campaign).recipes, PLACED)
 
 
+def test_cells_are_read_as_people_write_them_and_no_amount_is_invented(campaign):
+    table = pd.DataFrame(
+        {
+            "Cu": ["50", "some", "-", "-5", "70"],
+            "Method": ["Dry (2)", "Wet", "Wet", "Wet", "Wet"],
+            "Conversion": ["<1", "5", "70 ± 2", "6", "failed"],
+        }
+    )
+    assert "'Cu' is negative or not a number in 2 rows" in campaign.learn_from(table)
+    assert only_source(campaign).recipes[:, [0, 3]].tolist() == [[50, 1], [0, 0]]
+    assert only_source(campaign).responses[:, 0].tolist() == [0.5, 70]
+
+
 def test_a_result_that_runs_the_other_way(campaign):
     campaign.learn_from(PAPER.rename(columns={"Conversion": "Barrier"}), match={"Barrier": "-Conversion"})
     assert only_source(campaign).responses[:, 0].tolist() == [20, 12, 99]
@@ -176,6 +189,7 @@ def test_a_revision_matches_the_source_afresh(campaign):
         (PAPER, {"match": {"Milling": "Moist"}}, "has no 'Moist'"),
         (PAPER, {"match": {"Ga": "Al", "Zn": "Al"}}, "Several columns"),
         (PAPER[["Ga", "Conversion"]], {}, "matched to a factor"),
+        (PAPER.assign(Conversion=nan), {}, "No row has both"),
         (PAPER[:0], {}, "empty"),
         ([1, 2], {}, "cannot be a list"),
         ("missing.softcombi", {}, "missing.softcombi"),

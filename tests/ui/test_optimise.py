@@ -225,3 +225,21 @@ def test_a_generation_is_proposed_and_run_by_keyboard_alone(user, panel):
 def test_rehearsal_is_a_click_away(user, panel):
     user.click("Rehearse…")
     assert type(user.dialog).__name__ == "RehearsalDialog"
+
+
+def test_generations_left_counts_down_and_back_up_with_undo(user, panel):
+    left = panel.settings.forms["guided"].rest.editors["generations_left"]
+    campaign = user.session.campaign
+    left.setValue(3)
+    for expected in ("2", "1", "Not known"):
+        user.click("Propose")
+        user.click("Accept")
+        assert left.text() == expected
+    assert [made.settings["generations_left"] for made in campaign.generations()] == [3, 2, 1]
+    for expected in ("1", "2"):
+        user.session.change(campaign.undo)
+        user.settle()
+        assert left.text() == expected
+    user.session.set_campaign(None)
+    user.open(campaign.path)
+    assert left.text() == "2"

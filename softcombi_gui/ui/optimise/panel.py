@@ -19,6 +19,7 @@ from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot
 from softcombi_gui.ui.kit.notices import Notices
 from softcombi_gui.ui.kit.widgets import Empty, button, card, column, holding, page, row, scrolling, set_role
 from softcombi_gui.ui.optimise.controller import DWELL_MS, PLAYED_AT_ONCE, OptimiseController
+from softcombi_gui.ui.optimise.countdown import Countdown
 from softcombi_gui.ui.optimise.projection import Backdrop
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.results import PROPOSAL, ResultPlots, ResultsPane
@@ -42,6 +43,7 @@ class OptimisePanel(QWidget):
         self._example: str | None = None
         self.notices = Notices()
         self.settings = settings
+        self._countdown = Countdown(session, settings)
         self.controller = controller = OptimiseController(session, self.settings.request, self)
         self.start = button("Propose", self.propose, "play", "primary", "Nothing is stored until you accept.")
         self.pause = button("Pause", controller.toggle_pause, "pause")
@@ -127,6 +129,7 @@ class OptimisePanel(QWidget):
         self.notices.clear()
         if campaign:
             self.settings.set_request(_last_request(campaign))
+        self._countdown.restart()
 
     def _search_started(self) -> None:
         self.notices.clear("failure")
@@ -204,8 +207,10 @@ def _advice(history: History, pending: int) -> tuple[str, str]:
     if history.usable.any():
         learnt = counted(int(history.usable.sum()), "result")
         return "Ready for the next generation", f"Press Propose, and SoftCombi learns from the {learnt} so far."
-    first = "Choose how many experiments to run, and press Propose. The first ones are spread over the whole design."
-    return "Ready for the first generation", first
+    is_informed = history.related or any(one.hunch for one in history.design.elements_and_options)
+    first = "draw on what is already known" if is_informed else "are spread over the whole design"
+    text = f"Choose how many experiments to run, and press Propose. The first ones {first}."
+    return "Ready for the first generation", text
 
 
 def _last_request(campaign: Campaign) -> Request:

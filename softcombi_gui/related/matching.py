@@ -143,7 +143,11 @@ def _matched_labels(table: RelatedTable, column: RelatedColumn, words: Sequence[
     uses = Counter(stems.values())
     for label, stem in stems.items():
         stated = table.match.get(label_key(column.name, label))
-        if ours := stated if stated == "" or stated in words else namesakes.of(label, stem if uses[stem] == 1 else label):
+        if (
+            ours := stated
+            if stated == "" or stated in words
+            else namesakes.of(label, stem if uses[stem] == 1 else label)
+        ):
             found[label] = ours
     return found
 

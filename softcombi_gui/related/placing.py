@@ -58,7 +58,11 @@ def _placed(name: str, table: RelatedTable, design: Design, options: dict[str, l
 
 def spoilt_rows(table: RelatedTable, design: Design, matching: Matching) -> dict[str, list[int]]:
     """By column, the rows whose amount is negative or cannot be read. To take it as 0 would be to invent a recipe."""
-    amounts = [table.columns[theirs] for theirs, ours in matching.columns.items() if ours in design.columns and design.in_compound(ours)]
+    amounts = [
+        table.columns[theirs]
+        for theirs, ours in matching.columns.items()
+        if ours in design.columns and design.in_compound(ours)
+    ]
     return {
         column.name: rows
         for column in amounts

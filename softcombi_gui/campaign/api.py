@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign import editing, exporting
-from softcombi_gui.campaign.queries import CampaignQueries, Where
+from softcombi_gui.campaign.queries import Where
 from softcombi_gui.campaign.recording import changes_action
+from softcombi_gui.campaign.related_work import RelatedWork
 from softcombi_gui.campaign.revision import planning
 from softcombi_gui.campaign.state.replay import Action
 from softcombi_gui.campaign.state.repository import Repository, Snapshot
@@ -24,7 +25,6 @@ from softcombi_gui.experiments.typed import Ids, id_list
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.selection.grid import SearchSettings
 from softcombi_gui.models.spec import ModelSpec, as_model_spec
-from softcombi_gui.related.options import RelatedOptions
 from softcombi_gui.settings import keywords
 from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.suggesting.options import SheetOptions
@@ -43,13 +43,10 @@ if TYPE_CHECKING:
     from softcombi_gui.library.transfer import TransferTrial
     from softcombi_gui.models.selection.assessment import Assessment
     from softcombi_gui.models.selection.leaderboard import SearchResult
-    from softcombi_gui.related.plan import RelatedPlan
     from softcombi_gui.sheets.importing.plan import ImportPlan
 
-UNCHANGED = "Nothing changed"
 
-
-class Campaign(CampaignQueries):
+class Campaign(RelatedWork):
     """A design with its generations and results. Every method that changes it stores the change at once, whole or
     not at all, and can be undone. Any thread may use it, and several programs may have it open."""
 
@@ -215,47 +212,6 @@ class Campaign(CampaignQueries):
         """Add pending repeats of these experiments, on the same samples. Returns their ids."""
         return self._add(partial(editing.replicating, id_list(ids)))
 
-    # Related work.
-
-    @keywords(RelatedOptions)
-    def learn_from(self, source: "CampaignQueries | SheetSource", name: str | None = None, **options: Any) -> str:
-        """Copy in the rows of a campaign, a sheet or a DataFrame, for the model to learn from. They are not results.
-
-        Returns what it did, and a line for each thing that it could not match.
-        """
-        plan = self.preview_related(source, name, **options).settled()
-        return "\n".join([f"{self.add_related(plan, RelatedOptions(**options).replace)}.", *plan.remarks])
-
-    @keywords(RelatedOptions)
-    def preview_related(
-        self, source: "CampaignQueries | SheetSource", name: str | None = None, **options: Any
-    ) -> "RelatedPlan":
-        """What `learn_from` would do, and what it would ask. Stores nothing."""
-        from softcombi_gui.campaign.related import plan_source
-
-        return plan_source(self._state, source, name, RelatedOptions(**options))
-
-    def add_related(self, plan: "RelatedPlan", replace: bool = False) -> str:
-        from softcombi_gui.campaign.related import adding
-
-        return self._write(partial(adding, plan, replace))
-
-    def related_source(self, name: str) -> "RelatedPlan":
-        """A source that the campaign has, with its matches."""
-        from softcombi_gui.campaign.related import stored_plan
-
-        return stored_plan(self._state, name)
-
-    def match_related(self, name: str, match: Mapping[str, str]) -> str:
-        """Change how the names of a related source are matched."""
-        plan = self.related_source(name).matched(match).settled()
-        return "\n".join([f"{self.add_related(plan, replace=True)}.", *plan.remarks])
-
-    def remove_related(self, name: str) -> str:
-        from softcombi_gui.campaign.related import removing
-
-        return self._write(partial(removing, name))
-
     # Models.
 
     def set_model(self, spec: ModelSpec | str) -> None:
@@ -347,10 +303,6 @@ class Campaign(CampaignQueries):
 
     def redo(self) -> str:
         return self._write(lambda snapshot: self._repository.reversal("redo", snapshot))
-
-    def _write(self, compose: Callable[[Snapshot], Action | None]) -> str:
-        action = self._repository.write(compose)
-        return action["summary"] if action else UNCHANGED
 
     def _add(self, compose: Callable[[Snapshot], Action | None]) -> list[str]:
         action = self._repository.write(compose)

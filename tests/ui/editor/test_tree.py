@@ -85,6 +85,10 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
             user.set(group, MIN, "1")
             user.set(group, MAX, "900")
     user.detail("stage").click()
+    for name in ("Charcoal", "Deposition"):
+        user.click(name)
+        fill(user.detail("smiles"), "C")
+        pick(user.detail("hunch"), "Promising")
     user.add("element", "Pressure", near="Preparation")
     user.set("Pressure", STEP, "1, 10, 100")
     fill(user.detail("shared-by"), "4")

@@ -38,6 +38,8 @@ def trust_texts(frame: pd.DataFrame) -> list[str]:
 
 def weighing(state: CampaignState, insight: "Insight") -> Job[pd.DataFrame]:
     """The sources, with the trust that the campaign's model has in each."""
+    if insight.model.spec.kind != "automatic":
+        return with_trust(source_frame(state), {})
     if not state.related or (surrogate := (yield from insight.model.surrogate())) is None:
         return with_trust(source_frame(state), None)
     from softcombi_gui.models.related import trust

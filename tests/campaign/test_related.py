@@ -226,7 +226,11 @@ def test_trust_waits_for_results_and_then_tells_a_good_source_from_a_misleading_
     campaign.record(measured(recipes))
     trust = campaign.related().set_index("source")["trust"]
     assert 0 <= trust["Bad"] < trust["Good"] <= 1
-    assert campaign.related()["verdict"][0] == "trusted"
+    assert campaign.related()["verdict"][1] == "ignored"
+    campaign.remove_related("Bad")
+    assert campaign.related()["verdict"].tolist() == ["trusted"]
+    campaign.set_model("trees")
+    assert campaign.related()["verdict"].tolist() == ["not used"]
 
 
 def test_the_report_names_sources_hunches_and_structures(tmp_path):

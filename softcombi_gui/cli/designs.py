@@ -19,6 +19,7 @@ DESIGN_HELP = f"A design file, or an example: {', '.join(EXAMPLES)}."
 def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
     """Validate a design, and describe its space."""
     from softcombi_gui.design.files import read_design
+    from softcombi_gui.design.reactor import ROLE_WORDS, role_of
     from softcombi_gui.design.space import compile_design
     from softcombi_gui.design.survey import reach, size
 
@@ -36,6 +37,7 @@ def check(design: Annotated[str, typer.Argument(help=DESIGN_HELP)]) -> None:
             "may be absent": optional,
             "balance": getattr(factor, "balance", False),
             f"shared by {factor.shared_by}": factor.shared_by,
+            ROLE_WORDS[role_of(tree, factor)]: role_of(tree, factor),
             "set at the test": top.stage == "test",
         }
         values = _values(tree, factor, ranges.get(factor.name))
@@ -114,6 +116,9 @@ def _aims(design: "Design") -> list[str]:
     lines = [f"Measured: {listed(design.response_names, 20)}"]
     if design.covariates:
         lines.append(f"Also recorded: {listed([covariate.name for covariate in design.covariates], 20)}")
+    if design.priced_compounds:
+        free = [one.name for compound in design.priced_compounds for one in compound.elements if not one.is_priced]
+        lines.append(f"Cost: that of a gram, from the prices{f'. Counted as free: {listed(free, 20)}' if free else ''}")
     for aim in design.objectives:
         goal = aim.goal if aim.value is None else f"get close to {aim.value:f} in"
         lines.append(f"Objective: {goal} {aim.formula}{f', with weight {aim.weight:f}' if aim.weight else ''}")

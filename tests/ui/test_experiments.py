@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
-from softcombi_gui import Campaign
+from softcombi_gui import EXAMPLES, Campaign
 
 DESIGN = """<design name="Oxides">
   <compound name="Metals" select="2" unit="wt%">
@@ -167,7 +167,7 @@ def test_filters_narrow_rows_and_columns_and_a_selection_from_elsewhere_is_broug
     user.session.select(["G1-02"])
     assert panel.table.selected_rows() == [1]
     QTest.keyClick(panel.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
-    assert QApplication.clipboard().text().splitlines()[1].startswith("G1-02\tpending\tNi₄₀Fe₆₀")
+    assert QApplication.clipboard().text().splitlines()[1].startswith("G1-02\tpending\t40 wt% Ni, 60 wt% Fe")
 
 
 def test_an_own_recipe_is_added_only_once_it_is_legal(user, panel, campaign):
@@ -179,7 +179,7 @@ def test_an_own_recipe_is_added_only_once_it_is_legal(user, panel, campaign):
     assert "105" in dialog.notices["failure"]
     dialog.editors["Fe"].setText("85")
     user.click("Add")
-    assert not user.dialog and user.column("Recipe")[-1] == "Ni₁₅Fe₈₅"
+    assert not user.dialog and user.column("Recipe")[-1] == "15 wt% Ni, 85 wt% Fe"
     assert panel.table.selected_rows() == [4]
 
 
@@ -216,3 +216,16 @@ def test_a_likely_outlier_is_pointed_out(user, panel, campaign):
     user.waitUntil(lambda: "outliers" in panel.notices, 60_000)
     user.click("Select")
     assert campaign.experiments()["Yield"][panel.table.selected_rows()].tolist() == [4.5]
+
+
+def test_a_design_with_stock_solutions_offers_the_dispensing_list(user, answers, tmp_path):
+    campaign = Campaign.create(tmp_path / "methanol.softcombi", EXAMPLES["methanol"].design_path, seed=1)
+    campaign.propose(48)
+    user.open(campaign.path)
+    user.go("Experiments")
+    answers.append(tmp_path / "robot.csv")
+    user.click("Export sheet…")
+    assert user.dialog.batch_mass.value() == 1
+    user.dialog.dispensing.click()
+    user.click("Export…")
+    assert list(pd.read_csv(tmp_path / "robot.csv")) == ["sample", "well", "stock", "volume (µL)"]

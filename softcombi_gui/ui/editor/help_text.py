@@ -4,23 +4,32 @@ import re
 from dataclasses import replace
 
 from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.reactor import ROLE_WORDS
 from softcombi_gui.ui.editor.items import Item
 
 TAG_HELP = {
-    "compound": "A mixture: the amounts of its elements add up to a fixed total.",
-    "section": "A family of elements in a compound, such as the promoters. Its min and max bound their sum.",
-    "subsection": "A smaller family inside a section. Its min and max bound the sum of its elements.",
-    "condition": "Settings that vary independently, such as a temperature or a method.",
-    "type": "A family of settings in a condition, such as heat treatment.",
-    "subtype": "A smaller family inside a type, such as calcination.",
-    "element": "One number that may vary: an amount in a compound, or a setting in a condition.",
+    "compound": "A mixture whose elements add up to a fixed total. They may be grouped in sections and subsections.",
+    "section": "The first level of groups in a compound, such as the promoters. Bound their sum or their number.",
+    "subsection": "The second level of groups in a compound, such as the alkali metals among the promoters.",
+    "condition": "Settings and choices that vary independently. Group them, if you wish, in types and subtypes.",
+    "type": "The first level of groups in a condition, such as heat treatment. It may be left out as a whole.",
+    "subtype": "The second level of groups in a condition, such as calcination within heat treatment.",
+    "element": "An amount in a compound: of a metal, an oxide, a support or any other component.",
+    "setting": "A number that is set independently of the others, such as a temperature or a time.",
     "choice": "One of several named options, such as the method of preparation.",
     "option": "One of the things that a choice can be.",
     "descriptor": "A number that describes each option, such as surface area, so that alike options inform each other.",
     "response": "What the lab measures in each experiment.",
     "objective": "What a good catalyst does. Several objectives with no weights give their best trade-offs.",
-    "limit": "What a useful catalyst must reach, such as a selectivity of at least 80.",
+    "limit": "What a useful catalyst must reach, such as a selectivity of at least 80. With prices, also its Cost.",
+    "reactor": "State it once, and every sheet gives each experiment its run, its block, and its channel or well.",
     "covariate": "Recorded but not chosen, such as the reactor channel. Its effect is kept apart from the recipe's.",
+}
+LEVEL_TITLES = {
+    "section": "Section: elements of a compound, such as the promoters",
+    "subsection": "Subsection: a part of a section",
+    "type": "Type: settings of a condition, such as heat treatment",
+    "subtype": "Subtype: a part of a type",
 }
 _HELP = {
     "name": "What it is called here, in sheets and in plots.",
@@ -35,9 +44,22 @@ _HELP = {
     "optional": "It may be left out of a recipe. Its min and max then hold only when it is there.",
     "scale": "Explore by factors of ten, for a value such as 0.01 to 100.",
     "shared-by": "So many consecutive experiments have the same value, as in one furnace load.",
+    "reactor": "Whether a block or a whole run has one value of it, or every catalyst is tested at each of its levels.",
+    "block": "How many channels or wells share a heater. On a plate they are counted along the rows.",
+    ("rule", "formula"): "Arithmetic on elements and groups, such as Pt * Temperature. Put [brackets] around spaces.",
+    ("rule", "min"): "The lowest value that the formula may have.",
+    ("rule", "max"): "The highest value that the formula may have.",
     "symbol": "Its chemical formula, where its name is not one: CeO2 for Ceria.",
     "balance": "It has no step of its own, and takes what remains of the compound's total.",
     "stage": "These settings can change without making a new sample, so one catalyst can be tested several times.",
+    "precursor": "The salt that is dosed for it. Pick a usual one, or type the formula on the bottle: Cu(NO3)2.3H2O.",
+    "purity": "Of the precursor, in %. More of it is weighed to make up for the rest.",
+    "molarity": "For a stock solution, the moles of the precursor in a litre. The sheet then gives microlitres.",
+    "content": "The wt% of metal on the certificate, for a salt whose water is unknown, such as RuCl3·xH2O.",
+    "precursor-price": "Of a gram of the precursor, or a mL of its stock. Cost can then be an objective or a limit.",
+    "price": "Of a gram of the element itself, such as a support. Cost can then be an objective or a limit.",
+    "pore-volume": "Of a support, in mL/g. The sheet then gives the water that fills its pores.",
+    "molar-mass": "Its molar mass, if it has no formula and the amounts are moles.",
     "goal": "Whether higher is better, lower is better, or a target value is best.",
     "formula": "A response, or arithmetic on responses and elements: Conversion * Selectivity / 100.\n"
     "Use + - * / ** min max abs log exp sqrt, and [square brackets] around a name with spaces.",
@@ -63,7 +85,13 @@ HUNCHES = {"": "None", "promising": "Promising", "unlikely": "Unlikely"}
 GOALS = {"maximize": "Maximise", "minimize": "Minimise", "target": "Aim at a target"}
 _BLANK = "…"
 # The file's words in a problem, and what the editor calls those fields.
-_FIELDS = {"select-min": "Fewest members", "select": "Most members", "shared-by": "Shared by"}
+_FIELDS = {
+    "molar-mass": "molar mass (g/mol)",
+    "pore-volume": "Pores",
+    "select-min": "Fewest members",
+    "select": "Most members",
+    "shared-by": "Shared by",
+}
 _FIELD = re.compile(rf"(?<![\w'])({'|'.join(_FIELDS)})(?![\w'])")
 
 
@@ -87,6 +115,7 @@ def badges(item: Item) -> str:
         "log": item["scale"] == "log",
         "test stage": item["stage"] == "test",
         f"shared by {item['shared-by']}": item["shared-by"],
+        ROLE_WORDS.get(item["reactor"], ""): item["reactor"],
         item["symbol"]: item["symbol"],
         item["hunch"]: item["hunch"],
         "structure": item["smiles"],
@@ -105,8 +134,11 @@ def rule_sentence(rule: Item) -> str:
     elif rule.tag == "count":
         names = ", ".join(term.name or _BLANK for term in rule.children) or _BLANK
         text = f"Use {bounds} of {names}"
+    elif rule.tag == "allow":
+        pairs = ", ".join(f"{pair['first']} with {pair['second']}" for pair in rule.children)
+        text = f"Of {rule['first'] or _BLANK} and {rule['second'] or _BLANK}, only {pairs or _BLANK}"
     else:
-        terms = " ".join(map(_term, rule.children)).removeprefix("+ ") or _BLANK
+        terms = rule["formula"] or " ".join(map(_term, rule.children)).removeprefix("+ ") or _BLANK
         text = f"Keep {terms} {'from ' if ' to ' in bounds else ''}{bounds}"
     return f"{rule.name}: {text}" if rule.name else text
 
@@ -127,13 +159,17 @@ def reworded(problem: Problem, item: Item) -> Problem:
     """The problem in terms of what is on the screen."""
     if item.tag in ("present", "absent", "term") and not item.name:
         return replace(problem, cause="A line of it is still blank.", remedy="Choose a name there, or take it out.")
+    if (item.tag == "rule" and not item["formula"]) or (item.tag == "allow" and not (item["first"] and item["second"])):
+        return replace(problem, cause="It is still blank.", remedy="Fill it in, or remove it.")
     cause, remedy = (_FIELD.sub(lambda word: _FIELDS[word[0]], text) for text in (problem.cause, problem.remedy))
+    if item.kind == "setting":
+        cause = cause.replace("A condition needs", "A setting needs")
     return replace(problem, cause=cause, remedy=remedy)
 
 
 def problem_prefix(item: Item) -> str:
     """The item's place, such as "Rule 2: ", to put before one of its problems."""
-    rule = next((holder for holder in item.lineage() if holder.tag in ("forbid", "linear", "count")), None)
+    rule = next((holder for holder in item.lineage() if holder.parent and holder.parent.tag == "rules"), None)
     if rule:
         return f"Rule {rule.row + 1}: "
-    return "" if item.tag == "design" else f"{item.name or item.tag.capitalize()}: "
+    return "" if item.tag == "design" else f"{item.name or item.kind.capitalize()}: "

@@ -25,12 +25,15 @@ ICONS = {
     "type": ("folder", theme.SERIES[1]),
     "subtype": ("folder-outline", theme.SERIES[1]),
     "element": ("hexagon-outline", theme.SERIES[2]),
+    "setting": ("tune-vertical-variant", theme.SERIES[1]),
     "choice": ("format-list-bulleted", theme.SERIES[3]),
     "option": ("circle-small", theme.SERIES[3]),
     "descriptor": ("tag-outline", theme.GREY),
     "forbid": ("cancel", theme.SERIES[4]),
     "linear": ("sigma", theme.SERIES[0]),
     "count": ("pound", theme.SERIES[2]),
+    "rule": ("function-variant", theme.SERIES[1]),
+    "allow": ("table-check", theme.SERIES[3]),
     "response": ("gauge", theme.SERIES[0]),
     "objective": ("target", theme.SERIES[2]),
     "limit": ("arrow-collapse-up", theme.SERIES[1]),
@@ -143,7 +146,9 @@ class DesignItemModel(QAbstractItemModel):
     def _icon(self, item: Item, column: ItemColumn) -> Any:
         if column is not self.columns[0]:
             return None
-        return theme.icon("alert-circle", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.tag])
+        return (
+            theme.icon("alert-circle", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.kind])
+        )
 
     def _colour(self, item: Item, column: ItemColumn) -> QColor | None:
         if column.attribute == "reach":
@@ -159,7 +164,7 @@ class DesignItemModel(QAbstractItemModel):
         if problems := self.document.problems.get(item):
             return tooltip("\n".join(f"{problem.cause} {problem.remedy}" for problem in problems))
         if column is self.columns[0]:
-            return tooltip(TAG_HELP.get(item.tag, ""))
+            return tooltip(TAG_HELP.get(item.kind, ""))
         return tooltip(help_for(item.tag, column.attribute_of(item)))
 
     def _shows_children(self, item: Item) -> bool:

@@ -45,9 +45,9 @@ class DetailsPane(QWidget):
             line.setWordWrap(True)
         words = row(self.title, (self.help, 1), (self.problem, 1), gap=8)
         fields = row(*captioned.values(), STRETCH, gap=18)
-        self.last_row = row(*check_boxes, STRETCH, gap=18)
         self.molecule = MoleculeRow(document, session)
-        rows = column(words, fields, self.molecule, STRETCH, self.last_row, gap=4)
+        self.last_row = row((self.molecule, 1))
+        rows = column(words, fields, row(*check_boxes, STRETCH, gap=18), STRETCH, self.last_row, gap=4)
         self.setLayout(column(card(row((rows, 1), self.molecule.picture), margin=10)))
         # Its height is steady, or rows would move under the pointer as they are selected.
         self.setFixedHeight(5 * self.fontMetrics().height() + 62)

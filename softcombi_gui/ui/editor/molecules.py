@@ -30,7 +30,7 @@ class MoleculeRow(QWidget):
         self.picture = StructurePicture(session)
         self.hunch = ComboField(document, "hunch")
         self.hunch.setMinimumContentsLength(8)
-        self.smiles = TextField(document, "smiles", "or a name, such as THF", 24)
+        self.smiles = TextField(document, "smiles", "or a name, such as THF", 20)
         self.smiles.editingFinished.connect(self._spell_out)
         self.known = button(
             "", self._fill_known, role="link", tip="Common solvents, bases and ligands are known by name."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCompleter, QWidget
+from PySide6.QtWidgets import QCompleter, QSizePolicy, QWidget
 
 from softcombi_gui.design.molecules import is_spelt_as_smiles, known_molecules, molecule_named, smiles_of
 from softcombi_gui.ui.editor.document import Document
@@ -40,6 +40,8 @@ class MoleculeRow(QWidget):
         hunch = row(label("Hunch"), self.hunch, gap=6)
         self._fields = holding(row(hunch, row(label("SMILES"), self.smiles, gap=6), gap=18))
         self.setLayout(row(self._fields, self.known, self.from_sheet, STRETCH))
+        # What comes and goes here must never widen the window.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         document.annotated.connect(self._refresh)
 
     def show_items(self, items: list[Item]) -> None:

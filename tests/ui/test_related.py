@@ -2,14 +2,14 @@ import pytest
 
 from softcombi_gui import Campaign
 from softcombi_gui.ui.model.matching import OURS
-from tests.campaign.lab import design, started
+from tests.campaign.lab import design, measured, started
 from tests.campaign.test_related import PAPER, PLACED
 from tests.ui.editor.driving import pick
 
 
 @pytest.fixture
 def door(user, tmp_path):
-    user.open(Campaign.create(tmp_path / "ours.softcombi", design()).path)
+    user.open(Campaign.create(tmp_path / "ours.softcombi", design(), seed=1).path)
     tab = user.go("Model").show_tab("Related work")
     user.settle()
     return tab
@@ -69,3 +69,13 @@ def test_a_file_that_cannot_be_read_is_told_in_the_panel(user, door, answers, tm
     answers.append(tmp_path / "broken.softcombi")
     user.click("Add a campaign or a sheet…")
     assert "broken.softcombi" in door.notices["failure"] and not user.dialog
+
+
+def test_trust_is_shown_once_there_are_results(user, door):
+    campaign = user.session.campaign
+    recipes = campaign.propose(20)
+    campaign.learn_from(recipes[list(campaign.design.columns)].join(measured(recipes).drop(columns="id")))
+    user.session.change(lambda: campaign.record(measured(recipes)))
+    user.settle()
+    trust, verdict = campaign.related().loc[0, ["trust", "verdict"]]
+    assert trust > 0.3 and listed(door) == [["Table 1", f"{trust:.0%}, {verdict}", "20"]]

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign import editing, exporting
-from softcombi_gui.campaign.queries import CampaignQueries, Where
+from softcombi_gui.campaign.queries import Where
 from softcombi_gui.campaign.recording import changes_action
+from softcombi_gui.campaign.related_work import RelatedWork
 from softcombi_gui.campaign.revision import planning
 from softcombi_gui.campaign.state.replay import Action
 from softcombi_gui.campaign.state.repository import Repository, Snapshot
@@ -45,10 +46,8 @@ if TYPE_CHECKING:
     from softcombi_gui.models.selection.leaderboard import SearchResult
     from softcombi_gui.sheets.importing.plan import ImportPlan
 
-UNCHANGED = "Nothing changed"
 
-
-class Campaign(CampaignQueries):
+class Campaign(RelatedWork):
     """A design with its generations and results. Every method that changes it stores the change at once, whole or
     not at all, and can be undone. Any thread may use it, and several programs may have it open."""
 
@@ -324,10 +323,6 @@ class Campaign(CampaignQueries):
 
     def redo(self) -> str:
         return self._write(lambda snapshot: self._repository.reversal("redo", snapshot))
-
-    def _write(self, compose: Callable[[Snapshot], Action | None]) -> str:
-        action = self._repository.write(compose)
-        return action["summary"] if action else UNCHANGED
 
     def _add(self, compose: Callable[[Snapshot], Action | None]) -> list[str]:
         action = self._repository.write(compose)

@@ -31,7 +31,7 @@ def format_needed(action: Action) -> int:
         return 2
     if "design" in action and (action["kind"] == "changes" or not _is_format_1(action["design"])):
         return 2
-    return 1
+    return 2 if action["kind"] == "related" else 1
 
 
 def _is_format_1(design: str) -> bool:

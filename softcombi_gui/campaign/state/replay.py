@@ -13,6 +13,7 @@ from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.design.xml import from_xml
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.results import Above, Below, Curve, Detail, WithMargin
+from softcombi_gui.related.table import RelatedTable
 
 Action: TypeAlias = Mapping[str, Any]  # as read from JSON
 LISTS = ("ids", "generations", "samples", "states", "notes", "excluded")
@@ -124,9 +125,16 @@ def _model(state: CampaignState, action: Action) -> CampaignState:
     return replace(state, model=action["model"])
 
 
+def _related(state: CampaignState, action: Action) -> CampaignState:
+    if action["source"] is None:
+        return replace(state, related={name: one for name, one in state.related.items() if name != action["name"]})
+    return replace(state, related={**state.related, action["name"]: RelatedTable.from_stored(action["source"])})
+
+
 _EFFECTS: dict[str, Callable[[CampaignState, Action], CampaignState]] = {
     "changes": _changes,
     "generation": _generation,
     "revision": _revision,
     "model": _model,
+    "related": _related,
 }

@@ -73,10 +73,11 @@ def _builder(tag: str) -> Callable[..., Part]:
         return _part(tag, arguments, attributes)
 
     grammar = GRAMMAR[tag]
-    parameters = [inspect.Parameter("name", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None)]
+    is_named = "name" in grammar.attributes
+    parameters = [inspect.Parameter("name", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None)] * is_named
     if grammar.holds:
         parameters.append(inspect.Parameter("parts", inspect.Parameter.VAR_POSITIONAL))
-    for attribute in grammar.attributes[1:]:
+    for attribute in grammar.attributes[is_named:]:
         parameters.append(inspect.Parameter(attribute.replace("-", "_"), inspect.Parameter.KEYWORD_ONLY, default=None))
     build.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     build.__name__ = build.__qualname__ = tag

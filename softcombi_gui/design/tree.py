@@ -233,7 +233,6 @@ class AllowedPair(Node):
     """An option or a member of each side of an `Allow`, which may be in one recipe."""
 
     tag: Literal["pair"] = "pair"
-    name: str = ""
     first: Name
     second: Name
 
@@ -255,7 +254,6 @@ class Reactor(Node):
     """Where a generation is tested: so many `channels` or a plate of `rows` and `columns`, in blocks of `block`."""
 
     tag: Literal["reactor"] = "reactor"
-    name: str = ""
     channels: Several | None = None
     rows: Several | None = None
     columns: Several | None = None

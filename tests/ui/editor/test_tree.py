@@ -13,6 +13,8 @@ from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.design.xml import from_xml
 from softcombi_gui.ui.editor.items import serialise
 from softcombi_gui.ui.editor.model import DesignItemModel
+from softcombi_gui.ui.editor.rule_parts import PairTable
+from softcombi_gui.ui.editor.tabs import FACTORS, REACTOR
 from tests.ui.editor.driving import (
     ALT,
     CTRL,
@@ -65,6 +67,41 @@ def test_the_gold_design_is_built_from_nothing_and_undone_to_nothing(qtbot, user
     while document.stack.canRedo():
         document.redo()
     assert xml(user) == full
+
+
+def attributes_written(user):
+    written = ElementTree.fromstring(serialise(user.panel.document.root)[0])
+    return {(node.tag, attribute) for node in written.iter() for attribute in node.attrib}
+
+
+def enter_formulas_pairs_and_reactor(user):
+    """Returns what was written while the reactor was a plate, since it cannot have channels as well."""
+    line_edit = type(user.panel.name)
+    form = user.add_rule("rule")
+    for attribute, text in {"formula": "Au * Li", "min": "0", "max": "900", "name": "my formula"}.items():
+        fill(form.findChild(line_edit, attribute), text)
+    form = user.add_rule("allow")
+    fill(form.findChild(line_edit, "name"), "my pairs")
+    pairs = form.findChild(PairTable)
+    pick(pairs.sides[0], "Noble metal")
+    pick(pairs.sides[1], "Method")
+    pairs.table.item(0, 0).setCheckState(Qt.CheckState.Checked)
+
+    user.turn(FACTORS)
+    user.add("choice", "Furnace", near="Preparation")
+    user.add("option", "Muffle")
+    user.add("compound", "Feed")
+    user.detail("stage").click()
+    user.add("element", "Air")
+    user.turn(REACTOR)
+    page = user.panel.tabs.reactor
+    pick(page.kind, "A plate")
+    fill(page.findChild(line_edit, "block"), "4")
+    for name in ("Furnace", "Feed", "Calcination temperature"):
+        pick(page.roles[name], "The same in a block")
+    as_plate = attributes_written(user)
+    pick(page.kind, "Channels")
+    return as_plate
 
 
 def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
@@ -133,8 +170,7 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
         for column, text in texts.items():
             user.set_cell(view, item, column, text)
 
-    written = ElementTree.fromstring(serialise(user.panel.document.root)[0])
-    said = {(node.tag, attribute) for node in written.iter() for attribute in node.attrib}
+    said = enter_formulas_pairs_and_reactor(user) | attributes_written(user)
     assert said == {(tag, attribute) for tag, rule in GRAMMAR.items() for attribute in rule.attributes}
     assert user.checked(), user.panel.validator.result.problems
 

@@ -110,6 +110,6 @@ def _key_atoms(element: Element, precursor: Precursor) -> tuple[str, float]:
         raise DesignError([Problem.at(element, cause, "Correct the precursor, or the element's symbol.")])
     ratios = [offered.get(key, math.nan) / wanted[key] for key in keys]
     if len(keys) > 1 and (precursor.content or not all(math.isclose(one, ratios[0], rel_tol=1e-3) for one in ratios)):
-        cause = f"{formula_of(element)} holds {' and '.join(keys)}, which {precursor.formula} does not surely give in that ratio."
+        cause = f"{formula_of(element)} holds {' and '.join(keys)}, and its precursor not surely in that ratio."
         raise DesignError([Problem.at(element, cause, "Make each metal an element with a precursor of its own.")])
     return keys[0], wanted[keys[0]]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
@@ -44,7 +44,6 @@ class Precursor(Node):
     """What is dosed to get an element: a solid or, with a `molarity` in mol/L, a stock solution."""
 
     tag: Literal["precursor"] = "precursor"
-    name: str = ""  # as on the bottle
     formula: Name
     purity: Percentage | None = None  # in %; up to 1, a fraction
     molarity: Positive | None = None
@@ -90,7 +89,7 @@ class Element(Node):
 
     @property
     def is_priced(self) -> bool:
-        return any(one.price is not None for one in (self, *self.precursors))
+        return self.price is not None or any(precursor.price is not None for precursor in self.precursors)
 
     @property
     def says_how_to_dose(self) -> bool:
@@ -430,9 +429,6 @@ class Design(Node):
     @property
     def response_limits(self) -> list[Limit]:
         return [limit for limit in self.limits if limit.response not in self.known_names]
-
-    def with_rules(self, more: Iterable[Rule]) -> "Design":
-        return Design(**{name: getattr(self, name) for name in Design.model_fields} | {"rules": (*self.rules, *more)})
 
     @cached_property
     def objective_names(self) -> list[str]:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from softcombi_gui import Campaign, SoftCombiError
@@ -56,6 +57,12 @@ def test_no_generation_breaks_a_limit_on_cost(tmp_path, strategy):
     assert campaign.insight().best_recipe().Pt[0] == pytest.approx(0.65, abs=0.051)
 
 
+def test_a_first_generation_from_a_list_keeps_the_limit(tmp_path):
+    campaign = Campaign.create(tmp_path / "c.softcombi", design(MOST_YIELD + LIMIT), seed=1)
+    rows = campaign.propose(4, candidates=pd.DataFrame({"Pt": np.linspace(0.01, 4, 50), "Cr": 1}))
+    assert len(rows) == 4 and rows.Cost.max() <= 0.5
+
+
 def test_cost_as_an_objective(tmp_path):
     aims = MOST_YIELD + '<objective goal="minimize" formula="Cost"/>'
     campaign = Campaign.create(tmp_path / "c.softcombi", design(aims), seed=1)
@@ -63,6 +70,8 @@ def test_cost_as_an_objective(tmp_path):
     rows = campaign.propose(4, out=tmp_path / "g2.xlsx")
     np.testing.assert_allclose(rows.Cost, rows.Pt * 0.4 + rows.Cr * 0.015391 + rows.Al2O3 * 0.001, rtol=1e-4)
     assert {"Yield", "Cost"} <= set(campaign.insight().pareto())
+    campaign.report(tmp_path / "report.html")
+    assert "Cost" in (tmp_path / "report.html").read_text("utf-8")
     assert not campaign.preview(tmp_path / "g2.xlsx").questions
 
 

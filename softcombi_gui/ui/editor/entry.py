@@ -5,14 +5,16 @@ from itertools import product
 
 from softcombi_gui.design.formula import TOKEN, quoted
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.precursors import usual_precursors
 from softcombi_gui.design.reactor import ROLE_WORDS
 from softcombi_gui.design.tree import COST
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import GOALS, TAKES
-from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, GROUP_TAGS, MEMBER_TAGS, Item, sanitise
+from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, GROUP_TAGS, MEMBER_TAGS, PRECURSOR, Item, sanitise
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
+_DOSING_NUMBERS = ("price", "precursor-price", "purity", "molarity", "content", "pore-volume", "molar-mass")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
 _RANGE = ("min", "max", "step")
 _EXCLUDES = {
@@ -42,6 +44,8 @@ def normalise(attribute: str, text: str) -> tuple[str, str]:
         return "levels" if len(values) > 1 else attribute, " ".join(values)
     if attribute in ("optional", "balance"):
         return attribute, {"yes": "true", "1": "true", "no": "", "0": "", "false": ""}.get(text.lower(), text.lower())
+    if attribute in _DOSING_NUMBERS:
+        return attribute, with_point(text.removesuffix("%").strip())
     return attribute, with_point(text) if attribute in NUMBERS else text
 
 
@@ -70,6 +74,8 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     """The values to pick from, each with its label; None where anything may be typed."""
     if attribute == "goal":
         return GOALS
+    if attribute == "precursor":
+        return {salt: salt for salt in usual_precursors(item["symbol"] or item.name)}
     if attribute == "reactor":
         return {
             role: words.capitalize() for role, words in ROLE_WORDS.items() if (item.tag, role) != ("compound", "each")
@@ -83,7 +89,7 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
         return {"": "none"} | {one.name: one.name for one in (curves if attribute == "of" else root.find("covariate"))}
     if attribute in ("response", "formula"):
         names = [response.name for response in root.find("response")]
-        names += [COST] * any(one["price"] or one["precursor-price"] for one in root.find("element"))
+        names += [COST] * has_prices(root)
     elif attribute == "option":
         choices = [choice for choice in root.find("choice") if choice.name == item.name]
         return {"": "any option"} | {option.name: option.name for choice in choices for option in choice.children}
@@ -94,8 +100,14 @@ def choices_for(root: Item, item: Item, attribute: str) -> dict[str, str] | None
     return {name: name for name in names if name}
 
 
+def has_prices(root: Item) -> bool:
+    return any(item["price"] or (item["precursor"] and item["precursor-price"]) for item in root.find("element"))
+
+
 def has_attribute(item: Item, attribute: str) -> bool:
     """Whether the grammar allows this attribute on the item."""
+    if attribute in PRECURSOR:
+        return item.tag == "element"
     return attribute in GRAMMAR[item.tag].attributes or (item.tag, attribute) == ("response", GRADES)
 
 

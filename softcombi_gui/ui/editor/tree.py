@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.ui.editor import arranging, pasting
-from softcombi_gui.ui.editor.columns import FACTORS
+from softcombi_gui.ui.editor.columns import DOSING, FACTORS
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.items import Item
 from softcombi_gui.ui.editor.view import DesignItemView, make_action
@@ -43,7 +43,7 @@ class FactorTree(DesignItemView):
     refused = Signal(object)  # SoftCombiError
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "groups", FACTORS, nested=True)
+        super().__init__(document, "groups", (*FACTORS, *DOSING), nested=True)
         self._drop_indicator = QRect()
         self._cut: list[Item] = []
         self.setAccessibleName("What varies")
@@ -56,6 +56,12 @@ class FactorTree(DesignItemView):
         self.paste_action = make_action(self, "Paste rows", "content-paste", self._paste, _Key.Paste, PASTE_TIP)
         self.items.rowsInserted.connect(self._expand_inserted)
         self.items.modelReset.connect(self.expandAll)
+        self.show_dosing(False)
+
+    def show_dosing(self, shown: bool) -> None:
+        """Show the columns of precursors and prices in place of the ranges, or the other way round."""
+        for section in range(1, len(FACTORS) + len(DOSING)):
+            self.setColumnHidden(section, (section >= len(FACTORS)) != shown)
 
     def dragged(self) -> QMimeData:
         """The selection, as items for this tree and as rows for a spreadsheet."""

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from softcombi_gui import Campaign
 from softcombi_gui.ui.editor.tabs import FACTORS, REACTOR
-from tests.ui.editor.driving import LEFT, MAX, MEMBERS, MIN, STEP, UNIT, Driver, fill, pick
+from tests.ui.editor.driving import DOSING_COLUMN, LEFT, MAX, MEMBERS, MIN, STEP, UNIT, Driver, Key, fill, pick
 
 ON_THE_BOX = QPoint(8, 8)
+PRICES = {"Cu": 0.09, "ZnO": 0.03, "Zr": 0.3, "Ga": 3, "Pd": 30}
 MAKING = ["Cu", "ZnO", "Al2O3", "Zr", "Ga", "Mg", "Pd", "Calcination"]
 
 
@@ -34,6 +35,11 @@ def build_design(user, look):
     editor.set("Temperature", STEP, "220 240 260")
     editor.set("Temperature", UNIT, "°C")
 
+    editor.press(editor.factors.dosing_action)
+    for name, price in PRICES.items():
+        editor.set(name, DOSING_COLUMN["price"], str(price))
+    editor.press(editor.factors.dosing_action)
+
     form = editor.add_rule("ratio")
     for box, name in zip(form.findChildren(QComboBox), ("Cu", "ZnO"), strict=True):
         pick(box, name)
@@ -42,9 +48,8 @@ def build_design(user, look):
     look("ratio")
 
     editor.add_aim("response", "Yield")
-    view, cost = editor.add_aim("objective", "0.09*Cu + 0.03*ZnO + 0.3*Zr + 3*Ga + 30*Pd")
-    editor.set_cell(view, cost, 0, "Minimise")
-    editor.set_cell(view, cost, 4, "Cost")
+    view, _ = editor.add_aim("objective")  # with prices, the second one is the least cost
+    QTest.keyClick(editor.editor(view), Key.Key_Escape)
 
     editor.turn(REACTOR)
     page = user.page.tabs.reactor
@@ -121,6 +126,9 @@ def follow(user, answers, folder, look=lambda _: None):
 def test_a_copper_catalyst_for_a_sixteen_channel_reactor(user, answers, tmp_path):
     steered = follow(user, answers, tmp_path)
     campaign = Campaign.open(tmp_path / "methanol.softcombi")
+    experiments = campaign.experiments()
+    assert campaign.design.objective_names == ["Yield", "Cost"]
+    assert (experiments.Cost - experiments[list(PRICES)] @ pd.Series(PRICES) / 100).abs().max() < 1e-9
     records = [made.steering for made in campaign.generations()]
     assert [bool(record) for record in records] == [False, False, True, False]
     assert records[2]["hold"] == "Calcination 350, no Zr"

@@ -12,7 +12,7 @@ from softcombi_gui.ui.kit.tables import FrameView
 from softcombi_gui.ui.kit.widgets import STRETCH, Empty, column, holding, row
 from softcombi_gui.ui.optimise.projection import Backdrop
 from softcombi_gui.ui.optimise.record import RecordPlot
-from softcombi_gui.ui.optimise.review import RECIPE, TESTED_AT, ProposalReview
+from softcombi_gui.ui.optimise.review import PLACE, RECIPE, TESTED_AT, ProposalReview
 from softcombi_gui.ui.optimise.space_map import SpaceMap
 
 PROPOSAL, DETAILS = range(2)
@@ -51,6 +51,7 @@ class ResultsPane(QSplitter):
         self.record.objective.activated.connect(self._draw)
         self.table = FrameView()
         self.table.setAccessibleName("Proposal")
+        self.table.table.tips[PLACE] = "The run, the block if there are any, and the channel or well."
         self.tabs = QTabBar(expanding=False)
         self.tabs.addTab("Proposal")
         self.tabs.addTab("Search details")

@@ -16,6 +16,7 @@ from softcombi_gui.ui.kit.tables import decimals_for
 from softcombi_gui.wording import with_unit
 
 KEPT = "Kept"
+PLACE = "Place"
 RECIPE = "Recipe"
 TESTED_AT = "Tested at"
 
@@ -43,7 +44,7 @@ def review_of(draft: Draft) -> ProposalReview:
         columns.append((KEPT, ["kept" if place in draft.kept else "" for place in draft.proposal.places]))
     if where := place_columns(rows):
         cells = zip(*where.values(), strict=True)
-        columns.append((" · ".join(where).capitalize(), [" · ".join(map(str, place)) for place in cells]))
+        columns.append((PLACE, [" · ".join(map(str, place)) for place in cells]))
     columns += _recipes(rows)
     shown = dict.fromkeys([*design.objective_names, *(limit.response for limit in design.limits)])
     decimals = {}
@@ -77,4 +78,5 @@ def _recipes(rows: History) -> list[tuple[str, Any]]:
 
     if in_sample.all():
         return [(RECIPE, written(in_sample))]
-    return [("Sample", rows.samples), (RECIPE, written(in_sample)), (TESTED_AT, written(~in_sample))]
+    samples = [] if design.reactors else [("Sample", rows.samples)]  # the place tells, and the predictions need room
+    return [*samples, (RECIPE, written(in_sample)), (TESTED_AT, written(~in_sample))]

@@ -123,7 +123,8 @@ def follow(user, answers, folder, look=lambda _: None):
     return steered
 
 
-def test_a_copper_catalyst_for_a_sixteen_channel_reactor(user, answers, tmp_path):
+def test_a_copper_catalyst_for_a_sixteen_channel_reactor(user, answers, tmp_path, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 1)  # the seed of a new campaign
     steered = follow(user, answers, tmp_path)
     campaign = Campaign.open(tmp_path / "methanol.softcombi")
     experiments = campaign.experiments()

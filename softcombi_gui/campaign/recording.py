@@ -11,7 +11,7 @@ from softcombi_gui.campaign.state.campaign_state import PLAIN, CampaignState
 from softcombi_gui.campaign.state.migration import migrated
 from softcombi_gui.campaign.state.replay import Action, is_correction, stored_cell
 from softcombi_gui.campaign.state.repository import Snapshot
-from softcombi_gui.design.tree import Choice
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Cell, Changes, Update

@@ -13,10 +13,11 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign.listing import allowed_candidates
 from softcombi_gui.campaign.proposing import Draft, choosing, drafted
 from softcombi_gui.campaign.state.repository import Snapshot
+from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.design.off_steps import faults
 from softcombi_gui.design.reactor import series_of, shared_columns
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.experiments.typed import Ids, column_of, id_list, recipe_value

@@ -9,7 +9,7 @@ from softcombi_gui.arrays import Ints, Recipes, Texts
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.replay import stored_cell
 from softcombi_gui.campaign.state.repository import Snapshot, recipe_mark
-from softcombi_gui.design.tree import Choice
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions
 from softcombi_gui.experiments.history import Prediction, recipe_keys

@@ -5,23 +5,13 @@ from typing import Any
 
 from softcombi_gui.design.dosing_checks import dosing_problems
 from softcombi_gui.design.molecules import smiles_error
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
+from softcombi_gui.design.nodes.results import Limit, Objective, Response
+from softcombi_gui.design.nodes.rules import Allow, Clause, FormulaRule, Rule
 from softcombi_gui.design.pairs import pair_problems
 from softcombi_gui.design.problems import Problem
 from softcombi_gui.design.reactor import reactor_problems
-from softcombi_gui.design.tree import (
-    COST,
-    Allow,
-    Choice,
-    Clause,
-    Design,
-    Element,
-    FormulaRule,
-    Group,
-    Limit,
-    Objective,
-    Response,
-    Rule,
-)
+from softcombi_gui.design.tree import COST, Design
 from softcombi_gui.errors import SoftCombiError, suggest
 
 MOST_FACTORS = 1_000

@@ -8,9 +8,10 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.chemical_formula import Atoms, UnsureFormula, atoms_in, mass_of, sure_atoms
+from softcombi_gui.design.nodes.factors import Element, Group
 from softcombi_gui.design.periodic import NOBLE_GASES, NON_METALS, PLACES, is_metal_compound
 from softcombi_gui.design.problems import DesignError, Problem
-from softcombi_gui.design.tree import Design, Element, Group
+from softcombi_gui.design.tree import Design
 
 Basis = Literal["mass", "moles", "atoms"]
 _BASIS_PATTERNS: dict[Basis, str] = {

@@ -8,9 +8,11 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.components import basis_of, mass_shares, unit_masses
+from softcombi_gui.design.nodes.factors import Element, Group
+from softcombi_gui.design.nodes.rules import Sum, Term
 from softcombi_gui.design.precursors import dose_per_gram
 from softcombi_gui.design.rebuilding import changed
-from softcombi_gui.design.tree import COST, Design, Element, Group, Sum, Term
+from softcombi_gui.design.tree import COST, Design
 
 _RULE_DIGITS = 7
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from softcombi_gui.design.components import weighed_compounds
 from softcombi_gui.design.cost import cost_of
+from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.design.precursors import dose_per_gram
 from softcombi_gui.design.problems import DesignError, Problem
-from softcombi_gui.design.tree import COST, Design, Element
+from softcombi_gui.design.tree import COST, Design
 
 
 def dosing_problems(design: Design) -> list[Problem]:

@@ -9,11 +9,13 @@ from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.layout import UNBOUNDED
 from softcombi_gui.design.listing import listed
+from softcombi_gui.design.nodes.factors import Element, Group, Member
+from softcombi_gui.design.nodes.rules import FormulaRule, Rule
 from softcombi_gui.design.problems import Problem
 from softcombi_gui.design.program import Program
 from softcombi_gui.design.rules import breaks, misses_bounds, rule_title
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Design, Element, FormulaRule, Group, Member, Rule
+from softcombi_gui.design.tree import Design
 
 EFFORT = 100_000
 MOST_COMBINATIONS = 4_000_000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from softcombi_gui.design.tree import Element, Group
+from softcombi_gui.design.nodes.factors import Element, Group
 
 FEWEST_DEFAULT_STEPS = 1000
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.chemical_formula import subscript, typeset
 from softcombi_gui.design.components import basis_of, formula_of
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
 from softcombi_gui.design.periodic import PLACES
-from softcombi_gui.design.tree import Choice, Design, Element, Group
+from softcombi_gui.design.tree import Design
 
 _typeset = lru_cache(maxsize=2048)(typeset)
 

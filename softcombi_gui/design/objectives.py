@@ -6,7 +6,8 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.cost import known_values
-from softcombi_gui.design.tree import COST, Design, Objective
+from softcombi_gui.design.nodes.results import Objective
+from softcombi_gui.design.tree import COST, Design
 
 
 def objective_values(design: Design, objective: Objective, recipes: Recipes, responses: Mapping[str, Floats]) -> Floats:

@@ -6,9 +6,10 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Recipes
 from softcombi_gui.design.grid import grid_of
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
 from softcombi_gui.design.rules import amount_of, breaks, columns_in, rule_title
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design, Element, Group
+from softcombi_gui.design.tree import Design
 
 ROUNDING = 1e-5  # of a bound
 OFF_TOTAL = 0.02  # amounts that were rounded or analysed do not add up exactly

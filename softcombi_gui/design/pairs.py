@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from softcombi_gui.design.nodes.factors import Choice, Group, Member
+from softcombi_gui.design.nodes.rules import Allow, Clause, Forbid
 from softcombi_gui.design.problems import Problem
-from softcombi_gui.design.tree import Allow, Choice, Clause, Design, Forbid, Group, Member
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import suggest
 
 MOST_CELLS = 2_500

@@ -4,9 +4,9 @@ import math
 
 from softcombi_gui.design.chemical_formula import Atoms, UnsureFormula, atoms_in, mass_of, sure_atoms
 from softcombi_gui.design.components import atoms_of, formula_of, molar_mass
+from softcombi_gui.design.nodes.factors import Element, Precursor
 from softcombi_gui.design.periodic import NON_METALS
 from softcombi_gui.design.problems import DesignError, Problem
-from softcombi_gui.design.tree import Element, Precursor
 
 # The most usual comes first. They are offered, and never assumed: the hydrate must be that on the bottle.
 _USUAL = """

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from softcombi_gui.design.tree import Node
+from softcombi_gui.design.nodes.base import Node
 from softcombi_gui.errors import SoftCombiError
 
 MOST_SHOWN = 10

@@ -7,8 +7,9 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.grid import grid_of
+from softcombi_gui.design.nodes.factors import Choice, Factor, Group, Reactor
 from softcombi_gui.design.problems import Problem
-from softcombi_gui.design.tree import Choice, Design, Factor, Group, Reactor
+from softcombi_gui.design.tree import Design
 
 LONGEST_SERIES = 24
 PLACE_HEADERS = ("run", "block", "channel", "well")

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from softcombi_gui.design.tree import Choice, Design, Group, Member, Node
+from softcombi_gui.design.nodes.base import Node
+from softcombi_gui.design.nodes.factors import Choice, Group, Member
+from softcombi_gui.design.tree import Design
 
 N = TypeVar("N", bound=Node)
 

@@ -6,9 +6,11 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
 from softcombi_gui.design.layout import TOLERANCE
+from softcombi_gui.design.nodes.factors import Choice, Group
+from softcombi_gui.design.nodes.rules import Allow, Clause, Forbid, FormulaRule, Rule, Sum
 from softcombi_gui.design.pairs import forbidden_pairs
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Allow, Choice, Clause, Design, Forbid, FormulaRule, Group, Rule, Sum
+from softcombi_gui.design.tree import Design
 
 
 def rule_title(rule: Rule) -> str:

@@ -23,9 +23,11 @@ from softcombi_gui.design.layout import (
     UNBOUNDED,
     Layout,
 )
+from softcombi_gui.design.nodes.factors import Choice, Element, Group, Member
+from softcombi_gui.design.nodes.rules import Allow, Forbid, FormulaRule, Sum
 from softcombi_gui.design.pairs import forbidden_pairs
 from softcombi_gui.design.problems import DesignError, Problem
-from softcombi_gui.design.tree import Allow, Choice, Design, Element, Forbid, FormulaRule, Group, Member, Sum
+from softcombi_gui.design.tree import Design
 
 MOST_QUANTA = 10**15  # up to here a float shows a decimal exactly
 Row = dict[str, Any]

@@ -8,8 +8,9 @@ from lxml import etree
 from pydantic import ValidationError
 
 from softcombi_gui.design.grammar import GRAMMAR
+from softcombi_gui.design.nodes.base import Node
 from softcombi_gui.design.problems import DesignError, Problem, item_of
-from softcombi_gui.design.tree import Design, Node
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import suggest
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Recipes
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 
 
 def recipe_frame(

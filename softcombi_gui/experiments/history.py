@@ -10,8 +10,9 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.cost import known_values
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.objectives import gain, objective_values, on_front, within_limits
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.related import RelatedSource
 from softcombi_gui.experiments.results import Curve, Result, WithMargin, as_result
 

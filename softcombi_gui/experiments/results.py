@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from softcombi_gui.design.nodes.results import Response
 from softcombi_gui.design.notation import number_text
-from softcombi_gui.design.tree import Response
 from softcombi_gui.wording import counted
 
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.numerals import parse_text
 

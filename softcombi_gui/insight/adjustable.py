@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.nodes.factors import Choice, Element, Group, Member
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice, Element, Group, Member
 from softcombi_gui.insight.perturbation import absent_value, levels, nearest_steps, with_values
 from softcombi_gui.insight.relaxation import with_continuous_amounts
 

@@ -6,8 +6,9 @@ from decimal import Decimal
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.nodes.results import Objective
 from softcombi_gui.design.objectives import gain, objective_values
-from softcombi_gui.design.tree import Design, Objective
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.formatting import significant_text
 from softcombi_gui.wording import with_unit

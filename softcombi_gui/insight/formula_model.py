@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from softcombi_gui.design.tree import Objective, Response
+from softcombi_gui.design.nodes.results import Objective, Response
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.aims import responses_in
 from softcombi_gui.insight.observations import Observations

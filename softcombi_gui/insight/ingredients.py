@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
 
 _VAGUE = re.compile(r".|[\d.,+-]+|yes|no|none|on|off|low|medium|high|true|false", re.IGNORECASE)
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.design.grid import grid_of
+from softcombi_gui.design.nodes.factors import Choice, Element, Factor, Group, Option
 from softcombi_gui.design.problems import DesignError
 from softcombi_gui.design.space import Space, compile_design
-from softcombi_gui.design.tree import Choice, Design, Element, Factor, Group, Option
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
 
 SUBDIVISIONS = 100  # of the finest step in a compound

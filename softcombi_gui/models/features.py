@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
 
 
 class Features:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.models.features import Features, option_rows
 
 SIGNS = {"": 0.0, "promising": 1.0, "unlikely": -1.0}

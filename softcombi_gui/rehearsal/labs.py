@@ -9,7 +9,8 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.files import read_design
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal import catalysts, equations, kinetics
 from softcombi_gui.rehearsal.examples import example_named

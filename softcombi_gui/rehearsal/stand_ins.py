@@ -5,8 +5,9 @@ from scipy.special import expit
 
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.cores import row_blocks
+from softcombi_gui.design.nodes.results import Response
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Design, Response
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job

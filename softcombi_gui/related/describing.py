@@ -6,9 +6,10 @@ from difflib import get_close_matches
 import numpy as np
 
 from softcombi_gui.design.molecules import canonical, molecule_named, smiles_error, smiles_of
+from softcombi_gui.design.nodes.factors import Choice, Element
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.periodic import is_metal_compound, symbols_in
-from softcombi_gui.design.tree import Choice, Design, Element
+from softcombi_gui.design.tree import Design
 from softcombi_gui.related.matching import (
     Matching,
     can_be,

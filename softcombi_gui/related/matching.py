@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.periodic import symbols_in
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.numerals import parse_text
 from softcombi_gui.related.table import RelatedColumn, RelatedTable

@@ -8,7 +8,8 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.formula import Formula
 from softcombi_gui.design.grid import grid_of
-from softcombi_gui.design.tree import Choice, Design, Element, Group
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.related import RelatedSource
 from softcombi_gui.related.matching import REVERSED, Matching, label_key, labels_of, matching_of
 from softcombi_gui.related.table import RelatedColumn, RelatedTable

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
 from softcombi_gui.design.periodic import is_metal_compound
-from softcombi_gui.design.tree import Choice, Design, Element, Group
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.numerals import is_blank, parse_text

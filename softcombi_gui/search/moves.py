@@ -7,10 +7,10 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Ints, Recipes
 from softcombi_gui.design.listing import listed, solutions
+from softcombi_gui.design.nodes.factors import Group
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.rules import rule_title
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Group
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.search.kernels import legal

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from softcombi_gui.design.nodes.factors import Element, Factor
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Element, Factor
 from softcombi_gui.search.moves import repair, sample
 
 SHARE_OF_REACH = 0.02  # the least dose, as a share of the most that random recipes hold of the element

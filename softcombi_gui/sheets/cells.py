@@ -7,8 +7,8 @@ from collections.abc import Container
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Texts
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History
 

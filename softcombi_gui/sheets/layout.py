@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.design.checks import PREDICTION_WORDS
-from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.design.nodes.factors import Element
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.places import place_columns

@@ -17,7 +17,7 @@ from softcombi_gui.charts.axes import Axis
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.charts.colours import CATEGORICAL
 from softcombi_gui.charts.marks import Line, Points
-from softcombi_gui.design.tree import Group
+from softcombi_gui.design.nodes.factors import Group
 from softcombi_gui.jobs import Job
 from softcombi_gui.studies import takagi_sugeno
 from softcombi_gui.studies.catalogue import AutomatonSettings

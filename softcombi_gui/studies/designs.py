@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from softcombi_gui.design.tree import Design, Element, Group, Objective, Response
+from softcombi_gui.design.nodes.factors import Element, Group
+from softcombi_gui.design.nodes.results import Objective, Response
+from softcombi_gui.design.tree import Design
 
 
 def element(name: str, low: float, high: float, step: float) -> Element:

@@ -7,8 +7,11 @@ from typing import Any
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.columns import roles_of
 from softcombi_gui.campaign.state.migration import arithmetic
+from softcombi_gui.design.nodes.factors import Choice, Precursor
+from softcombi_gui.design.nodes.results import Grade
+from softcombi_gui.design.nodes.rules import Rule
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design, Grade, Precursor, Rule
+from softcombi_gui.design.tree import Design
 from softcombi_gui.wording import counted, listed
 
 NOT_SETTINGS = {"name", "tag", "members", "options"}

@@ -11,7 +11,8 @@ from softcombi_gui.campaign.state.columns import StoredColumn, roles_of
 from softcombi_gui.campaign.state.migration import migrated, renamed
 from softcombi_gui.campaign.state.replay import Action
 from softcombi_gui.design.formula import Formula
-from softcombi_gui.design.tree import Design, Group
+from softcombi_gui.design.nodes.factors import Group
+from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Cell

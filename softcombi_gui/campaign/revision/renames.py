@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.columns import roles_of
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 
 

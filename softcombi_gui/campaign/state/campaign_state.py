@@ -9,7 +9,8 @@ import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
 from softcombi_gui.campaign.state.columns import Role, StoredColumn, roles_of
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Cell, Kind
 from softcombi_gui.experiments.history import History, Prediction

@@ -8,7 +8,8 @@ import numpy as np
 from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign.state.columns import StoredColumn
 from softcombi_gui.design.formula import Formula
-from softcombi_gui.design.tree import Design, Response
+from softcombi_gui.design.nodes.results import Response
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.results import Above, Curve, Detail, WithMargin, derived

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from softcombi_gui.design.nodes.factors import Choice, Element, Option
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice, Design, Element, Option
+from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.outlook import Outlook

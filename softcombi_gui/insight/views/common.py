@@ -4,9 +4,9 @@ import numpy as np
 
 from softcombi_gui.charts.axes import Ticks, nice_ticks
 from softcombi_gui.charts.labels import shortened
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.drift import MAY_BE_DRIFT
 from softcombi_gui.insight.ingredients import along

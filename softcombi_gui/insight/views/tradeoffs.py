@@ -11,9 +11,9 @@ from softcombi_gui.charts.axes import Axis
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.charts.labels import shortened
 from softcombi_gui.charts.marks import Line, Mark, Points, SelectableLines, Text
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.objectives import on_front
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.formatting import short_list, significant_text

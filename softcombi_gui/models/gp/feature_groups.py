@@ -18,9 +18,9 @@ metal        one of their elements' properties, where each is the formula of a m
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Recipes
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.periodic import NON_METALS, is_metal_compound, symbols_in
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.models.features import Features, descriptor_table, inherited, option_rows
 from softcombi_gui.models.gp.embeddings import name_embedding, periodic_embedding, property_embedding
 from softcombi_gui.models.gp.molecules import fingerprint_embedding

@@ -9,9 +9,9 @@ import numpy as np
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.design.checks import PREDICTION_WORDS
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.experiments.results import Curve, Result

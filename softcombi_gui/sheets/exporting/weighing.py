@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.design.chemical_formula import typeset
 from softcombi_gui.design.components import formula_of, mass_shares, weighed_compounds
+from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.design.precursors import dose_per_gram
-from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Ints
-from softcombi_gui.design.tree import Covariate
+from softcombi_gui.design.nodes.results import Covariate
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.experiments.results import Curve, derived
 from softcombi_gui.sheets.importing.context import ImportContext

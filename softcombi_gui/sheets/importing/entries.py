@@ -9,7 +9,8 @@ from typing import Any, get_args
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Ints, Recipes, Texts
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History, State
 from softcombi_gui.experiments.results import Above, Detail, Result, WithMargin, as_result
 from softcombi_gui.numerals import FAILURES

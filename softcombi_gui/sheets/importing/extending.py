@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
+from softcombi_gui.design.nodes.factors import Choice, Group, Member, Option
+from softcombi_gui.design.nodes.results import Covariate
 from softcombi_gui.design.periodic import is_metal_compound
 from softcombi_gui.design.rebuilding import changed, with_child, with_member
-from softcombi_gui.design.tree import Choice, Covariate, Design, Group, Member, Option
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.profiling.columns import amount_element, factor_for, response_for
 from softcombi_gui.sheets.profiling.profiles import ColumnProfile

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from softcombi_gui.arrays import Flags
+from softcombi_gui.design.nodes.factors import Choice, Element, Factor
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design, Element, Factor
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
 from softcombi_gui.models.features import may_be_absent

@@ -22,7 +22,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.changes import Changes, Update
 from softcombi_gui.experiments.history import History

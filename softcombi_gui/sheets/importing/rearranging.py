@@ -3,8 +3,9 @@
 import numpy as np
 
 from softcombi_gui.arrays import Flags
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.tree import Design
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.sheets.cells import folded
 from softcombi_gui.sheets.importing.context import ImportContext

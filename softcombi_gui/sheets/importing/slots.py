@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.importing.context import ImportContext

@@ -3,8 +3,9 @@
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats
+from softcombi_gui.design.nodes.factors import Element, Group
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Design, Element, Group
+from softcombi_gui.design.tree import Design
 from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.entries import Entries
 from softcombi_gui.sheets.importing.headers import ColumnMatch

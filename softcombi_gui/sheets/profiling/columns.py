@@ -8,8 +8,9 @@ from decimal import Decimal
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.nodes.factors import Choice, Element, Factor, Option
+from softcombi_gui.design.nodes.results import Grade, Response
 from softcombi_gui.design.periodic import symbols_in
-from softcombi_gui.design.tree import Choice, Element, Factor, Grade, Option, Response
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.numerals import is_blank
 from softcombi_gui.sheets.cells import folded

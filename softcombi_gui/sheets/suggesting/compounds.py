@@ -6,9 +6,9 @@ from decimal import Decimal
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.nodes.factors import Element, Group, Member
 from softcombi_gui.design.periodic import PLACES, is_metal_compound
 from softcombi_gui.design.rebuilding import changed
-from softcombi_gui.design.tree import Element, Group, Member
 from softcombi_gui.sheets.profiling.columns import amount_element, dose_step, option_names
 from softcombi_gui.sheets.profiling.grids import as_decimal, ceil_to, common_step, floor_to, round_step
 from softcombi_gui.sheets.suggesting.structures import Mixture, element_name

@@ -1,7 +1,8 @@
 """A suggested design in a few words for each column, and a sentence for each compound."""
 
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
 from softcombi_gui.design.notation import number_text
-from softcombi_gui.design.tree import Choice, Design, Element, Group
+from softcombi_gui.design.tree import Design
 from softcombi_gui.sheets.suggesting.suggestion import SuggestedColumn
 from softcombi_gui.wording import counted, listed
 

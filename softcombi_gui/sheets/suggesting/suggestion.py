@@ -16,8 +16,10 @@ import numpy as np
 from pydantic import ValidationError
 
 from softcombi_gui.design.formula import quoted
+from softcombi_gui.design.nodes.factors import Choice, Element, Factor, Group, Option
+from softcombi_gui.design.nodes.results import Covariate, Objective, Response
 from softcombi_gui.design.rebuilding import changed, with_member, with_smiles
-from softcombi_gui.design.tree import Choice, Covariate, Design, Element, Factor, Group, Objective, Option, Response
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.importing.questions import Question, decimal_question

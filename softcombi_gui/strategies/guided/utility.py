@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.nodes.results import Objective
 from softcombi_gui.design.objectives import gain, objective_values
-from softcombi_gui.design.tree import Objective
 from softcombi_gui.models.gp.covariance import squared_norms
 from softcombi_gui.models.link import Link
 from softcombi_gui.models.surrogate import Surrogate

@@ -13,11 +13,13 @@ import numpy as np
 from softcombi_gui.arrays import Flags, Recipes
 from softcombi_gui.design.feasibility import obstacles
 from softcombi_gui.design.grid import Grid, grid_of
+from softcombi_gui.design.nodes.factors import Choice, Element, Member
+from softcombi_gui.design.nodes.rules import Clause, Forbid
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.rebuilding import changed, with_member
 from softcombi_gui.design.rules import amount_of, columns_in
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Clause, Design, Element, Forbid, Member
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.typed import factor_value
 from softcombi_gui.models.features import may_be_absent

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QWidget
 
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.nodes.factors import Choice
+from softcombi_gui.design.tree import Design
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.kit.notices import Notices
 from softcombi_gui.ui.kit.widgets import MARGIN, STRETCH, button, card, column, holding, label, row, scrolling, tooltip

@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 from softcombi_gui.arrays import Recipes
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.grid import grid_of
+from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.design.notation import number_text, recipe_text
 from softcombi_gui.design.problems import DesignError, Problem
 from softcombi_gui.design.space import Space, compile_design
-from softcombi_gui.design.tree import Design, Element
+from softcombi_gui.design.tree import Design
 from softcombi_gui.jobs import Job
 from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import reworded

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Floats, Texts
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import recipe_text
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.experiments.frames import recipe_frame
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.experiments.places import place_columns

@@ -7,9 +7,10 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.nodes.factors import Choice, Element, Group
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.reactor import series_of
-from softcombi_gui.design.tree import Choice, Design, Element, Group
+from softcombi_gui.design.tree import Design
 from softcombi_gui.numerals import with_point
 from softcombi_gui.ui.kit.widgets import label
 from softcombi_gui.wording import with_unit

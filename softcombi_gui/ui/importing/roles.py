@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from softcombi_gui.campaign.from_sheet import CampaignSuggestion
-from softcombi_gui.design.tree import Element
+from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.sheets.formats.worksheet import column_letters
 from softcombi_gui.sheets.suggesting.describing import column_text
 from softcombi_gui.sheets.suggesting.suggestion import SuggestedColumn

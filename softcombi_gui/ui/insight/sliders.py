@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.charts.labels import shortened
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.space import Space
-from softcombi_gui.design.tree import Choice
 from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.insight.whatif import STOPS
 from softcombi_gui.ui.insight.pickers import drop_down

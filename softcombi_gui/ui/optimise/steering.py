@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from softcombi_gui.campaign.listing import allowed_candidates
 from softcombi_gui.campaign.steering import steering_record
+from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.design.tree import Choice, Design
+from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.typed import factor_value

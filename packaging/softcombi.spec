@@ -31,7 +31,8 @@ analysis = Analysis(
     hiddenimports=[*modules, *rdkit_modules, "psycopg", "psycopg_binary", "sqlalchemy.dialects.postgresql.psycopg"],
     datas=collect_data_files("softcombi_gui") + collect_data_files("periodictable") + rdkit_data,
     binaries=rdkit_binaries,
-    excludes=["tkinter", "PIL", "setuptools", "pip", "PySide6.QtQml", "PySide6.QtQuick"],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    excludes=["tkinter", "setuptools", "pip", "PySide6.QtQml", "PySide6.QtQuick"],
     module_collection_mode=dict.fromkeys(kernels, "py"),
 )
 # The window is in English alone.

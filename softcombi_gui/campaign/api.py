@@ -12,7 +12,7 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign import editing, exporting
 from softcombi_gui.campaign.queries import Where
 from softcombi_gui.campaign.recording import changes_action
-from softcombi_gui.campaign.related_work import RelatedWork
+from softcombi_gui.campaign.concluding import Concluding
 from softcombi_gui.campaign.revision import planning
 from softcombi_gui.campaign.state.replay import Action
 from softcombi_gui.campaign.state.repository import Repository, Snapshot
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from softcombi_gui.sheets.importing.plan import ImportPlan
 
 
-class Campaign(RelatedWork):
+class Campaign(Concluding):
     """A design with its generations and results. Every method that changes it stores the change at once, whole or
     not at all, and can be undone. Any thread may use it, and several programs may have it open."""
 

@@ -15,6 +15,7 @@ from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.changes import Additions, Cell, Changes, Kind, Update
+from softcombi_gui.experiments.history import Prediction
 from softcombi_gui.experiments.typed import recipe_value
 from softcombi_gui.wording import listed
 
@@ -38,7 +39,15 @@ def replicating(ids: list[str], snapshot: Snapshot) -> Action | None:
     return changes_action(snapshot, Changes(additions=new), f"Added replicates of {listed(ids)}")
 
 
-def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, snapshot: Snapshot) -> Action:
+def adding(
+    recipe: Mapping[str, Any] | Floats,
+    note: str,
+    upcoming: bool,
+    snapshot: Snapshot,
+    runs: int = 1,
+    predicted: Mapping[str, Prediction] | None = None,
+) -> Action:
+    """So many `runs` of one recipe, with what is `predicted` for each."""
     from softcombi_gui.search.moves import fault
 
     state = snapshot.state
@@ -49,9 +58,10 @@ def adding(recipe: Mapping[str, Any] | Floats, note: str, upcoming: bool, snapsh
         raise SoftCombiError(cause, "Give the values by name.")
     if why := fault(compile_design(state.design), values):
         raise SoftCombiError(f"The design does not allow this recipe. {why}", "Correct it, or revise the design.")
-    generations = np.array([state.next_generation if upcoming else 0])
-    rows = stored_rows(snapshot, Additions(values[None], notes=np.array([note], object), generations=generations))
-    return {"kind": "changes", "summary": f"Added {rows['ids'][0]}", "updates": [], "rows": rows}
+    generations = np.full(runs, state.next_generation if upcoming else 0)
+    new = Additions(np.tile(values, (runs, 1)), notes=np.full(runs, note, object), generations=generations)
+    rows = stored_rows(snapshot, new, predicted)
+    return {"kind": "changes", "summary": f"Added {listed(rows['ids'])}", "updates": [], "rows": rows}
 
 
 def _recipe_of(design: Design, given: Any) -> Floats:

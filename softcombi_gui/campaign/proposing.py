@@ -143,8 +143,10 @@ def _waiting(state: CampaignState) -> dict[str, Floats]:
 
 def _stored_ids(state: CampaignState, proposal: Proposal) -> list[str | None]:
     """For each recipe, its id if it is one of those that were waiting."""
-    waiting = {recipe_keys(recipe[None])[0]: name for name, recipe in _waiting(state).items()}
-    return [waiting.get(key) for key in recipe_keys(proposal.recipes)]
+    waiting: dict[bytes, list[str]] = {}  # confirmation runs share a recipe
+    for name, recipe in _waiting(state).items():
+        waiting.setdefault(recipe_keys(recipe[None])[0], []).append(name)
+    return [waiting[key].pop(0) if waiting.get(key) else None for key in recipe_keys(proposal.recipes)]
 
 
 def _listed_at(listed: ListedRecipes, recipes: Recipes) -> list[int | None]:

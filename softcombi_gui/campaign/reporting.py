@@ -9,6 +9,7 @@ import pandas as pd
 
 from softcombi_gui import __version__
 from softcombi_gui.campaign.state.campaign_state import CampaignState
+from softcombi_gui.campaign.methods import methods_paragraph
 from softcombi_gui.campaign.trust import trust_texts, weighing
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.views.view import TitledTable, View
@@ -78,6 +79,7 @@ def _method(state: CampaignState, sources: pd.DataFrame) -> View:
     ]
     if state.example:
         lines.append(f"This campaign began as the example '{state.example}', so its results may be from a virtual lab.")
+    lines.append(f"For a paper: {methods_paragraph(state)}")
     tables = [TitledTable("Proposals", table)] if rows else []
     if names := [f"'{name}'" for name in sources["source"]]:
         lines.append(f"Related work, of which no row counts as a result here: {listed(names, len(names))}.")

@@ -20,6 +20,8 @@ COLOURS = {
 }
 # For series that only have to be told apart, in order of use.
 CATEGORICAL: tuple[Role, ...] = ("measured", "predicted", "good", "highlight")
+# Where more must be told apart, and none stands for a role.
+DISTINCT = (*(COLOURS[role] for role in CATEGORICAL), COLOURS["bad"], "#7B52AB", "#56D0E0", "#8C564B")
 # Five stops of viridis (van der Walt and Smith, CC0), which reads alike with any colour vision and in grey.
 _VIRIDIS = np.array([(68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (253, 231, 37)])
 

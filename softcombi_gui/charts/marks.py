@@ -58,6 +58,7 @@ class Line:
     width: float = 2
     dashed: bool = False
     opacity: float = 1
+    colour: str = ""  # #RRGGBB, in place of the role's
 
     @classmethod
     def from_rows(

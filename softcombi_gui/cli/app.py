@@ -15,6 +15,7 @@ from softcombi_gui.cli import (
     experiments,
     importing,
     library,
+    paper,
     proposals,
     rehearse,
     related,
@@ -72,6 +73,12 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "curves": status.curves,
         "rehearse": rehearse.rehearse,
         "study": study.study,
+    },
+    "Confirm and publish": {
+        "robust": paper.robust,
+        "figure": paper.figure,
+        "catalysts": paper.catalysts,
+        "methods": paper.methods,
     },
 }
 

@@ -43,7 +43,7 @@ GRAMMAR = {
     "element": _tag(
         Element,
         "min max step levels unit optional scale shared-by reactor symbol balance smiles hunch"
-        " price pore-volume molar-mass",
+        " price pore-volume molar-mass tolerance",
         precursors="precursor",
     ),
     "precursor": Tag(Precursor, ("formula", "purity", "molarity", "content", "price"), {}),

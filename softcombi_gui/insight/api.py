@@ -19,6 +19,10 @@ from softcombi_gui.insight.best import described
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.outliers import outlier_hints
 from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.insight.paper.free_plot import free_plot
+from softcombi_gui.insight.paper.tables import catalyst_table
+from softcombi_gui.insight.robustness import RobustForecast, Tolerances, robust_recipe, tolerances_of
 from softcombi_gui.insight.tradeoffs import trade_offs
 from softcombi_gui.insight.whatif import recipe_with
 from softcombi_gui.jobs import Job, drain
@@ -101,6 +105,27 @@ class Insight:
             raise SoftCombiError(f"The campaign has no experiment '{start}'.", suggest(start, self.history.ids))
         recipe = self._reference(None) if start is None else self.history.recipes[self.history.ids == start][0]
         return described(self._forecast(None), recipe_with(self.space, recipe, changes)[None])
+
+    def robust_recipe(self, tolerances: Tolerances | None = None, of: str | None = None) -> pd.DataFrame:
+        """One row: the recipe that is best on average as settings stray. `tolerances` replace the design's."""
+        robust = RobustForecast(self._forecast(of), tolerances_of(self.history.design, tolerances))
+        return robust.frame(drain(robust_recipe(self.analysis(of), robust))[None])
+
+    def operating_window(
+        self, first: str, second: str, tolerances: Tolerances | None = None, of: str | None = None
+    ) -> pd.DataFrame:
+        """The chance of meeting every limit over two factors, with the rest as in the robust recipe."""
+        robust = RobustForecast(self._forecast(of), tolerances_of(self.history.design, tolerances))
+        recipe = drain(robust_recipe(self.analysis(of), robust))
+        return robust.frame(maps.contour(robust.forecast, recipe, self._columns([first, second])).recipes)
+
+    def catalysts(self, of: str | None = None) -> pd.DataFrame:
+        """One row for each catalyst, with its mean results under the best conditions that it was tested at."""
+        return catalyst_table(self.analysis(of).observations)
+
+    def plot(self, x: str, y: str, by: str | None = None, lines: bool = False) -> Chart:
+        """Any column of the results against another, coloured `by` a third and, with `lines`, joined by it."""
+        return free_plot(self.history, x, y, by, lines)
 
     def pareto(self) -> pd.DataFrame:
         """The experiments by all the objectives, or by all the responses under one objective; the front first."""

@@ -43,6 +43,9 @@ def ranking(observations: Observations, places: Ints, estimate: Prediction | Non
         },
         index=places,
     )
+    for name in observations.design.outcome_names:
+        if name != aim.name:
+            table[f"mean {name}"] = observations.mean(history.outcomes[name])[places]
     if observations.design.limits:
         table["meets limits"] = observations.meets_limits[places]
     if estimate:

@@ -13,7 +13,7 @@ from softcombi_gui.experiments.history import Prediction
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.ingredients import distances, positions
 from softcombi_gui.insight.observations import Observations
-from softcombi_gui.insight.perturbation import levels, with_values
+from softcombi_gui.insight.perturbation import levels, random_recipes, with_values
 from softcombi_gui.insight.repeats import group_equal
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.search.moves import repair
@@ -50,10 +50,21 @@ def mixtures(space: Space) -> list[list[int]]:
 
 
 def leading_three(observations: Observations, reference: Floats) -> list[int]:
-    """The main components of the reference, and then of the other good recipes; none where there is no mixture."""
-    for columns in mixtures(observations.space):
+    """Three components that can occur together, the reference's main ones first; none where no three can."""
+    space = observations.space
+    legal = np.vstack([reference, random_recipes(space)])
+    for columns in mixtures(space):
         usual = observations.recipes[observations.best][:, columns].mean(axis=0)
-        return [columns[n] for n in np.lexsort((-usual, -reference[columns]))[:3]]
+        fixed = (space.low == space.high)[columns] & ~may_be_absent(space)[columns]
+        held = legal[:, columns] > 0
+        held = held[held.sum(axis=1) >= 3]
+        three: list[int] = []
+        for place in np.lexsort((-usual, -reference[columns], fixed)):
+            if len(three) < 3 and held[:, place].any():
+                three.append(columns[place])
+                held = held[held[:, place]]
+        if three:
+            return three
     return []
 
 

@@ -35,18 +35,19 @@ class Observations:
         self.recipes = history.recipes[self.firsts]  # as first run
         self.intended = intended[firsts]
         self.counts = np.bincount(self.groups, minlength=len(firsts))
-        self.means = self._mean(self.values)
+        self.means = self.mean(self.values)
         self.gains = aim.gain(self.means)
 
     def __len__(self) -> int:
         return len(self.recipes)
 
-    def _mean(self, values: Floats) -> Floats:
+    def mean(self, values: Floats) -> Floats:
+        """For each recipe, the mean of what `values` has for its experiments."""
         return np.asarray(pd.Series(values[self.rows]).groupby(self.groups).mean(), float)
 
     @cached_property
     def meets_limits(self) -> Flags:
-        return within_limits(self.design, {name: self._mean(v) for name, v in self.history.outcomes.items()})
+        return within_limits(self.design, {name: self.mean(v) for name, v in self.history.outcomes.items()})
 
     @cached_property
     def order(self) -> Ints:

@@ -54,6 +54,7 @@ class Element(Node):
     step: Positive | None = None
     levels: tuple[Number, ...] | None = None
     unit: str = ""
+    tolerance: Positive | None = None  # how far it may stray either way from what was set, in its unit
     optional: bool = False
     scale: Literal["linear", "log"] = "linear"
     shared_by: Several | None = None

@@ -21,6 +21,8 @@ from softcombi_gui.insight.views.maps import maps_view, usual_factors
 from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.insight.views.view import TitledTable, View
+from softcombi_gui.insight.views.window import window_factors, window_view
+from softcombi_gui.insight.robustness import tolerances_of
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.wording import listed
@@ -51,6 +53,8 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
     views = [replace(progress, tables=progress.tables[:1]), best, elements, effects]
     views.append((yield from maps_view(main, *(yield from usual_factors(main)))))
     views.append(trade_offs_view(main))
+    if design.limits or tolerances_of(design).any():
+        views.append((yield from window_view(main, (yield from window_factors(main)))))
     for name in design.objective_names if len(design.objectives) > 1 else []:
         yield Progress(f"Analysing {name}")
         for view in (progress_view(insight.analysis(name)), (yield from effects_view(insight.analysis(name)))):

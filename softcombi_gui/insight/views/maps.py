@@ -155,9 +155,8 @@ def _widest_step(space: Space, column: int) -> float:
     return float((factor["step"] or np.diff(listed, prepend=0).max()) / factor["scale"])
 
 
-def _square(observations: Observations, plane: Plane) -> Chart:
-    space = observations.space
-    scale = _scale(observations, plane)
+def square_layers(space: Space, plane: Plane, scale: ColourScale, shown: Floats) -> tuple[list[Axis], list[Mark]]:
+    """The two axes, and the picture and key of a value that is `shown` for each of the plane's recipes."""
     axes = []
     weights = []
     cells = []
@@ -173,17 +172,21 @@ def _square(observations: Observations, plane: Plane) -> Chart:
         axes.append(Axis(factor_label(space, column), -room - 0.03, 1 + room + (0.03 if side else 0.22), ticks))
         ends.append(room)
     grid = np.zeros((3, weights[1].shape[1], weights[0].shape[1]))
-    grid[:, cells[1], cells[0]] = plane.predicted.value, plane.support, np.ones(len(plane.recipes))
+    grid[:, cells[1], cells[0]] = shown, plane.support, np.ones(len(plane.recipes))
     values, support, legal = weights[1] @ grid @ weights[0].T
     legal = np.where(legal > 0.5, legal, np.nan)
+    picture = scale.picture(values / legal, support / legal, -ends[0], -ends[1], 1 + 2 * ends[0], 1 + 2 * ends[1])
+    return axes, [picture, *scale.key(1.05 + ends[0], 0.05 - ends[1], 0.9 + 2 * ends[1])]
+
+
+def _square(observations: Observations, plane: Plane) -> Chart:
+    space = observations.space
+    scale = _scale(observations, plane)
+    axes, (picture, *key) = square_layers(space, plane, scale, plane.predicted.value)
     recipes = observations.history.recipes[observations.rows]
     places = np.column_stack([along(space, column, recipes[:, column]) for column in plane.columns])
     shown = np.abs(places - 0.5).max(axis=1) <= 0.53
-    marks: list[Mark] = [
-        scale.picture(values / legal, support / legal, -ends[0], -ends[1], 1 + 2 * ends[0], 1 + 2 * ends[1]),
-        *_results(observations, plane, scale, places, shown),
-        *scale.key(1.05 + ends[0], 0.05 - ends[1], 0.9 + 2 * ends[1]),
-    ]
+    marks = [picture, *_results(observations, plane, scale, places, shown), *key]
     names = " – ".join(shortened(space.design.factors[column].name, 20) for column in plane.columns)
     caption = f"The rest is as in {recipe_text(space.design, plane.base)}, as far as the design allows. {CAPTION}"
     return Chart(

@@ -76,6 +76,15 @@ def write_dispensing(path: Path, preparation: Preparation) -> int:
     return len(rows)
 
 
+def write_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    """Write a .csv. It replaces no file, since that might hold results."""
+    if path.suffix.lower() != ".csv":
+        raise SoftCombiError("This table is written as .csv.", "End the name with that.", str(path))
+    if path.exists():
+        raise SoftCombiError("It exists already.", "Delete it, or choose another name.", str(path))
+    replace_file(path, _csv([str(cell) if isinstance(cell, bool) else cell for cell in row] for row in rows))
+
+
 def _is_dispensing_list(path: Path) -> bool:
     try:
         with path.open("rb") as file:

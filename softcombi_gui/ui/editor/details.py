@@ -31,6 +31,7 @@ class DetailsPane(QWidget):
             "Levels": TextField(document, "levels", "such as 700 750 775", 22),
             "Formula": TextField(document, "symbol", "such as CeO2", 13),
             "Shared by": TextField(document, "shared-by", "1 run", 6),
+            "Tolerance ±": TextField(document, "tolerance", "none", 6),
             "Value": TextField(document, "value", letters=10),
         }
         check_boxes = [

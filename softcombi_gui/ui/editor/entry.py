@@ -13,7 +13,7 @@ from softcombi_gui.ui.editor.document import Document
 from softcombi_gui.ui.editor.help_text import GOALS, HUNCHES, TAKES
 from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, GROUP_TAGS, MEMBER_TAGS, PRECURSOR, Item, sanitise
 
-NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at")
+NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at", "tolerance")
 _DOSING_NUMBERS = ("price", "precursor-price", "purity", "molarity", "content", "pore-volume", "molar-mass")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
 _RANGE = ("min", "max", "step")

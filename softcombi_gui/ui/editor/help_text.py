@@ -42,6 +42,7 @@ _HELP = {
     "select": "The most members of this group that one recipe may have. Empty: all of them.",
     "select-min": "The fewest members of this group that a recipe must have.",
     "optional": "It may be left out of a recipe. Its min and max then hold only when it is there.",
+    "tolerance": "How far it may stray either way from what was set, in its unit. The safe window allows for it.",
     "scale": "Explore by factors of ten, for a value such as 0.01 to 100.",
     "shared-by": "So many consecutive experiments have the same value, as in one furnace load.",
     "reactor": "Whether a block or a whole run has one value of it, or every catalyst is tested at each of its levels.",

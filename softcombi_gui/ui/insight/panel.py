@@ -13,6 +13,8 @@ from softcombi_gui.ui.insight import topics
 from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.insight.pdf import printing
 from softcombi_gui.ui.insight.whatif import WhatIfPage
+from softcombi_gui.ui.insight.paper import PaperPage
+from softcombi_gui.ui.insight.window import WindowPage
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.notices import Notices
 from softcombi_gui.ui.kit.widgets import Empty, button, column, drop_down, holding, page, tooltip
@@ -28,6 +30,8 @@ TOPICS: dict[str, tuple[type[TopicPage], str]] = {
     "Trade-offs": (topics.TradeOffsPage, "The Pareto front, and parallel coordinates"),
     "Outliers": (topics.OutliersPage, "Results that the others make hard to believe"),
     "Why": (topics.ReasonsPage, "What each recipe of the latest generation adds"),
+    "Safe window": (WindowPage, "The chance of meeting every limit, and the recipe that stays best as settings stray"),
+    "Paper": (PaperPage, "Any column against any other, a row for each catalyst, and a methods paragraph"),
 }
 REPORTS = "Web page (*.html);;PDF (*.pdf)"
 

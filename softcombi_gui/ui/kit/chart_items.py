@@ -32,7 +32,7 @@ def mark_item(mark: Mark, font: QFont) -> pg.GraphicsObject | None:
         case Points():
             return _scatter(mark, role_colour(mark.role, ink))
         case Line():
-            colour = role_colour(mark.role, ink)
+            colour = mark.colour or role_colour(mark.role, ink)
             return line_item(mark.x, mark.y, colour, mark.width, mark.dashed, mark.opacity) if len(mark.x) else None
         case SelectableLines():
             return None  # a plot that has a selection draws the selected ones

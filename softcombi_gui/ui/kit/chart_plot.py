@@ -32,6 +32,9 @@ class ChartPlot(Plot):
         self.setAccessibleName(chart.title)
         self.redraw()
 
+    def as_chart(self) -> Chart:
+        return self.chart or super().as_chart()
+
     def redraw(self) -> None:
         if (chart := self.chart) is None:
             return

@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
 
 from softcombi_gui.ui.kit import dialogs, theme
 from softcombi_gui.ui.kit.chart_items import band_item, line_item, points_item
+from softcombi_gui.charts.chart import Chart
+from softcombi_gui.ui.kit.figure_dialog import FigureDialog, chart_of
 from softcombi_gui.ui.kit.pictures import save_plot, thicken
 from softcombi_gui.ui.kit.tables import copy_rows
 from softcombi_gui.ui.kit.widgets import column, label, row, tool_button, tooltip
@@ -113,6 +115,10 @@ class Plot(QFrame):
             self.legend.addItem(series, html.escape(name))
         return series
 
+    def as_chart(self) -> Chart:
+        """What it shows, as plain data."""
+        return chart_of(self.title.text(), self._labels, self.item, self._series)
+
     def copy_data(self) -> None:
         columns = self._series_columns() if self._data is None else self._data.items()
         copy_rows(zip_longest(*([str(header), *values] for header, values in columns)))
@@ -130,6 +136,7 @@ class Plot(QFrame):
         menu.addAction("Save as PNG…", lambda: self._ask_to_save("PNG picture (*.png)", ".png"))
         menu.addAction("Save as SVG…", lambda: self._ask_to_save("SVG drawing (*.svg)", ".svg"))
         menu.addAction("Copy data", self.copy_data)
+        menu.addAction("Export for a paper…", lambda: FigureDialog(self, self.as_chart()).open())
         menu.addAction("Reset zoom", self.item.enableAutoRange)
         return menu
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.campaign import editing, exporting
+from softcombi_gui.campaign.concluding import Concluding
 from softcombi_gui.campaign.queries import Where
 from softcombi_gui.campaign.recording import changes_action
-from softcombi_gui.campaign.concluding import Concluding
 from softcombi_gui.campaign.revision import planning
 from softcombi_gui.campaign.state.replay import Action
 from softcombi_gui.campaign.state.repository import Repository, Snapshot

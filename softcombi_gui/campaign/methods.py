@@ -55,7 +55,7 @@ def _factor(space: Space, factor: Factor) -> str:
     if isinstance(factor, Choice):
         values = ", ".join(factor.option_names)
     elif factor.balance:
-        values = "balance"
+        return f"{factor.name} (balance)"
     else:
         ends = dict.fromkeys(number_text(end[column]) for end in (space.low, space.high))
         numbers = ", ".join(f"{level:f}" for level in factor.levels) if factor.levels else " to ".join(ends)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from softcombi_gui import __version__
-from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.methods import methods_paragraph
+from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.trust import trust_texts, weighing
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.views.view import TitledTable, View

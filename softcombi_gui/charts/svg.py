@@ -190,7 +190,11 @@ def _circles(mark: Points, centres: Floats) -> Markup:
 
 def _stroke(mark: Line, path: str) -> Markup:
     style: dict[str, object] = {"stroke_dasharray": "5 4"} if mark.dashed else {}
-    style |= {"stroke": mark.colour or role_colour(mark.role, INK), "stroke_width": mark.width, "stroke_opacity": mark.opacity}
+    style |= {
+        "stroke": mark.colour or role_colour(mark.role, INK),
+        "stroke_width": mark.width,
+        "stroke_opacity": mark.opacity,
+    }
     return _tag("path", d=path, fill="none", class_=mark.role, **style)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.charts.chart import Chart
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
@@ -19,7 +20,6 @@ from softcombi_gui.insight.best import described
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.outliers import outlier_hints
 from softcombi_gui.insight.outlook import Outlook, outlook_frame, usual_size
-from softcombi_gui.charts.chart import Chart
 from softcombi_gui.insight.paper.free_plot import free_plot
 from softcombi_gui.insight.paper.tables import catalyst_table
 from softcombi_gui.insight.robustness import RobustForecast, Tolerances, robust_recipe, tolerances_of

@@ -1,6 +1,7 @@
 """A chart as a figure for print, drawn by Matplotlib: black on white, at its final size."""
 
 import io
+import textwrap
 import threading
 import warnings
 from os import PathLike
@@ -44,7 +45,9 @@ def save_figure(chart: Chart, out: str | PathLike[str], settings: FigureSettings
     """Write a vector .pdf or .svg, or a .png or .tif at 600 dpi."""
     path = Path(out)
     if path.suffix.lower() not in FORMATS:
-        raise SoftCombiError("A figure is a .pdf, .svg, .png or .tif file.", "End its name with one of them.", str(path))
+        raise SoftCombiError(
+            "A figure is a .pdf, .svg, .png or .tif file.", "End its name with one of them.", str(path)
+        )
     replace_file(path, figure_bytes(chart, settings, FORMATS[path.suffix.lower()]))
 
 
@@ -65,7 +68,9 @@ def figure_bytes(chart: Chart, settings: FigureSettings, kind: str, dpi: int = D
 
 def _figure(chart: Chart, settings: FigureSettings) -> Figure:
     width = (settings.width or COLUMN_WIDTHS[settings.column]) / MM_PER_INCH
-    listed = len(chart.y.ticks or ()) * settings.font_size / 50 + 0.5
+    longest = max((len(text) for _, text in chart.y.ticks or ()), default=0)
+    lines = 1 + longest * settings.font_size // (60 * width)
+    listed = len(chart.y.ticks or ()) * lines * settings.font_size / 50 + 0.5
     height = settings.height / MM_PER_INCH if settings.height else max(min(0.8 * width, 4.5), listed)
     figure = Figure((width, height), layout="constrained")
     FigureCanvasAgg(figure)
@@ -92,6 +97,10 @@ def _set_axes(axes: Axes, chart: Chart, settings: FigureSettings) -> None:
         if axis.ticks is not None:
             inside = [(place, text) for place, text in axis.ticks if axis.low <= place <= axis.high]
             drawn.set_ticks([place for place, _ in inside], [text for _, text in inside])
+    # A recipe as a label would otherwise take the whole column.
+    room = max(int(60 * axes.figure.bbox.width / axes.figure.dpi / settings.font_size), 8)
+    if chart.y.ticks:
+        axes.set_yticklabels([textwrap.fill(text.get_text(), room) for text in axes.get_yticklabels()])
     letters = sum(len(text) + 1 for _, text in chart.x.ticks or ())
     if letters * settings.font_size / 72 > 1.4 * axes.figure.bbox.width / axes.figure.dpi:
         for text in axes.get_xticklabels():
@@ -126,13 +135,17 @@ def _draw(axes: Axes, mark: Mark) -> Any:
             colour = role_colour(mark.role, INK)
             return axes.fill_between(mark.x, mark.low, mark.high, color=colour, alpha=BAND_OPACITY, linewidth=0)
         case Bars():
-            return axes.barh(mark.y, mark.end - mark.start, mark.thickness, mark.start, color=role_colour(mark.role, INK))
+            return axes.barh(
+                mark.y, mark.end - mark.start, mark.thickness, mark.start, color=role_colour(mark.role, INK)
+            )
         case Image():
             extent = (mark.left, mark.left + mark.width, mark.bottom, mark.bottom + mark.height)
             return axes.imshow(mark.pixels, origin="lower", extent=extent, interpolation="none", zorder=1)
         case Text():
             across = {0: "left", 0.5: "center", 1: "right"}[mark.anchor]
-            return axes.text(mark.x, mark.y, mark.text, ha=across, va="center", weight="bold" if mark.bold else "normal")
+            return axes.text(
+                mark.x, mark.y, mark.text, ha=across, va="center", weight="bold" if mark.bold else "normal"
+            )
         case _:
             assert_never(mark)
 

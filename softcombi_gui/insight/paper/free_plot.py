@@ -35,8 +35,12 @@ def free_plot(history: History, x: str, y: str, by: str | None = None, lines: bo
     dots: list[Mark] = []
     for label, colour, these in _series(third, up, column_label(history, by or "")):
         if lines:
-            joined.append(Line(*_polylines(across[these], up[these], third[these]), "measured", width=1.5, colour=colour))
-        dots.append(Points(across[these], up[these], "measured", label, rows[these], dot_size(len(rows)), colour=colour))
+            joined.append(
+                Line(*_polylines(across[these], up[these], third[these]), "measured", width=1.5, colour=colour)
+            )
+        dots.append(
+            Points(across[these], up[these], "measured", label, rows[these], dot_size(len(rows)), colour=colour)
+        )
     title = f"{y} against {x}" + (f", by {by}" if by else "")
     data = table.reset_index(drop=True)
     data.insert(0, "id", history.ids[rows], allow_duplicates=True)
@@ -61,7 +65,9 @@ def _series(third: pd.Series, heights: Floats, heading: str) -> Iterator[tuple[s
         yield from _bands(third.to_numpy(float), heading)
         return
     # With more names than colours that can be told apart, those that reach highest are named.
-    ranked = pd.Series(heights, third.index).groupby(third, sort=False).max().sort_values(ascending=False, kind="stable")
+    ranked = (
+        pd.Series(heights, third.index).groupby(third, sort=False).max().sort_values(ascending=False, kind="stable")
+    )
     named = list(ranked.index[: len(DISTINCT)])
     if (others := known & ~third.isin(named).to_numpy()).any():
         yield f"{len(ranked) - len(named)} others", COLOURS["faint"], others
@@ -72,7 +78,9 @@ def _series(third: pd.Series, heights: Floats, heading: str) -> Iterator[tuple[s
 def _bands(values: Floats, heading: str) -> Iterator[tuple[str, str, Flags]]:
     """A series for each value, or for each of a few ranges if there are many."""
     distinct = np.unique(values[np.isfinite(values)])
-    parts = np.array_split(distinct, len(distinct) if len(distinct) <= len(DISTINCT) else BANDS) if len(distinct) else []
+    parts = (
+        np.array_split(distinct, len(distinct) if len(distinct) <= len(DISTINCT) else BANDS) if len(distinct) else []
+    )
     for part, colour in zip(parts, viridis(np.linspace(0, 0.95, len(parts))), strict=True):
         label = f"{part[0]:.4g}" if len(part) == 1 else f"{part[0]:.4g} to {part[-1]:.4g}"
         yield f"{heading}: {label}", "#" + colour.tobytes().hex(), np.isin(values, part)

@@ -61,12 +61,12 @@ def _outcome_columns(observations: Observations, name: str, places: Ints) -> dic
     """The mean, with the standard deviation if there are replicates, and a flag if it rests on a detection limit."""
     history = observations.history
     values = history.outcomes[name]
-    columns = {name: observations.mean(values)[places]}
+    columns: dict[str, np.ndarray] = {name: observations.mean(values)[places]}
     spread = pd.Series(values[observations.rows]).groupby(observations.groups).std().to_numpy()[places]
     if np.isfinite(spread).any():
         columns[f"{name} SD"] = spread
     if name in (responses := history.design.response_names):
-        below = observations.mean(history.below_detection[:, responses.index(name)])[places] > 0
+        below = observations.mean(history.below_detection[:, responses.index(name)].astype(float))[places] > 0
         if below.any():
             columns[f"{name} below detection"] = below
     return columns

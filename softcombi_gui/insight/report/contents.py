@@ -12,6 +12,7 @@ from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.outlook import Outlook
+from softcombi_gui.insight.robustness import tolerances_of
 from softcombi_gui.insight.views.best import best_view
 from softcombi_gui.insight.views.checks import outliers_view, reasons_view
 from softcombi_gui.insight.views.curves import curve_chart
@@ -22,7 +23,6 @@ from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.insight.views.window import window_factors, window_view
-from softcombi_gui.insight.robustness import tolerances_of
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.wording import listed

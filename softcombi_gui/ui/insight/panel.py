@@ -11,9 +11,9 @@ from softcombi_gui.charts.labels import shortened
 from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.ui.insight import topics
 from softcombi_gui.ui.insight.page import TopicPage
+from softcombi_gui.ui.insight.paper import PaperPage
 from softcombi_gui.ui.insight.pdf import printing
 from softcombi_gui.ui.insight.whatif import WhatIfPage
-from softcombi_gui.ui.insight.paper import PaperPage
 from softcombi_gui.ui.insight.window import WindowPage
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.notices import Notices

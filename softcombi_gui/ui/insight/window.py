@@ -23,7 +23,9 @@ class WindowPage(ViewPage):
         self.two = Pickers("Map of", 2)
         self.two.changed.connect(self.reload)
         tip = "Select a setting or an element in the design, and fill in its Tolerance"
-        tolerances = button("State tolerances in the design", lambda: session.show_panel("Design"), role="link", tip=tip)
+        tolerances = button(
+            "State tolerances in the design", lambda: session.show_panel("Design"), role="link", tip=tip
+        )
         self.confirm = button(f"Add {CONFIRMATION_RUNS} confirmation runs", self._confirm, "repeat")
         self.content.layout().insertLayout(0, row(self.two, STRETCH, tolerances, self.confirm))  # type: ignore[union-attr]
         self.splitter.setSizes([1500, 450])

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
 
+from softcombi_gui.charts.chart import Chart
 from softcombi_gui.ui.kit import dialogs, theme
 from softcombi_gui.ui.kit.chart_items import band_item, line_item, points_item
-from softcombi_gui.charts.chart import Chart
 from softcombi_gui.ui.kit.figure_dialog import FigureDialog, chart_of
 from softcombi_gui.ui.kit.pictures import save_plot, thicken
 from softcombi_gui.ui.kit.tables import copy_rows

@@ -28,7 +28,7 @@ FIRST_PAGES = (
         "classic",
         "models",
     ),
-    *("examples", "rehearsal", "case-studies", "design-file", "storage", "install"),
+    *("paper", "examples", "rehearsal", "case-studies", "design-file", "storage", "install"),
 )
 PICTURE_WIDTH = 760
 ROOM_FOR_FRAME = 110  # or the title bar is off a small screen

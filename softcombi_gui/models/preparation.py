@@ -18,6 +18,8 @@ from softcombi_gui.models.wild_values import gross, screen
 from softcombi_gui.tuning import Tuning
 from softcombi_gui.wording import listed
 
+LARGEST = 1e100  # beyond it, squares overflow
+
 
 @dataclass(frozen=True, eq=False)
 class PreparedResults:
@@ -51,7 +53,7 @@ class PreparedResults:
             named = [f"{self.history.outcomes[name][row]:.6g} in {self.history.ids[row]}" for row in rows]
             if named:
                 remarks.append(
-                    f"{name} of {listed(named, 5)} lies far from the other results, and is not taken at face value. "
+                    f"Far from the other results, and not taken at face value: {name} of {listed(named, 5)}. "
                     "Correct a slip, or repeat the experiment to confirm it."
                 )
         return tuple(remarks)
@@ -80,7 +82,7 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
             return Link()
         return choose_link(broad[rows], results.outcomes[name][rows], bounds, costs)
 
-    responses = history.responses.copy()
+    responses = np.clip(history.responses, -LARGEST, LARGEST)
     with single_threaded_blas():
         for column, response in enumerate(design.responses):
             name = response.name
@@ -103,7 +105,7 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
             elif any(not links[used].is_identity for used in objective.parsed.names if used in design.response_names):
                 side = {"maximize": 1, "minimize": -1, "target": 0}[objective.goal]
                 links[name] = link_of(trusted, name, (-np.inf, np.inf), side)
-    return PreparedResults(history, trusted if is_wild.any() else history, links, extra_sds, possible_discoveries)
+    return PreparedResults(history, trusted, links, extra_sds, possible_discoveries)
 
 
 def good_side(history: History, response: str) -> float:

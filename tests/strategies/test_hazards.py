@@ -125,6 +125,14 @@ def test_repeats_of_one_recipe_give_no_prediction():
     assert not propose(history, 4).predictions
 
 
+@pytest.mark.parametrize("bounds", ["", 'min="0" max="100"'])
+def test_results_that_are_all_zero_give_no_interval_of_one_point(bounds):
+    _, low, high = propose(
+        measured(design_of(BOX, aims(bounds=bounds)), lambda x: np.zeros(len(x)), 40), 6
+    ).predictions["Y"]
+    assert (high - low > 0.1).all()
+
+
 def test_results_from_one_corner_give_wide_intervals_elsewhere():
     rng = np.random.default_rng(0)
     history = History.of(design_of(BOX, aims()), rng.integers(40, 43, (30, 3)), rng.normal(70, 0.3, 30))

@@ -115,6 +115,8 @@ class NegativeLogPosterior:
         pivot = self._mean + self._sd * tuning.warp_pivot_sd * theta[0]
         width = self._sd * (tuning.warp_median_width * np.exp(theta[1]) + tuning.warp_min_width)
         warp = Warp.standardising(self.values, pivot, width)
+        if not np.ptp(self.values):
+            warp = replace(warp, spread=self._sd / width)
         return replace(warp, centre=warp.centre + self.prior_mean * warp.spread)
 
     def _kernel_gradient(

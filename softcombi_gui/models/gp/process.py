@@ -83,7 +83,10 @@ def fit_gaussian_process(
     trend = np.zeros(len(values)) if trend is None else trend
     rows = priority_subset(priority, tuning.max_hyperparameter_rows, rng)
     loss = NegativeLogPosterior(structure, points[rows], values[rows], prior_mean, tuning, known[rows], trend[rows])
-    theta = yield from minimise(loss, np.zeros(loss.size), tuning.lbfgs_steps, tuning.lbfgs_tolerance)
+    theta = np.zeros(loss.size)
+    # Equal values would be fitted as a certainty that all recipes give that value.
+    if np.ptp(values[rows]):
+        theta = yield from minimise(loss, theta, tuning.lbfgs_steps, tuning.lbfgs_tolerance)
     hyperparameters = loss.hyperparameters(theta)
     points = points * hyperparameters.covariance.inverse_lengthscales
     latent = hyperparameters.warp.latent(values) - trend

@@ -76,6 +76,7 @@ def main():
         with ProcessPoolExecutor() as pool:
             ours = list(pool.map(partial(campaign, arguments.suite, name), seeds))
         peers = {peer: [one for known in recorded for one in known.get(name, {}).get(peer, [])] for peer in run.PEERS}
+        peers = {peer: runs for peer, runs in peers.items() if runs}
         curves = {player: run.scores(problem, runs) for player, runs in (peers | {"softcombi": ours}).items()}
         draw(axes, name, problem, curves)
         savings.append(run.saving(problem, ours, peers)[0])

@@ -93,7 +93,9 @@ class RobustForecast:
 
     def values(self, recipes: Recipes) -> Floats:
         """(strays, recipes): the aim's estimate."""
-        return self.forecast.mean_and_sd(self.strayed(recipes))[0].reshape(-1, len(recipes))
+        surrogate, outcome = self.forecast.own
+        values = surrogate.at_mean(self.strayed(recipes), outcome)
+        return self.forecast.observations.aim.from_model(values).reshape(-1, len(recipes))
 
     def chance(self, recipes: Recipes) -> Floats:
         """The probability that the true responses meet every limit."""

@@ -92,8 +92,12 @@ class Surrogate:
 
     def fitness(self, recipes: Recipes) -> Floats:
         """The fitness at the posterior mean, as a score for a search."""
+        return self.at_mean(recipes, None)
+
+    def at_mean(self, recipes: Recipes, outcome: str | None) -> Floats:
+        """An outcome at the posterior mean, which needs no sampling."""
         means = {name: mean for name, (mean, _) in self._moments(recipes).items()}
-        return self.outcome(recipes, means, None)
+        return self.outcome(recipes, means, outcome)
 
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator, outcome: str | None = None) -> Floats:
         """(count, recipes): samples of the noise-free outcome from the joint posterior."""

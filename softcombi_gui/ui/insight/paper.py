@@ -28,6 +28,8 @@ class PaperPage(ViewPage):
         self.save_table = button("Save table…", self._save_table, "table")
         self.export = button("Export figure…", self._export, "file-export-outline")
         super().__init__(session, self.methods, self.save_table, self.export)
+        self.add_plot().legend.setColumnCount(3)  # catalysts have long names
+        self.plots[0].setParent(self.gallery)
         self.boxes = [drop_down(name, 14) for name in ("Along the bottom", "Up the side", "Coloured by")]
         self.lines = QCheckBox("Join with lines")
         self.lines.clicked.connect(self.reload)

@@ -1,5 +1,6 @@
 """The places of the recipes that no strategy chooses: those kept, the chemist's own, the reference and the best."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -39,8 +40,11 @@ class Seating:
         self._size = request.size
         self._blocks = blocks
         self._is_listed = picks.candidates is not None
+        copies: Counter[bytes] = Counter()
         for name, recipe in picks.own.items():
-            if not self._seat(recipe, OWN):
+            key = recipe_keys(recipe[None])[0]
+            copies[key] += 1
+            if not self._seat(recipe, OWN, copies[key]):
                 cause = f"The generation has no place for your own recipe {name}, with the values that it would share."
                 raise SoftCombiError(cause, "Ask for a larger generation, or withdraw the recipe.")
         if request.reference is not None:
@@ -72,11 +76,11 @@ class Seating:
             return np.asarray(~np.any([misses for _, misses in faults(self._space.design, recipes)], axis=0))
         return is_legal(self._space, recipes)
 
-    def _seat(self, recipe: Floats, reason: str) -> bool:
-        """Give the recipe a place, unless it has one. False if there is none."""
+    def _seat(self, recipe: Floats, reason: str, copy: int = 1) -> bool:
+        """Give this copy of the recipe a place, unless it has one. False if there is none."""
         places = [place for place, seated in self.recipes.items() if self._is_same(seated, recipe)]
         free = (place for place in range(self._size) if place not in self.recipes and self._fits(recipe, place))
-        place = places[0] if places else next(free, None)
+        place = places[copy - 1] if len(places) >= copy else next(free, None)
         if place is None:
             return False
         seated = self.recipes.setdefault(place, recipe)

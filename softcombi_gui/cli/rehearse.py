@@ -9,7 +9,7 @@ from softcombi_gui.cli.console import CampaignName, open_campaign, run, say, sho
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.strategies.registry import STRATEGIES
 
-_STRATEGY = f"One of {', '.join(STRATEGIES)}; by default, all."
+_STRATEGY = f"One of {', '.join(STRATEGIES)}; by default, guided and classic."
 _SUBJECT = f"A design file, a campaign, or an example: {', '.join(EXAMPLES)}."
 
 

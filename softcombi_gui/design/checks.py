@@ -69,8 +69,6 @@ def _outline(design: Design) -> Problems:
         yield Problem.at(design, "There is nothing to vary.", "Add a compound or a condition.")
     if not design.responses:
         yield Problem.at(design, "Nothing is measured.", "Add a response, such as Yield.")
-    if not design.objectives:
-        yield Problem.at(design, "There is no objective.", "Add one, to say what to maximise or minimise.")
     if any(objective.weight is not None for objective in design.objectives):
         for objective in design.objectives:
             if objective.weight is None:

@@ -98,7 +98,9 @@ class Design(Node):
 
     @cached_property
     def decisive_responses(self) -> list[str]:
-        """The responses that an objective or a limit uses."""
+        """The responses that an objective or a limit uses. With no objective all are mapped, and so all count."""
+        if not self.objectives:
+            return self.response_names
         used = {name for objective in self.objectives for name in objective.parsed.names}
         return [name for name in self.response_names if name in used | {limit.response for limit in self.limits}]
 

@@ -171,7 +171,7 @@ class History:
     def gains(self) -> Floats:
         """(experiments, objectives), larger is better; NaN where an experiment is not usable."""
         objectives = zip(self.design.objective_names, self.design.objectives, strict=True)
-        gains = np.column_stack([gain(aim, self.outcomes[name]) for name, aim in objectives])
+        gains = np.column_stack([np.empty((len(self), 0)), *(gain(aim, self.outcomes[name]) for name, aim in objectives)])
         return np.where(self.usable[:, None], gains, np.nan)
 
     @cached_property
@@ -187,6 +187,8 @@ class History:
     @cached_property
     def fitness(self) -> Floats:
         """One number for each experiment, larger is better, limits aside; NaN where there is none."""
+        if not self.design.objectives:
+            return np.full(len(self), np.nan)
         return np.asarray((self.gains * self.weights).sum(axis=1))
 
     @cached_property

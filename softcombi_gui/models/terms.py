@@ -69,9 +69,18 @@ class ModelMatrix:
             self._keep(set(kept))
 
     def __call__(self, recipes: Recipes) -> Floats:
+        coded = self.coded(recipes)
+        return np.asarray(coded[:, self.pairs[:, 0]] * coded[:, self.pairs[:, 1]])
+
+    def coded(self, recipes: Recipes) -> Floats:
+        """Ones, and then the variables' columns. Each column of the model is the product of one of their `pairs`."""
         shares = self._features.shares(recipes)
-        coded = np.hstack([np.ones((len(recipes), 1)), *(self._coded(one, recipes, shares) for one in self.variables)])
-        return np.asarray(coded[:, self._pairs[:, 0]] * coded[:, self._pairs[:, 1]])
+        return np.hstack([np.ones((len(recipes), 1)), *(self._coded(one, recipes, shares) for one in self.variables)])
+
+    @property
+    def sources(self) -> list[int]:
+        """For each coded column after the ones, its column in a recipe."""
+        return [one.column for one in self.variables for _ in one.labels]
 
     def _keep(self, kept: set[int] | None) -> None:
         """Lay out the columns. Each is the product of two coded ones, of which the first is all ones."""
@@ -91,7 +100,7 @@ class ModelMatrix:
             if len(pairs) > first:
                 name = _product_name([one.name for one in variables])
                 self.terms.append(Term(name, variables, tuple(range(first, len(pairs)))))
-        self._pairs = np.array(pairs)
+        self.pairs = np.array(pairs)
 
     def _products_for(self, terms: Terms) -> list[tuple[Variable, ...]]:
         others = [*(one for compound in self._compounds[1:] for one in self._but_slack(compound)), *self._conditions]

@@ -7,7 +7,7 @@ from pydantic import Field
 from softcombi_gui.experiments.history import History
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.settings import FrozenSettings
-from softcombi_gui.strategies.registry import STRATEGIES
+from softcombi_gui.strategies.registry import NOT_OPTIMISING, STRATEGIES
 from softcombi_gui.strategies.request import MOST_RECIPES, StrategyName
 
 LabKind: TypeAlias = Literal["example", "model", "made-up"]
@@ -21,7 +21,7 @@ class RehearsalSettings(FrozenSettings):
     subject: ClassVar[str] = "A rehearsal"
 
     lab: LabKind | None = Field(None, description="By default the first of these that there is")
-    strategies: tuple[StrategyName, ...] = Field(tuple(STRATEGIES), min_length=1, description="Those to compare")
+    strategies: tuple[StrategyName, ...] = Field(tuple(name for name in STRATEGIES if name not in NOT_OPTIMISING), min_length=1, description="Those to compare")
     sizes: tuple[Annotated[int, Field(ge=1, le=MOST_RECIPES)], ...] = Field(
         (12,),
         min_length=1,

@@ -49,7 +49,8 @@ class BatchBuilder:
         self.blocks = shared_columns(design)
         self.rows: list[Floats] = []
         self._picks = picks
-        self._series = series
+        self._random_within: Ints | None = None
+        self.series = series
         self._list = None if picks.candidates is None else CandidateList(picks.candidates)
         self._restrictions = Restrictions(space, history, request, picks, rng)
         self._neighbourhood = Neighbourhood(history, request.near) if request.near else None
@@ -74,7 +75,12 @@ class BatchBuilder:
         """Whether the recipes must stay just as `fill` gives them."""
         picks = self._picks
         has_picks = picks.kept or picks.own or len(picks.rejected) or len(picks.passed_over)
-        return bool(has_picks or self._list or self._neighbourhood or self._series or self._restrictions.is_active)
+        return bool(has_picks or self._list or self._neighbourhood or self.series or self._restrictions.is_active)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the recipes are chosen from the user's list."""
+        return self._list is not None
 
     @property
     def is_free(self) -> bool:
@@ -103,17 +109,22 @@ class BatchBuilder:
         self.remarks += self._restrictions.overdrawn(self._filled())
         return self._filled()
 
+    def randomise(self, groups: Ints) -> None:
+        """Have `run_order` shuffle unasked. The rows have these `groups`, which are run one after another."""
+        self._random_within = groups
+
     def run_order(self, count: int) -> Ints:
         """The rows as they are, or on request shuffled within what the shared blocks allow."""
         rows = np.arange(count)
-        if not self.request.shuffle or self._picks.kept:
+        groups = [] if self._random_within is None else [self._random_within]
+        if not (self.request.shuffle or groups) or self._picks.kept:
             return rows
-        return np.lexsort([self.rng.random(count), *(rows // size for size in self.blocks.values())])
+        return np.lexsort([self.rng.random(count), *(rows // size for size in self.blocks.values()), *groups])
 
     def _keys(self, recipes: Sequence[Floats]) -> list[bytes]:
         """The keys of all the experiments that these recipes stand for."""
         matrix = np.reshape(recipes, (-1, self.space.width))
-        return recipe_keys(self._series.expanded(matrix) if self._series else matrix)
+        return recipe_keys(self.series.expanded(matrix) if self.series else matrix)
 
     def _placed(self) -> Recipes:
         """The places that are filled, and those further on that are taken."""

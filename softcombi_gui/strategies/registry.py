@@ -4,5 +4,7 @@
 STRATEGIES = {
     "guided": "softcombi_gui.strategies.guided.strategy:GuidedStrategy",
     "classic": "softcombi_gui.strategies.classic.strategy:ClassicStrategy",
+    "optimal": "softcombi_gui.strategies.optimal.strategy:OptimalStrategy",
 }
 DEFAULT_STRATEGY = next(iter(STRATEGIES))
+NOT_OPTIMISING = ("optimal",)  # they never look at results, so a rehearsal leaves them out unless asked

@@ -16,6 +16,8 @@ SPREADS = "Spreads the experiments over the design"  # the reason for a recipe b
 OWN = "Your own recipe"
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     StrategyName = str
 else:
     StrategyName = Literal[tuple(STRATEGIES)]
@@ -79,6 +81,7 @@ class Proposal:
     predictions: Mapping[str, Prediction] = field(default_factory=dict)  # by outcome; none before there is a model
     remarks: tuple[str, ...] = ()  # for the user, such as why there are fewer recipes than asked for
     settings: Mapping[str, Any] = field(default_factory=dict)  # every one, defaults included; filled in afterwards
+    evaluation: "DataFrame | None" = None  # of an optimal design: each term's power and aliases
     memory: Mapping[str, Any] = field(default_factory=dict)  # JSON data that the strategy wants back next time
     reasons: Sequence[str] = ()  # for each recipe, why the strategy chose it
     places: Sequence[int] = ()  # for each recipe, that of its sample in the generation; filled in afterwards

@@ -2,7 +2,7 @@
 
 With too few results for a model, the generation fills the space (`space_filling.py`). Otherwise a surrogate is fitted
 (`models/surrogate.py`), and recipes are picked one at a time (`chooser.py`), each for the highest expected improvement
-given the picks before it (`acquisition.py`).
+given the picks before it (`acquisition.py`). A design with no objective is mapped instead (`mapping.py`).
 """
 
 from softcombi_gui.experiments.history import recipe_keys
@@ -22,11 +22,14 @@ class GuidedStrategy:
         from softcombi_gui.models.surrogate import can_learn, fit_surrogate, with_pessimistic_prior
         from softcombi_gui.strategies.guided.chooser import GreedyChooser
         from softcombi_gui.strategies.guided.reasons import reasons_for
+        from softcombi_gui.strategies.mapping import mapping
         from softcombi_gui.strategies.space_filling import filling_space
 
         if not can_learn(context.history):
             return (yield from filling_space(context))
         surrogate = yield from fit_surrogate(context.history, context.model, context.model_seed, context.tuning)
+        if not context.history.design.objectives:
+            return (yield from mapping(context, surrogate))
         pessimistic = yield from with_pessimistic_prior(surrogate, context.model, context.model_seed)
         chooser = GreedyChooser(context, pessimistic, settings)
         recipes = yield from context.batch.fill(chooser)

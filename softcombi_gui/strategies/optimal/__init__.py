@@ -1,0 +1,1 @@
+"""D- and I-optimal designs, for a polynomial in the factors."""

@@ -32,6 +32,7 @@ from softcombi_gui.store.journal import Journal
 from softcombi_gui.store.location import Location
 from softcombi_gui.strategies.classic.settings import ClassicSettings
 from softcombi_gui.strategies.guided.settings import GuidedSettings
+from softcombi_gui.strategies.optimal.settings import OptimalSettings
 from softcombi_gui.strategies.request import Request, request_for
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ class Campaign(RelatedWork):
 
     # Proposing.
 
-    @keywords(Request, GuidedSettings, ClassicSettings, without=["settings"])
+    @keywords(Request, GuidedSettings, ClassicSettings, OptimalSettings, without=["settings"])
     def propose(
         self, size: int, *, out: Where | None = None, batch_mass: float | None = None, **settings: Any
     ) -> "DataFrame":
@@ -130,7 +131,7 @@ class Campaign(RelatedWork):
         request = request_for(size, **settings)
         draft = drain(self.proposing(request, out, batch_mass))
         self.accept(draft, out, batch_mass)
-        if len(draft.history) < request.size:
+        if len(draft.history) < request.size or draft.proposal.is_too_small:
             warnings.warn(" ".join(draft.remarks), stacklevel=2)
         return proposal_frame(draft)
 
@@ -149,7 +150,7 @@ class Campaign(RelatedWork):
             request = request.model_copy(update={"batch_mass": batch_mass})
         return (yield from drafting(snapshot, request))
 
-    @keywords(Request, GuidedSettings, ClassicSettings, without=["settings"])
+    @keywords(Request, GuidedSettings, ClassicSettings, OptimalSettings, without=["settings"])
     def draft(self, size: int, **settings: Any) -> "Draft":
         """The next generation as `propose` would choose it, to work on and then `accept`. Stores nothing."""
         return drain(self.proposing(request_for(size, **settings)))

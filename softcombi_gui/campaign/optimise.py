@@ -118,6 +118,7 @@ def optimising(
     asked = {"method": method, "evaluations": evaluations, "size": size, "seed": seed}
     budget = validated(_Budget, asked, "An optimisation")
     design = sound_design(design)
+    design.require_objective("An optimisation")
     computed = Computed(design, function, arrays)
     space = compile_design(design)
     rng = np.random.default_rng(budget.seed)

@@ -54,6 +54,11 @@ class Draft:
         """The ids, the factors and the predictions, as `Campaign.propose` returns them."""
         return proposal_frame(self)
 
+    @property
+    def evaluation(self) -> pd.DataFrame | None:
+        """Of an optimal design: each term's power, and the terms that it is confounded with."""
+        return self.proposal.evaluation
+
     def action_for(self, snapshot: Snapshot) -> Action:
         state = snapshot.state
         # The ids are worked out again in case a generation came and was undone.

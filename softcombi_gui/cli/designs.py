@@ -122,6 +122,8 @@ def _aims(design: "Design") -> list[str]:
     for aim in design.objectives:
         goal = aim.goal if aim.value is None else f"get close to {aim.value:f} in"
         lines.append(f"Objective: {goal} {aim.formula}{f', with weight {aim.weight:f}' if aim.weight else ''}")
+    if not design.objectives:
+        lines.append("There is no objective, so the campaign maps its responses.")
     if design.seeks_front:
         lines.append("The objectives have no weights, so the campaign looks for their Pareto front.")
     for limit in design.limits:

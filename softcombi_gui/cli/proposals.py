@@ -44,6 +44,7 @@ def propose(
     size: Annotated[int, typer.Option(help="How many experiments, repeats included.")],
     out: Annotated[Path | None, typer.Option(help="The sheet, .xlsx or .csv. Without it, they are printed.")] = None,
     strategy: Annotated[StrategyChoice, typer.Option(help="Guided needs the fewest experiments.")] = DEFAULT,
+    terms: Annotated[str | None, typer.Option(help="Of an optimal design: main, interactions or quadratic.")] = None,
     samples: Annotated[int | None, typer.Option(help="The most new catalysts to make; 0 retests old ones.")] = None,
     reference: Annotated[str | None, typer.Option(metavar="ID", help="An experiment to repeat, to see drift.")] = None,
     repeat_best: Annotated[bool, typer.Option("--repeat-best", help="Run the best so far again.")] = False,
@@ -79,7 +80,8 @@ def propose(
         "candidates": candidates,
     }
     steering |= {"near": near, "near_count": near_count, "new_only": new_only}
-    request = request_for(size, strategy=strategy.value, settings=pairs(setting, "--set"), **general, **steering)
+    settings = pairs(setting, "--set") | ({"terms": terms} if terms else {})
+    request = request_for(size, strategy=strategy.value, settings=settings, **general, **steering)
     edits = _edits(edit)
     draft = run(opened.proposing(request, out, batch_mass))
     for _ in range(max(again, bool(keep))):
@@ -90,6 +92,9 @@ def propose(
         opened.accept(draft, out, batch_mass)
     if dry_run or out is None:
         show_table(proposal_frame(draft))
+    if draft.evaluation is not None:
+        say()
+        show_table(draft.evaluation)
     for remark in draft.remarks:
         say(remark)
     if dry_run:

@@ -9,8 +9,10 @@ from softcombi_gui.design.nodes.base import Node
 from softcombi_gui.design.nodes.factors import Element, Factor, Group, Member, Option, Reactor
 from softcombi_gui.design.nodes.results import Covariate, Limit, Objective, Response
 from softcombi_gui.design.nodes.rules import Rule
+from softcombi_gui.errors import SoftCombiError
 
 COST = "Cost"  # what formulas and limits call the cost of a gram, in a design with prices
+ADD_OBJECTIVE = "Add one to the design, to say what to maximise or minimise."
 
 
 class Design(Node):
@@ -118,6 +120,11 @@ class Design(Node):
     def seeks_front(self) -> bool:
         """Whether the aim is a Pareto front, as it is for several objectives with no weights."""
         return len(self.objectives) > 1 and self.objectives[0].weight is None
+
+    def require_objective(self, what: str) -> None:
+        """Raise if the design only maps its responses. `what` starts the sentence that says so."""
+        if not self.objectives:
+            raise SoftCombiError(f"{what} needs an objective, and this design has none.", ADD_OBJECTIVE)
 
     def in_compound(self, name: str) -> bool:
         return self.tops[name].tag == "compound"

@@ -24,6 +24,7 @@ class Aim:
     unit: str
     objective: Objective  # says which way is better
     zero: float | None = None  # of the overall score alone: the fitness that scores 0
+    is_mapped: bool = False  # nothing says which way is better, so the highest results stand in for the best
 
     @property
     def outcome(self) -> str | None:
@@ -36,6 +37,8 @@ class Aim:
 
     @property
     def direction(self) -> str:
+        if self.is_mapped:
+            return "no objective, so “best” means highest"
         if self.objective.goal == "target":
             return f"closer to {self.text(float(self.objective.value or 0))} is better"
         return "higher is better" if self.objective.goal == "maximize" else "lower is better"
@@ -82,7 +85,9 @@ def aims_of(history: History) -> dict[str, Aim]:
         name = OVERALL if OVERALL not in design.outcome_names else f"{OVERALL} of all objectives"
         aims.insert(0, Aim(name, "", Objective(goal="maximize", formula=""), float(worst @ history.weights)))
     others = [name for name in design.response_names if name not in design.objective_names]
-    aims += [Aim(name, design.unit_of(name), _implied_objective(history, name)) for name in others]
+    for name in others:
+        is_mapped = not design.objectives and all(limit.response != name for limit in design.limits)
+        aims.append(Aim(name, design.unit_of(name), _implied_objective(history, name), is_mapped=is_mapped))
     return {aim.name: aim for aim in aims}
 
 
@@ -94,6 +99,8 @@ def _implied_objective(history: History, name: str) -> Objective:
             return Objective(goal="target", formula="", value=Decimal(f"{(limit.min + limit.max) / 2:.12g}"))
         if limit.response == name:
             return Objective(goal="maximize" if limit.max is None else "minimize", formula="")
+    if not design.objectives:
+        return Objective(goal="maximize", formula="")
     nudged = history.outcomes | {name: history.outcomes[name] + 1e-6 * (np.abs(history.outcomes[name]) + 1e-6)}
     gains = np.column_stack(
         [gain(aim, objective_values(design, aim, history.recipes, nudged)) for aim in design.objectives]

@@ -49,10 +49,12 @@ class Insight:
 
     def best(self, count: int = 20, of: str | None = None) -> pd.DataFrame:
         """The best catalysts, ranked by the cautious end of the interval for their true value."""
+        self.history.design.require_objective("A ranking")
         return drain(self.analysis(of).ranking()).head(count).reset_index(drop=True)
 
     def best_recipe(self, of: str | None = None) -> pd.DataFrame:
         """One row: the legal recipe of which the model expects most. It has an id if it has been proposed."""
+        self.history.design.require_objective("Finding the best recipe")
         forecast = self._forecast(of)
         return described(forecast, drain(self.analysis(of).predicted_best(forecast))[None])
 
@@ -104,6 +106,7 @@ class Insight:
 
     def pareto(self) -> pd.DataFrame:
         """The experiments by all the objectives, or by all the responses under one objective; the front first."""
+        self.history.design.require_objective("A Pareto front")
         return trade_offs(self.analysis().observations).reset_index(drop=True)
 
     def reasons(self, generation: int | None = None) -> pd.DataFrame:
@@ -138,7 +141,8 @@ class Insight:
         """By aim, the one with most left to do first. A front is done only when its middle and each end are."""
         design = self.history.design
         found = {}
-        for name in [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]:
+        names = [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]
+        for name in names if design.objectives else self.aims:
             found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
             if until_go_on and found[name].verdict == "go on":
                 break

@@ -44,6 +44,7 @@ def rehearsing(subject: Subject, table: Table = None, **settings: Any) -> Job[St
     """`rehearse` as a job."""
     found = _opened(subject) if isinstance(subject, str | PathLike) else subject
     design = found if isinstance(found, Design) else found.design
+    design.require_objective("A rehearsal")
     example = found.example if isinstance(found, Campaign) else _example_of(design)
     history, spec = (found.history(), found.model) if isinstance(found, Campaign) else (None, ModelSpec())
     lists = {name: [value] for name in ("sizes", "strategies") if isinstance(value := settings.get(name), int | str)}

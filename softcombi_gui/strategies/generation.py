@@ -41,6 +41,8 @@ def propose_generation(
     """The same arguments give the same proposal. `memory` is what the strategy's last proposal left."""
     strategy = strategy_named(request.strategy)
     settings = validated(strategy.settings, request.settings, f"The {request.strategy} strategy", Request.model_fields)
+    if request.repeat_best or (request.near or "").strip().lower() == "best":
+        history.design.require_objective("Finding the best recipe")
     if request.near_count and not request.near:
         raise SoftCombiError("Some recipes are to be near an experiment, and none is named.", "Give its id, or 'best'.")
     picks = picks or UserPicks()

@@ -82,6 +82,7 @@ class Proposal:
     remarks: tuple[str, ...] = ()  # for the user, such as why there are fewer recipes than asked for
     settings: Mapping[str, Any] = field(default_factory=dict)  # every one, defaults included; filled in afterwards
     evaluation: "DataFrame | None" = None  # of an optimal design: each term's power and aliases
+    is_too_small: bool = False  # to estimate all its terms
     memory: Mapping[str, Any] = field(default_factory=dict)  # JSON data that the strategy wants back next time
     reasons: Sequence[str] = ()  # for each recipe, why the strategy chose it
     places: Sequence[int] = ()  # for each recipe, that of its sample in the generation; filled in afterwards

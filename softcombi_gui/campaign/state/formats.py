@@ -31,11 +31,14 @@ def format_needed(action: Action) -> int:
         return 2
     if "design" in action and (action["kind"] == "changes" or not _is_format_1(action["design"])):
         return 2
+    if action["kind"] == "generation" and action["request"].get("strategy") == "optimal":
+        return 2
     return 2 if action["kind"] == "related" else 1
 
 
 def _is_format_1(design: str) -> bool:
-    return all(
+    root = ElementTree.fromstring(design)
+    return root.find("objective") is not None and all(
         node.tag in _FORMAT_1_TAGS and node.attrib.keys() <= {"name", *_FORMAT_1_TAGS[node.tag].split()}
-        for node in ElementTree.fromstring(design).iter()
+        for node in root.iter()
     )

@@ -66,7 +66,7 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
 
 def _design(insight: Insight) -> View:
     design = insight.history.design
-    lines = []
+    lines = [] if design.objectives else ["There is no objective: the campaign maps its responses."]
     for name, objective in zip(design.objective_names, design.objectives, strict=True):
         formula = "" if objective.parsed.bare_name == name else f" = {objective.formula}"
         weight = f", with weight {objective.weight:f}" if objective.weight else ""

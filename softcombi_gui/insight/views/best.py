@@ -11,7 +11,7 @@ from softcombi_gui.insight.best import described
 from softcombi_gui.insight.forecast import Forecast
 from softcombi_gui.insight.formatting import probability_text
 from softcombi_gui.insight.ingredients import distances, positions
-from softcombi_gui.insight.views.common import NO_RESULTS, noise_warning
+from softcombi_gui.insight.views.common import NO_OBJECTIVE, NO_RESULTS, noise_warning
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.jobs import Job
 from softcombi_gui.wording import counted
@@ -25,6 +25,8 @@ NEAR_COPY = 0.1  # a distance between recipes
 def best_view(analysis: Analysis) -> Job[View]:
     if not len(analysis.observations):
         return View(TITLE, [NO_RESULTS])
+    if not analysis.observations.design.objectives:
+        return View(TITLE, [NO_OBJECTIVE])
     aim = analysis.aim
     forecast = yield from analysis.forecast()
     ranking = (yield from analysis.ranking()).dropna(axis=1, how="all")

@@ -13,6 +13,7 @@ from softcombi_gui.insight.ingredients import along
 from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.wording import with_unit
 
+NO_OBJECTIVE = "This needs an objective. The design has none, so the campaign maps its responses."
 NO_RESULTS = "There are no results yet."
 NO_MODEL = "There are too few results for a model."
 MOST_BARS = 12

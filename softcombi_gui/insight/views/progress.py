@@ -40,6 +40,9 @@ def progress_view(analysis: Analysis) -> View:
 
 
 def _standing(results: pd.DataFrame, aim: Aim) -> str:
+    if aim.is_mapped:
+        span = f"{aim.text(results['measured'].min())} to {aim.text(results['measured'].max())}"
+        return f"The measured {aim.name} runs from {span}, in {counted(len(results), 'result')}."
     best = results["best so far"].iloc[-1]
     if np.isnan(best):
         return f"None of the {counted(len(results), 'result')} meets the limits."

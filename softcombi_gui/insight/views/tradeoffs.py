@@ -18,7 +18,7 @@ from softcombi_gui.insight.aims import Aim
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.formatting import short_list, significant_text
 from softcombi_gui.insight.tradeoffs import competing_aims, trade_offs
-from softcombi_gui.insight.views.common import NO_RESULTS
+from softcombi_gui.insight.views.common import NO_OBJECTIVE, NO_RESULTS
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.wording import counted
 
@@ -33,6 +33,8 @@ def trade_offs_view(analysis: Analysis, pair: Sequence[str] = ()) -> View:
     observations = analysis.observations
     if not len(observations):
         return View(TITLE, [NO_RESULTS])
+    if not analysis.observations.design.objectives:
+        return View(TITLE, [NO_OBJECTIVE])
     aims = competing_aims(observations)
     table = trade_offs(observations)
     parallel = _parallel(analysis, aims)

@@ -84,7 +84,8 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     is_one_generation = len(set(history.generations.tolist())) == 1
     columns.append(SheetColumn("generation", unplaced.pop("generation"), "information", is_detail=is_one_generation))
     units = computed_columns(design)
-    main = {*design.objective_names, *design.known_names, *(f"predicted {name}" for name in design.objective_names)}
+    aims = design.objective_names or design.response_names
+    main = {*design.objective_names, *design.known_names, *(f"predicted {name}" for name in aims)}
     certain = {f"{word} {name}" for word in PREDICTION_WORDS for name in design.known_names}
     for name in unplaced:
         if frame[name].notna().any() and name not in certain:

@@ -20,6 +20,7 @@ class ClassicStrategy:
         from softcombi_gui.strategies.choosers import ListChooser
         from softcombi_gui.strategies.classic.breeding import breed_generation
 
+        context.history.design.require_objective("The classic strategy")
         proposal = yield from breed_generation(context, settings)
         if context.batch.is_free:
             for place, recipe in enumerate(proposal.recipes):

@@ -27,6 +27,7 @@ class DesignEvaluation:
 
     table: pd.DataFrame
     remarks: tuple[str, ...]
+    lacking: int  # the fewest further runs that estimate every coefficient
 
 
 def evaluate(
@@ -75,7 +76,8 @@ def evaluate(
     heading = f"{settings.criterion}-optimal design ({TERM_WORDS[settings.terms].lower()}): "
     heading += f"{counted(len(runs), 'run')}{f' and {len(earlier):,} earlier' if len(earlier) else ''}"
     heading += f" for {counted(matrix.shape[1], 'coefficient')}."
-    return DesignEvaluation(table, (heading, *_remarks(table, is_estimable[is_shown], matrix.shape[1] - rank)))
+    lacking = matrix.shape[1] - rank
+    return DesignEvaluation(table, (heading, *_remarks(table, is_estimable[is_shown], lacking)), lacking)
 
 
 def _contrasts(model: ModelMatrix, extremes: Recipes, width: int) -> Floats:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from softcombi_gui.arrays import Recipes
+from softcombi_gui.design.reactor import series_of
 from softcombi_gui.design.space import Space
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.models.terms import ModelMatrix, Terms
@@ -25,6 +26,14 @@ def estimable_model(space: Space, terms: Terms, legal: Recipes) -> ModelMatrix:
     return ModelMatrix(space, terms, legal)
 
 
+def without_series(space: Space, terms: Terms, legal: Recipes) -> ModelMatrix:
+    """The model that samples are planned by. Each is tested at every value of a series, so that takes no term."""
+    if series := series_of(space.design):
+        legal = legal.copy()
+        legal[:, series.column] = series.values[0]
+    return estimable_model(space, terms, legal)
+
+
 def suggested_runs(space: Space, terms: Terms) -> tuple[int, int]:
     """The fewest runs that estimate the terms, and a number that also shows the noise.
 
@@ -32,5 +41,5 @@ def suggested_runs(space: Space, terms: Terms) -> tuple[int, int]:
     """
     rng = np.random.default_rng(0)
     typical = sample(space, N_TYPICAL, rng)
-    fewest = len(estimable_model(space, terms, np.vstack([extreme_recipes(space, typical, rng), typical])).labels)
+    fewest = len(without_series(space, terms, np.vstack([extreme_recipes(space, typical, rng), typical])).labels)
     return fewest, 4 * math.ceil((fewest + max(SPARE_RUNS, SPARE_SHARE * fewest)) / 4)

@@ -8,12 +8,11 @@ from softcombi_gui.arrays import Ints, Recipes
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, recipe_keys
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.terms import ModelMatrix
 from softcombi_gui.search.moves import fresh, mutate, untried
 from softcombi_gui.strategies.extremes import centre_recipes, extreme_recipes
 from softcombi_gui.strategies.optimal.criterion import Criterion
 from softcombi_gui.strategies.optimal.evaluation import evaluate
-from softcombi_gui.strategies.optimal.models import N_TYPICAL, estimable_model
+from softcombi_gui.strategies.optimal.models import N_TYPICAL, estimable_model, without_series
 from softcombi_gui.strategies.optimal.search import searching
 from softcombi_gui.strategies.optimal.settings import OptimalSettings
 from softcombi_gui.strategies.optimal.tied import VarianceChooser, exchanging
@@ -33,10 +32,8 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
     with_middles = settings.terms != "main" or settings.criterion == "I"
     pool = typical if batch.is_listed else extreme_recipes(context.space, typical[:N_EXTREMES], rng, with_middles)
     legal = np.vstack([pool, typical])
-    whole = model = estimable_model(context.space, settings.terms, legal)
-    if batch.series:  # every sample is tested at each value, so the rest is planned without it
-        legal[:, batch.series.column] = batch.series.values[0]
-        model = ModelMatrix(context.space, settings.terms, legal)
+    model = without_series(context.space, settings.terms, legal)
+    whole = estimable_model(context.space, settings.terms, legal) if batch.series else model
     criterion = Criterion(settings.criterion, model, typical, settings.blocks)
     earlier = _earlier(context.history) if settings.augment else typical[:0]
     criterion.add(earlier)
@@ -58,7 +55,7 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
     runs = batch.series.expanded(recipes) if batch.series else recipes
     evaluation = evaluate(whole, settings, runs, earlier, pool, np.resize(blocks, len(runs)), batch.blocks)
     reasons = _reasons(settings, recipes, blocks, centre_rows)
-    return Proposal(recipes, remarks=evaluation.remarks, reasons=reasons, evaluation=evaluation.table)
+    return Proposal(recipes, remarks=evaluation.remarks, reasons=reasons, evaluation=evaluation.table, is_too_small=evaluation.lacking > 0)
 
 
 def _earlier(history: History) -> Recipes:

@@ -1,12 +1,17 @@
 """The settings of the optimal strategy."""
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from softcombi_gui.settings import FrozenSettings, labels
 
 TERM_WORDS = {"main": "Main effects", "interactions": "Interactions", "quadratic": "Quadratic"}
+PURPOSES = {
+    "screen": {"terms": "main", "criterion": "D"},
+    "map": {"terms": "quadratic", "criterion": "I"},
+    "optimise": {"terms": "interactions", "criterion": "D"},
+}
 
 
 class OptimalSettings(FrozenSettings):
@@ -14,6 +19,13 @@ class OptimalSettings(FrozenSettings):
 
     subject: ClassVar[str] = "The optimal strategy"
 
+    purpose: Literal["screen", "map", "optimise"] = Field(
+        default="screen",
+        title="Purpose",
+        description="Sets the terms and the criterion: to screen factors, to map a response, or as a start from which "
+        "the guided strategy optimises",
+        json_schema_extra=labels({"screen": "Screen factors", "map": "Map a response", "optimise": "Optimise"}),
+    )
     terms: Literal["main", "interactions", "quadratic"] = Field(
         default="main",
         title="Terms",
@@ -40,5 +52,10 @@ class OptimalSettings(FrozenSettings):
         description="Days or batches that the runs are split between, so that their differences bias no effect",
     )
     augment: bool = Field(
-        default=True, title="Build on earlier experiments", description="Count what has been run, or is in the lab"
+        default=True, title="Build on earlier runs", description="Count what has been run, or is in the lab"
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_purpose(cls, values: Any) -> Any:
+        return PURPOSES.get(str(values.get("purpose")), {}) | values if isinstance(values, dict) else values

@@ -23,6 +23,7 @@ from softcombi_gui.ui.optimise.countdown import Countdown
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.results import PROPOSAL, ResultPlots, ResultsPane
 from softcombi_gui.ui.optimise.row_actions import RowActions
+from softcombi_gui.ui.optimise.run_advice import RunAdvice
 from softcombi_gui.ui.optimise.settings import USUAL_SIZE, RequestForm
 from softcombi_gui.ui.optimise.space_map import SpaceMap
 from softcombi_gui.ui.optimise.steering import Steering, SteeringDialog
@@ -45,6 +46,7 @@ class OptimisePanel(QWidget):
         self.notices = Notices()
         self.settings = settings
         self._countdown = Countdown(session, settings)
+        settings.under_strategy.addWidget(RunAdvice(session, settings))
         self.controller = controller = OptimiseController(session, self.settings.request, self)
         self.start = button("Propose", self.propose, "play", "primary", "Nothing is stored until you accept.")
         self.pause = button("Pause", controller.toggle_pause, "pause")
@@ -208,7 +210,8 @@ def _advice(history: History, pending: int) -> tuple[str, str]:
         return f"Awaiting the results of {counted(pending, 'experiment')}", more
     if history.usable.any():
         learnt = counted(int(history.usable.sum()), "result")
-        return "Ready for the next generation", f"Press Propose, and SoftCombi learns from the {learnt} so far."
+        mapped = "" if history.design.objectives else " With no objective, it goes where that lowers its error most."
+        return "Ready for the next generation", f"Press Propose, and SoftCombi learns from the {learnt} so far.{mapped}"
     is_informed = history.related or any(one.hunch for one in history.design.elements_and_options)
     first = "draw on what is already known" if is_informed else "are spread over the whole design"
     text = f"Choose how many experiments to run, and press Propose. The first ones {first}."

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from softcombi_gui.design.tree import Design
 from softcombi_gui.experiments.history import History
-from softcombi_gui.insight.aims import objective_aims
+from softcombi_gui.insight.aims import aims_of, objective_aims
 from softcombi_gui.insight.progress import results_by_generation
 from softcombi_gui.insight.views.by_generation import by_generation_chart
 from softcombi_gui.ui.kit.chart_plot import ChartPlot
@@ -18,7 +17,7 @@ CAPTION = "Dots were measured in the lab. Orange rings are predictions for the p
 
 
 class RecordPlot(ChartPlot):
-    """Shows one objective. Where there are several, the list `objective` chooses it, and the owner draws again."""
+    """Shows one objective or, with none, a response. The list `objective` chooses it, and the owner draws again."""
 
     def __init__(self) -> None:
         super().__init__(legend_columns=3)
@@ -26,20 +25,21 @@ class RecordPlot(ChartPlot):
         self.header.insertWidget(1, self.objective)
 
     def draw(self, history: History, proposed: History | None = None) -> None:
-        self._list_objectives(history.design)
-        aim = objective_aims(history.design)[self.objective.currentIndex()]
+        aims = objective_aims(history.design) or list(aims_of(history).values())
+        self._list_aims([aim.name for aim in aims])
+        aim = aims[self.objective.currentIndex()]
         results = results_by_generation(history, aim)
         first = int(results["generation"].to_numpy().min(initial=1))
         last = max(first + MIN_GENERATIONS - 1, (proposed or history).last_generation)
         chart = by_generation_chart(results, aim, proposed, (first, last), MAX_POINTS)
         self.set_chart(replace(chart, caption=CAPTION, data=_table_to_copy(results, aim.name, proposed)))
 
-    def _list_objectives(self, design: Design) -> None:
+    def _list_aims(self, names: list[str]) -> None:
         listed = [self.objective.itemText(index) for index in range(self.objective.count())]
-        if listed != design.objective_names:
+        if listed != names:
             self.objective.clear()
-            self.objective.addItems(design.objective_names)
-        self.objective.setVisible(len(design.objectives) > 1)
+            self.objective.addItems(names)
+        self.objective.setVisible(len(names) > 1)
 
 
 def _table_to_copy(results: pd.DataFrame, name: str, proposed: History | None) -> pd.DataFrame:

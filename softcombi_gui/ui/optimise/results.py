@@ -8,14 +8,16 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 from softcombi_gui.experiments.history import History
 from softcombi_gui.jobs import Progress
 from softcombi_gui.ui.kit.live import AnnealerPlot, DiversityPlot, FitnessPlot, LiveSearch
-from softcombi_gui.ui.kit.tables import FrameView
-from softcombi_gui.ui.kit.widgets import STRETCH, Empty, column, holding, row
+from softcombi_gui.ui.kit.tables import FrameModel, FrameView
+from softcombi_gui.ui.kit.widgets import STRETCH, Empty, column, holding, label, row
 from softcombi_gui.ui.optimise.projection import Backdrop
 from softcombi_gui.ui.optimise.record import RecordPlot
 from softcombi_gui.ui.optimise.review import PLACE, RECIPE, TESTED_AT, ProposalReview
 from softcombi_gui.ui.optimise.space_map import SpaceMap
 
 PROPOSAL, DETAILS = range(2)
+POWER = 2
+POWER_CAPTION = "Power is the chance of finding, at the 5% level, an effect of twice the noise. Aim for 80% or more."
 
 
 class ResultPlots(NamedTuple):
@@ -55,11 +57,15 @@ class ResultsPane(QSplitter):
         self.tabs = QTabBar(expanding=False)
         self.tabs.addTab("Proposal")
         self.tabs.addTab("Search details")
+        self.tabs.addTab("Power")
+        self.power = FrameView(FrameModel(digits=3))
+        self.power.setAccessibleName("Power and confounding of each term")
+        self._power = holding(column(label(POWER_CAPTION, "small", wrap=True), (self.power, 1), gap=4))
         self.tabs.currentChanged.connect(self._update_visibility)
         self._stack = QStackedWidget()
         self.under_table = column()
         self._proposal = holding(column((self.table, 1), self.under_table, gap=4))
-        for content in (waiting, self._proposal, self._details):
+        for content in (waiting, self._proposal, self._details, self._power):
             self._stack.addWidget(content)
         self._plots = holding(row((self.record, 1), (self.fitness, 1), (self.space_map, 1)))
         right = column(notices, (column(row(self.tabs, STRETCH, decisions), (self._stack, 1), gap=6), 1))
@@ -96,6 +102,8 @@ class ResultsPane(QSplitter):
             selected = self.table.selected_rows() if self._shown_review else []
             self.table.set_frame(review.table)
             self.table.select_rows(selected)
+            if review.draft.evaluation is not None:
+                self.power.set_frame(review.draft.evaluation)
             # Long recipes give way, so that the predictions stay in sight.
             if review.draft.history.predictions:
                 text_columns = [
@@ -120,6 +128,7 @@ class ResultsPane(QSplitter):
         self.fitness.setVisible(self._has_search)
         self._plots.setVisible(measured or self._has_search)
         self.tabs.setTabVisible(DETAILS, self._has_search)
+        self.tabs.setTabVisible(POWER, bool(self._shown_review and self._shown_review.draft.evaluation is not None))
         self.tabs.setVisible(self._has_search or self._shown_review is not None)
         proposal = self._proposal if self._shown_review else self._waiting
-        self._stack.setCurrentWidget(self._details if self.tabs.currentIndex() == DETAILS else proposal)
+        self._stack.setCurrentWidget({DETAILS: self._details, POWER: self._power}.get(self.tabs.currentIndex(), proposal))

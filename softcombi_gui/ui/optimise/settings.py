@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
 from softcombi_gui.design.reactor import series_of
@@ -21,7 +22,8 @@ from softcombi_gui.wording import counted
 
 USUAL_SIZE = 12
 STEER_TIP = "Hold a value, leave something out, stay near a recipe, cap the stock, or choose from a list."
-IN_FRONT = ("searcher", "preset")  # the strategies' settings that are not under Advanced
+TITLES = {"optimal": "Optimal design"}
+IN_FRONT = ("searcher", "preset", "purpose")  # the strategies' settings that are not under Advanced
 
 
 class StrategyForms:
@@ -56,11 +58,13 @@ class StrategyForms:
 class RequestForm(QWidget):
     """The form for a `Request`, with the settings of the strategy that is chosen."""
 
+    strategy_changed = Signal()  # or one of its settings
+
     def __init__(self) -> None:
         super().__init__()
         self.count = QSpinBox(minimum=1, maximum=MOST_RECIPES, value=USUAL_SIZE)
         self.strategy = QComboBox()
-        self.strategy.addItems([name.capitalize() for name in STRATEGIES])
+        self.strategy.addItems([TITLES.get(name, name.capitalize()) for name in STRATEGIES])
         self.samples = QSpinBox(minimum=-1, maximum=MOST_RECIPES, value=-1)
         self.samples.setSpecialValueText("Any number")
         self.reference = QLineEdit(placeholderText="None", clearButtonEnabled=True)
@@ -89,9 +93,11 @@ class RequestForm(QWidget):
         self._add(lab, "", self.shuffle, "shuffle")
         self._own = column()
         self._own_front = column()
+        self.under_strategy = column()
         self.checks = Disclosure("Checks on the lab", holding(column(lab)))
         self.advanced = Disclosure("Advanced", holding(self._own))
-        self.setLayout(column(self._front, self._own_front, self._about, self.checks, self.advanced, STRETCH, gap=6))
+        front = column(self._front, self._own_front, self.under_strategy, gap=6)
+        self.setLayout(column(front, self._about, self.checks, self.advanced, STRETCH, gap=6))
         self.clear_steering()
         self.strategy.currentIndexChanged.connect(self._show_strategy)
         self._show_strategy()
@@ -136,6 +142,7 @@ class RequestForm(QWidget):
         self.shuffle.setChecked(request.shuffle)
         for name, form in self.forms.items():
             form.set_settings(request.settings if name == request.strategy else {})
+        self.strategy_changed.emit()
         # Whatever is in force must be in sight.
         self.checks.set_open(bool(request.reference or request.repeat_best or request.shuffle))
         self.advanced.set_open(bool(set(request.settings) - set(IN_FRONT)))
@@ -152,6 +159,9 @@ class RequestForm(QWidget):
         self._front.setRowVisible(self.samples, staged)
         if not staged:
             self.samples.setValue(-1)
+        if not history.design.objectives:
+            self.repeat_best.setChecked(False)
+        self.repeat_best.setEnabled(bool(history.design.objectives))
         if len(history.ranking):
             self.reference.setPlaceholderText(f"An id, such as {history.ids[history.ranking[0]]}")
 
@@ -189,7 +199,9 @@ class RequestForm(QWidget):
             self._own.addWidget(self.forms[name].rest)
             for part in (self.forms[name].front, self.forms[name].rest):
                 part.set_label_width(self._label_width)
+                part.changed.connect(self.strategy_changed)
         for each, form in self.forms.items():
             form.front.setVisible(each == name)
             form.rest.setVisible(each == name)
         self._about.setText(strategy_named(name).about)
+        self.strategy_changed.emit()

@@ -21,6 +21,7 @@ FIRST_PAGES = (
         "editor",
         "steering",
         "reactor",
+        "optimal-designs",
         "sheets",
         "revising",
         "insight",

@@ -15,12 +15,13 @@ from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.moves import mutate
 from softcombi_gui.strategies.optimal.criterion import Criterion
+from softcombi_gui.strategies.optimal.hadamard import hadamard
 from softcombi_gui.strategies.optimal.kernels import anneal
 
 STAGE = "Planning the design"
 WORK = 8e8  # roughly, multiplications for all the starts: a count, so that every machine finds the same design
 MOST_STARTS = 200
-PATIENCE = 3  # starts without a better design, for each part
+PATIENCE = 3  # starts without a better design, for one part; more parts have more local optima
 SWEEPS_PER_PART = 6
 MOST_SWEEPS = 60
 HOTTEST = 2.0  # in units of the log determinant, times the number of runs
@@ -64,21 +65,33 @@ def searching(criterion: Criterion, pool: Recipes, blocks: Ints, rng: np.random.
     cold_work = count * np.minimum(lengths, COLD_TRIALS).sum() * size * (10 + size / len(lists))
     starts = int(np.clip(WORK / (sweeps * sweep_work + 2 * cold_work), 1, MOST_STARTS))
     cold_trials = int(max(COLD_TRIALS * min(WORK / (2 * cold_work), 1), WARM_TRIALS))
+    orthogonal = _orthogonal_start(lists, count, rng)
     best = -np.inf
     improved_at = 0
-    for start in range(starts):
-        design.choose(np.column_stack([rng.choice(rows, count) for rows in lists]))
-        design.sweep(np.zeros(1), WARM_TRIALS)
-        design.sweep(np.linspace(HOTTEST, COOLEST, sweeps) / count, WARM_TRIALS)
+    for start in range(starts + (orthogonal is not None)):
+        if start == 0 and orthogonal is not None:
+            design.choose(orthogonal)
+        else:
+            design.choose(np.column_stack([rng.choice(rows, count) for rows in lists]))
+            design.sweep(np.zeros(1), WARM_TRIALS)
+            design.sweep(np.linspace(HOTTEST, COOLEST, sweeps) / count, WARM_TRIALS)
         design.sweep(np.zeros(2), cold_trials)
         if (value := design.value) > best + 1e-6:
             best = value
             recipes = design.recipes
             improved_at = start
         yield Progress(STAGE, start, starts)
-        if start - improved_at >= PATIENCE * len(lists):
+        if start - improved_at >= PATIENCE * (1 + min(len(lists) ** 2, 20)):
             break
     return (yield from _refining(criterion, recipes, blocks, rng))
+
+
+def _orthogonal_start(lists: list[Ints], count: int, rng: np.random.Generator) -> Ints | None:
+    """Where no part has more than two values, an orthogonal array. From random starts, large ones are seldom found."""
+    if max(map(len, lists)) > 2 or len(lists) >= count or (signs := hadamard(count)) is None:
+        return None
+    ends = [rng.permutation(rows)[[0, -1]] for rows in lists]
+    return np.column_stack([np.where(column > 0, *pair) for column, pair in zip(signs.T[::-1], ends, strict=False)])
 
 
 def _refining(criterion: Criterion, recipes: Recipes, blocks: Ints, rng: np.random.Generator) -> Job[Recipes]:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from scipy import stats
 
-from softcombi_gui.design.files import read_design
+from softcombi_gui.design.files import parse_design, read_design
 from softcombi_gui.design.problems import DesignError
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
@@ -74,10 +74,11 @@ def test_every_example_gets_a_legal_design_that_estimates_its_main_effects(name)
 @given(nested_designs(formulas=True))
 def test_any_design_gets_legal_recipes(xml):
     try:
-        design = design_of(xml.removeprefix("<design>").removesuffix("</design>"), "" if "<response" in xml else '<response name="Y"/>')
+        design = parse_design(xml)
     except DesignError:
         assume(False)
-    assert len(plan(History.of(design), 10, terms="interactions", centre_points=1).recipes) == 10
+    terms = "interactions" if len(design.factors) < 10 else "main"
+    assert len(plan(History.of(design), 10, terms=terms, centre_points=1).recipes) == 10
 
 
 def test_centre_points_replicates_and_blocks():

@@ -34,7 +34,10 @@ def theirs(bounds, most, terms, runs, seed):
 
     names = [f"x{n}" for n in range(len(bounds))]
     domain = Domain.from_lists(
-        [ContinuousInput(key=name, bounds=(low / 100, high / 100)) for name, (low, high) in zip(names, bounds, strict=True)],
+        [
+            ContinuousInput(key=name, bounds=(low / 100, high / 100))
+            for name, (low, high) in zip(names, bounds, strict=True)
+        ],
         [ContinuousOutput(key="y")],
         [
             LinearEqualityConstraint(features=names, coefficients=[1] * len(names), rhs=1),
@@ -54,9 +57,13 @@ def ours(bounds, most, terms, runs, seed):
     from softcombi_gui.strategies.generation import propose_generation
     from softcombi_gui.strategies.request import request_for
 
-    elements = [f'<element name="x{n}" min="{low}" max="{high}" step="{STEP}"/>' for n, (low, high) in enumerate(bounds)]
+    elements = [
+        f'<element name="x{n}" min="{low}" max="{high}" step="{STEP}"/>' for n, (low, high) in enumerate(bounds)
+    ]
     rule = f'<linear max="{most}"><term name="x0"/><term name="x1"/></linear>'
-    design = parse_design(f'<design><compound name="M">{"".join(elements)}</compound>{rule}<response name="y"/></design>')
+    design = parse_design(
+        f'<design><compound name="M">{"".join(elements)}</compound>{rule}<response name="y"/></design>'
+    )
     request = request_for(runs, strategy="optimal", terms=terms)
     return drain(propose_generation(History.of(design), request, ModelSpec(), seed, {})).recipes
 

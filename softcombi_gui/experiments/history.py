@@ -171,7 +171,9 @@ class History:
     def gains(self) -> Floats:
         """(experiments, objectives), larger is better; NaN where an experiment is not usable."""
         objectives = zip(self.design.objective_names, self.design.objectives, strict=True)
-        gains = np.column_stack([np.empty((len(self), 0)), *(gain(aim, self.outcomes[name]) for name, aim in objectives)])
+        gains = np.column_stack(
+            [np.empty((len(self), 0)), *(gain(aim, self.outcomes[name]) for name, aim in objectives)]
+        )
         return np.where(self.usable[:, None], gains, np.nan)
 
     @cached_property

@@ -51,7 +51,9 @@ def outlook(observations: Observations, forecast: Forecast | None, findings: Fin
     if not history.design.objectives:
         _, low, high = forecast.interval(random_recipes(observations.space))
         error = f"±{aim.text(np.mean(high - low) / 2, 2)} (90% interval)"
-        advice = f"With no objective, the campaign maps its responses. On average the model knows {aim.name} to {error}."
+        advice = (
+            f"With no objective, the campaign maps its responses. On average the model knows {aim.name} to {error}."
+        )
         return Outlook("go on", f"{advice} Stop when that is close enough for you.", size)
     if not observations.meets_limits.any():
         return Outlook(

@@ -21,7 +21,9 @@ class RehearsalSettings(FrozenSettings):
     subject: ClassVar[str] = "A rehearsal"
 
     lab: LabKind | None = Field(None, description="By default the first of these that there is")
-    strategies: tuple[StrategyName, ...] = Field(tuple(name for name in STRATEGIES if name not in NOT_OPTIMISING), min_length=1, description="Those to compare")
+    strategies: tuple[StrategyName, ...] = Field(
+        tuple(name for name in STRATEGIES if name not in NOT_OPTIMISING), min_length=1, description="Those to compare"
+    )
     sizes: tuple[Annotated[int, Field(ge=1, le=MOST_RECIPES)], ...] = Field(
         (12,),
         min_length=1,

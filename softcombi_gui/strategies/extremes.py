@@ -43,7 +43,7 @@ def _middles(space: Space) -> Floats:
 
 
 def _vertices(space: Space, columns: list[int], typical: Recipes, rng: np.random.Generator) -> Floats:
-    """Each recipe's selected components at their least, and then filled up in random order (Snee and Marquardt, 1974)."""
+    """The selected components at their least, and then filled up in random order (Snee and Marquardt, 1974)."""
     amounts = typical[:, columns]
     is_selectable = inherited(space, "selectable")[columns]
     is_selected = (amounts > 0) | ~is_selectable

@@ -44,6 +44,7 @@ class MappingChooser:
         history = context.history
         self._chosen = history.recipes[history.states == "pending"][-MOST_PICKS:]
         self._references = surrogate.posteriors(context.batch.sample(N_REFERENCES))
+        self._weights = {name: _weights(surrogate, name, each) for name, each in self._references.items()}
         self._pool = context.batch.sample(N_CANDIDATES)
         if not context.batch.is_listed:
             extremes = extreme_recipes(context.space, self._pool[: N_CANDIDATES // 4], context.rng)
@@ -80,18 +81,25 @@ class MappingChooser:
         chosen = self._surrogate.posteriors(self._chosen) if len(self._chosen) else {}
         scores = np.zeros(len(recipes))
         for name, model in self._surrogate.models.items():
-            scores += _variance_removed(model, self._references[name], chosen.get(name), *posteriors[name])
+            removed = _variance_removed(model, self._references[name], chosen.get(name), *posteriors[name])
+            scores += self._weights[name] @ removed
         if self._surrogate.failure_probability:  # a run that fails tells nothing
             scores *= 1 - self._surrogate.failure_probability(recipes)
         return scores
 
 
+def _weights(surrogate: Surrogate, name: str, references: Posterior) -> Floats:
+    """By reference, what turns latent variance into a share of the response's variance (the delta method)."""
+    sds = np.sqrt(np.maximum(references.variance, JITTER))
+    low, high = surrogate.responses({name: references.mean + np.outer([-1, 1], sds)})[name]
+    return np.asarray(((high - low) / 2 / sds) ** 2 / (np.var([low, high]) or 1) / len(sds))
+
+
 def _variance_removed(
     model: ResponseModel, references: Posterior, chosen: Posterior | None, candidates: Posterior, covariance: Floats
 ) -> Floats:
-    """By each candidate after the `chosen`, as a share of the response's whole variance over the references."""
-    whole = references.mean.var() + references.variance.mean() + JITTER
-    noise = model.noise_variance + JITTER * whole
+    """(references, candidates): the latent variance that each candidate removes, after the `chosen`."""
+    noise = model.noise_variance + JITTER * (1 + references.variance.mean())
     variance = candidates.variance
     if chosen is not None:
         root = cholesky(model.covariance(chosen, chosen) + noise * np.eye(len(chosen.mean)), lower=True)
@@ -99,4 +107,4 @@ def _variance_removed(
         of_references = solve_triangular(root, model.covariance(chosen, references), lower=True)
         covariance = covariance - of_references.T @ of_candidates
         variance = np.maximum(variance - (of_candidates**2).sum(axis=0), 0)
-    return np.asarray((covariance**2).mean(axis=0) / (variance + noise) / whole)
+    return np.asarray(covariance**2 / (variance + noise))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from softcombi_gui.design.space import compile_design
-from softcombi_gui.jobs import drain
 from softcombi_gui.experiments.history import History
+from softcombi_gui.jobs import drain
 from softcombi_gui.models.surrogate import fit_surrogate
 from softcombi_gui.search.moves import sample
 from tests.design.designs import design_of, elements, mixture
@@ -24,7 +24,10 @@ LABS = {
     "Two of five matter": (_ranges("abcde"), lambda a, b, c, d, e: np.sin(5 * a) * np.cos(4 * b) + 0.2 * c),
     "A hill": (_ranges("abc"), lambda a, b, c: np.exp(-4 * ((a - 0.6) ** 2 + (b - 0.4) ** 2 + (c - 0.5) ** 2))),
     "Kinetics": (_ranges("abcd"), lambda a, b, c, d: np.exp(2 * a) * (b + 0.1) / (1 + 2 * b + c) ** 2 + 0.1 * d),
-    "Friedman": (_ranges("abcde"), lambda a, b, c, d, e: 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e),
+    "Friedman": (
+        _ranges("abcde"),
+        lambda a, b, c, d, e: 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e,
+    ),
     "A blend": (mixture("abcd"), lambda a, b, c, d: 3 * a + b + 8 * a * c - 6 * b * d + 20 * a * b * c),
 }
 

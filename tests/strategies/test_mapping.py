@@ -23,7 +23,9 @@ def test_it_goes_where_nothing_has_been_measured_or_is_in_the_lab():
 
 
 def test_shared_values_are_kept():
-    design = design_of(f'<condition name="C">{elements("xy")}{elements("T", more="shared-by=" + repr("3"))}</condition>', MAPPED)
+    design = design_of(
+        f'<condition name="C">{elements("xy")}{elements("T", more="shared-by=" + repr("3"))}</condition>', MAPPED
+    )
     recipes = played(design, lambda recipes: recipes.sum(axis=1), 6, 3).recipes
     assert (np.ptp(recipes[:, 2].reshape(-1, 3), axis=1) == 0).all()
     assert len(set(recipe_keys(recipes))) == 18

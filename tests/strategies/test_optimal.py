@@ -39,7 +39,7 @@ def is_orthogonal(recipes):
 def test_it_is_as_efficient_as_the_textbook(case):
     assert efficiency(case, "D", planned(case, "D", 0)) > 0.9999
     if case.terms != "main":
-        assert efficiency(case, "I", planned(case, "I", 0)) > 0.995  # the mean over the region is sampled
+        assert efficiency(case, "I", planned(case, "I", 0)) > 0.997  # the mean over the region is sampled
 
 
 @pytest.mark.parametrize("order", [2, 4, 8, 12, 20, 24, 32, 44])

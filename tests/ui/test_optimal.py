@@ -33,7 +33,8 @@ def test_every_page_copes_with_no_objective(user, tmp_path):
     mapped(tmp_path / "a.softcombi")
     user.open(tmp_path / "a.softcombi")
     for name in ("Design", "Experiments", "Model"):
-        assert "went wrong" not in said(user.go(name))
+        user.go(name)
+        assert not user.dialog
     user.go("Optimise")
     user.click("Propose")
     assert len(user.column("Predicted Coke")) == 6
@@ -41,5 +42,5 @@ def test_every_page_copes_with_no_objective(user, tmp_path):
     for place, topic in enumerate(TOPICS):
         panel.tabs.setCurrentIndex(place)
         user.settle()
-        assert "went wrong" not in said(panel)
+        assert not user.dialog
         assert ("needs an objective" in said(panel)) == (topic in ("Best", "Trade-offs"))

@@ -29,7 +29,7 @@ def by_generation_chart(
     generations = results["generation"].to_numpy()
     first, last = generation_range or (generations[0], generations[-1])
     x = _strip_positions(generations)
-    marks = [*_measured_points(results, x, max_points), _best_so_far_line(results, x)]
+    marks = [*_measured_points(results, x, max_points), *([] if aim.is_mapped else [_best_so_far_line(results, x)])]
     y_values = [results["measured"].to_numpy()]
     x_axis = _generation_axis(first, last)
     if aim.objective.goal == "target":
@@ -42,7 +42,7 @@ def by_generation_chart(
         marks.append(Line.from_rows(proposed_x[:, None], intervals, "predicted", width=1.2, opacity=0.6))
         marks.append(Points(proposed_x, prediction.value, "predicted", "Predicted", hollow=True))
         y_values += prediction
-    caption = f"Every result, in run order within its generation; {aim.direction}."
+    caption = f"Every result, in run order within its generation{'' if aim.is_mapped else f'; {aim.direction}'}."
     return Chart("Results by generation", caption, x_axis, Axis.around(aim.label, *y_values), marks, results, wide=True)
 
 

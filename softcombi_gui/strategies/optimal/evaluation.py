@@ -93,7 +93,12 @@ def _contrasts(model: ModelMatrix, extremes: Recipes, width: int) -> Floats:
 
 def _of_only(model: ModelMatrix, columns: set[int]) -> Flags:
     """For each coefficient, whether it involves no factor but these."""
-    return np.array([{one.column for one in term.variables} <= columns for term in model.terms for _ in term.columns])
+    return np.array([factors <= columns for factors in _factors(model)])
+
+
+def _factors(model: ModelMatrix) -> list[set[int]]:
+    """For each coefficient, the columns of a recipe that it involves."""
+    return [{one.column for one in term.variables} for term in model.terms for _ in term.columns]
 
 
 def _aliases(model: ModelMatrix, recipes: Recipes, is_estimable: Flags) -> tuple[list[str], list[str]]:
@@ -101,15 +106,18 @@ def _aliases(model: ModelMatrix, recipes: Recipes, is_estimable: Flags) -> tuple
     wider = ModelMatrix(model.space, "quadratic")
     wider = wider if len(wider.labels) <= 10 * MOST_COLUMNS else model
     correlations = np.abs(_standardised(model(recipes)).T @ _standardised(wider(recipes)))
-    factors = {each: [{one.column for one in t.variables} for t in each.terms for _ in t.columns] for each in (model, wider)}
+    theirs = _factors(wider)
+    mixture = {one.column for one in model.mixture}
     aliased = []
     correlated = []
-    for row, own in enumerate(factors[model]):
-        # A term goes with its own products and squares in any design.
+    for row, own in enumerate(_factors(model)):
+        # A term goes with its own products and squares in any design, and the components of a mixture go together.
         near = np.flatnonzero(correlations[row] > PARTLY - 1e-9)
-        others = [at for at in near if not (own <= factors[wider][at] or factors[wider][at] <= own)]
+        others = [at for at in near if not (own <= theirs[at] or theirs[at] <= own)]
         whole = [wider.labels[at] for at in others if correlations[row, at] > 0.999]
-        partly = [wider.labels[at] for at in others if correlations[row, at] <= 0.999]
+        partly = [
+            wider.labels[at] for at in others if correlations[row, at] <= 0.999 and not own | theirs[at] <= mixture
+        ]
         aliased.append(listed(whole) if whole else "" if is_estimable[row] else "a combination of other terms")
         correlated.append(listed(partly) if partly else "")
     return aliased, correlated

@@ -55,7 +55,7 @@ def _forms(matrix: Any, product: Any, form: float, change: Any, where: Any, coun
 
 
 @vector_kernel
-def anneal(runs: Any, options: Any, information: Any, temperatures: Any, most_trials: int, seed: int) -> None:
+def anneal(runs: Any, options: Any, information: Any, temperatures: Any, most_trials: int, rng: Any) -> None:
     """Sweep all the runs and parts once at each temperature, in place. At 0 only improvements are taken.
 
     `runs` is (coded, matrix, chosen): the coded runs, their model matrix, and for each run and part a row of the pool.
@@ -66,7 +66,6 @@ def anneal(runs: Any, options: Any, information: Any, temperatures: Any, most_tr
     coded, matrix, chosen = runs
     pool, masks, listed, spans, pairs = options
     inverse, weighted, variance = information
-    np.random.seed(seed)
     size = len(pairs)
     u = np.empty(size)
     w = np.empty(size)
@@ -87,9 +86,9 @@ def anneal(runs: Any, options: Any, information: Any, temperatures: Any, most_tr
                 first = spans[run, part, 0]
                 length = spans[run, part, 1] - first
                 best = -1
-                most = math.exp(1e-9 + temperature * math.log(1 - np.random.random()))
+                most = math.exp(1e-9 + temperature * math.log(1 - rng.random()))
                 for attempt in range(min(length, most_trials)):
-                    option = listed[first + (attempt if length <= most_trials else int(np.random.random() * length))]
+                    option = listed[first + (attempt if length <= most_trials else int(rng.random() * length))]
                     if option == chosen[run, part]:
                         continue
                     for column in range(len(trial)):

@@ -7,13 +7,14 @@ import numpy as np
 from softcombi_gui.arrays import Ints, Recipes
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, recipe_keys
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, Progress
 from softcombi_gui.search.moves import fresh, mutate, untried
+from softcombi_gui.search.steps import Picks
 from softcombi_gui.strategies.extremes import centre_recipes, extreme_recipes
 from softcombi_gui.strategies.optimal.criterion import Criterion
 from softcombi_gui.strategies.optimal.evaluation import evaluate
 from softcombi_gui.strategies.optimal.models import N_TYPICAL, estimable_model, without_series
-from softcombi_gui.strategies.optimal.search import searching
+from softcombi_gui.strategies.optimal.search import STAGE, searching
 from softcombi_gui.strategies.optimal.settings import OptimalSettings
 from softcombi_gui.strategies.optimal.tied import VarianceChooser, exchanging
 from softcombi_gui.strategies.request import Proposal
@@ -34,7 +35,7 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
     legal = np.vstack([pool, typical])
     model = without_series(context.space, settings.terms, legal)
     whole = estimable_model(context.space, settings.terms, legal) if batch.series else model
-    criterion = Criterion(settings.criterion, model, typical, settings.blocks)
+    criterion = Criterion(settings.criterion, model, _between_steps(context, typical), settings.blocks)
     earlier = _earlier(context.history) if settings.augment else typical[:0]
     criterion.add(earlier)
     centres = typical[: settings.centre_points]
@@ -51,11 +52,29 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
             recipes = yield from exchanging(context, criterion, pool, recipes, chooser.kept_places)
     if not len(recipes):
         return Proposal(recipes)
+    yield Progress(STAGE, 1, 1, Picks(0, recipes))
     batch.randomise(blocks)
     runs = batch.series.expanded(recipes) if batch.series else recipes
     evaluation = evaluate(whole, settings, runs, earlier, pool, np.resize(blocks, len(runs)), batch.blocks)
     reasons = _reasons(settings, recipes, blocks, centre_rows)
-    return Proposal(recipes, remarks=evaluation.remarks, reasons=reasons, evaluation=evaluation.table, is_too_small=evaluation.lacking > 0)
+    return Proposal(
+        recipes,
+        remarks=evaluation.remarks,
+        reasons=reasons,
+        evaluation=evaluation.table,
+        is_too_small=evaluation.lacking > 0,
+    )
+
+
+def _between_steps(context: StrategyContext, typical: Recipes) -> Recipes:
+    """Random recipes spread evenly over each range. On the steps alone, the ends would count for too much."""
+    space = context.space
+    if context.batch.is_listed:
+        return typical
+    steps = np.where(space.mixed | space.is_choice, 0, space.factors["step"] / space.factors["scale"])
+    spans = space.high - space.low
+    shrinkage = np.divide(spans, spans + steps, out=np.ones(space.width), where=steps > 0)
+    return np.asarray(space.low + (typical - space.low + steps * context.rng.random(typical.shape)) * shrinkage)
 
 
 def _earlier(history: History) -> Recipes:
@@ -69,7 +88,9 @@ def _check(context: StrategyContext, settings: OptimalSettings) -> None:
         cause = f"{counted(context.size, 'run')} leave too few for the centre points, replicates and blocks."
         raise SoftCombiError(cause, "Ask for more runs, or for fewer of those.")
     if settings.blocks > 1 and not context.batch.is_free:
-        cause = "Blocks cannot be combined with shared values, a limit on samples, repeats or steering other than holds."
+        cause = (
+            "Blocks cannot be combined with shared values, a limit on samples, repeats or steering other than holds."
+        )
         raise SoftCombiError(cause, "Propose each block as a generation: it builds on those before it.")
     if extras and context.batch.is_restricted:
         cause = "Centre points and replicates cannot be placed in a series, or in a steered or reworked generation."

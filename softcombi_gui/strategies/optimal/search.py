@@ -1,7 +1,7 @@
 """The search for an optimal design whose runs share no values.
 
 The factors fall into parts that no rule, total or selection joins, so any legal value of one part goes with any of
-another. Parts are exchanged for extreme values, from several starts. The best design is then refined by small mutations.
+another. Parts are exchanged for extreme values, from several starts. The best design is refined by small mutations.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ from softcombi_gui.strategies.optimal.hadamard import hadamard
 from softcombi_gui.strategies.optimal.kernels import anneal
 
 STAGE = "Planning the design"
-WORK = 8e8  # roughly, multiplications for all the starts: a count, so that every machine finds the same design
+WORK = 5e8  # roughly, multiplications for all the starts: a count, so that every machine finds the same design
 MOST_STARTS = 200
 PATIENCE = 3  # starts without a better design, for one part; more parts have more local optima
 SWEEPS_PER_PART = 6
@@ -60,7 +60,9 @@ def searching(criterion: Criterion, pool: Recipes, blocks: Ints, rng: np.random.
     spans = np.tile(np.column_stack([lengths.cumsum() - lengths, lengths.cumsum()]), (count, 1, 1))
     design = _Runs(criterion, pool, blocks, parts, np.concatenate(lists), spans, rng)
     size = criterion.size
-    sweep_work = count * (size**2 * len(lists) + np.minimum(lengths, WARM_TRIALS).sum() * size * (10 + size / len(lists)))
+    sweep_work = count * (
+        size**2 * len(lists) + np.minimum(lengths, WARM_TRIALS).sum() * size * (10 + size / len(lists))
+    )
     sweeps = int(np.clip(WORK / sweep_work / 4, 2, min(SWEEPS_PER_PART * len(lists), MOST_SWEEPS)))
     cold_work = count * np.minimum(lengths, COLD_TRIALS).sum() * size * (10 + size / len(lists))
     starts = int(np.clip(WORK / (sweeps * sweep_work + 2 * cold_work), 1, MOST_STARTS))
@@ -160,4 +162,4 @@ class _Runs:
         weighted = inverse @ moments @ inverse if self._criterion.name == "I" else np.empty((0, 0))
         information = (inverse, weighted, float((inverse * moments).sum()))
         runs = (self._coded, self._matrix, self._chosen)
-        anneal(runs, self._options, information, temperatures, most_trials, int(self._rng.integers(2**31)))
+        anneal(runs, self._options, information, temperatures, most_trials, self._rng)

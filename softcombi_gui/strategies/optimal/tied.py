@@ -21,7 +21,7 @@ MOST_EXCHANGES = 1200
 
 
 class VarianceChooser:
-    """A `Chooser` of the recipe that the runs so far predict worst. The last places are centre points and replicates."""
+    """A `Chooser` of the recipe that is predicted worst. The last places are centre points and replicates."""
 
     def __init__(
         self, context: StrategyContext, criterion: Criterion, pool: Recipes, centres: Recipes, replicates: int

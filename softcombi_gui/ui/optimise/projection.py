@@ -45,7 +45,7 @@ class Projection:
         self._features = Features(space)
         # Where a few of many elements are selected, which they are counts for more than how much there is of each.
         self._rooted = np.flatnonzero((space.mixed & inherited(space, "selectable"))[self._features.amounts])
-        ranking = history.ranking
+        ranking = history.ranking if history.design.objectives else np.flatnonzero(history.usable)
         measured = history.recipes[ranking[:: max(-(-len(ranking) // MOST_MEASURED), 1)]]
         random = sample(space, N_RANDOM, np.random.default_rng(0))
         self._centre = self._table(random).mean(axis=0)

@@ -131,4 +131,6 @@ class ResultsPane(QSplitter):
         self.tabs.setTabVisible(POWER, bool(self._shown_review and self._shown_review.draft.evaluation is not None))
         self.tabs.setVisible(self._has_search or self._shown_review is not None)
         proposal = self._proposal if self._shown_review else self._waiting
-        self._stack.setCurrentWidget({DETAILS: self._details, POWER: self._power}.get(self.tabs.currentIndex(), proposal))
+        self._stack.setCurrentWidget(
+            {DETAILS: self._details, POWER: self._power}.get(self.tabs.currentIndex(), proposal)
+        )

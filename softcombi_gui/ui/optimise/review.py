@@ -46,7 +46,9 @@ def review_of(draft: Draft) -> ProposalReview:
         cells = zip(*where.values(), strict=True)
         columns.append((PLACE, [" · ".join(map(str, place)) for place in cells]))
     columns += _recipes(rows)
-    shown = dict.fromkeys([*(design.objective_names or design.response_names), *(limit.response for limit in design.limits)])
+    shown = dict.fromkeys(
+        [*(design.objective_names or design.response_names), *(limit.response for limit in design.limits)]
+    )
     decimals = {}
     for name in design.known_names:
         columns.append((with_unit(name, design.unit_of(name)), rows.outcomes[name]))

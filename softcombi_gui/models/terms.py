@@ -36,7 +36,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Term:
+class ModelTerm:
     """A product of no, one or two variables, and the columns of the model matrix that it takes."""
 
     name: str
@@ -86,7 +86,7 @@ class ModelMatrix:
         """Lay out the columns. Each is the product of two coded ones, of which the first is all ones."""
         starts = np.cumsum([1, *(len(one.labels) for one in self.variables)]).tolist()
         coded = {one: list(enumerate(one.labels, start)) for one, start in zip(self.variables, starts, strict=False)}
-        self.terms: list[Term] = []
+        self.terms: list[ModelTerm] = []
         self.labels: list[str] = []
         pairs: list[list[int]] = []
         count = 0
@@ -99,7 +99,7 @@ class ModelMatrix:
                 count += 1
             if len(pairs) > first:
                 name = _product_name([one.name for one in variables])
-                self.terms.append(Term(name, variables, tuple(range(first, len(pairs)))))
+                self.terms.append(ModelTerm(name, variables, tuple(range(first, len(pairs)))))
         self.pairs = np.array(pairs)
 
     def _products_for(self, terms: Terms) -> list[tuple[Variable, ...]]:

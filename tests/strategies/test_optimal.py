@@ -112,6 +112,13 @@ def test_it_completes_what_has_been_run():
     assert set(recipe_keys(plan(history, 4, terms="interactions").recipes)) == set(recipe_keys(-half))
 
 
+def test_runs_outside_the_holds_do_not_count():
+    history = History.of(design_of(ranges(2)), [[1, 1], [-1, 1], [1, 0]], np.ones(3))
+    proposal = plan(history, 1, {"hold": {"b": 0}})
+    assert proposal.recipes.tolist() == [[-1, 0]]
+    assert "1 run and 1 earlier" in proposal.remarks[0]
+
+
 def test_a_failed_recipe_is_not_proposed_again():
     history = History.of(design_of(ranges(2)), [[1, 1]], [np.nan])
     assert [1, 1] not in plan(history, 4).recipes.tolist()

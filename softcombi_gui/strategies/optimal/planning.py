@@ -6,9 +6,9 @@ import numpy as np
 
 from softcombi_gui.arrays import Ints, Recipes
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.experiments.history import History, recipe_keys
+from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.search.moves import fresh, mutate, untried
+from softcombi_gui.search.moves import fresh, is_legal, mutate, untried
 from softcombi_gui.search.steps import Picks
 from softcombi_gui.strategies.extremes import centre_recipes, extreme_recipes
 from softcombi_gui.strategies.optimal.criterion import Criterion
@@ -22,6 +22,7 @@ from softcombi_gui.strategies.strategy import StrategyContext
 from softcombi_gui.wording import counted
 
 N_EXTREMES = 1000
+NO_EXTRAS = "No centre points or replicates are added in a series, under steering, or around rows that are kept."
 
 
 def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposal]:
@@ -29,6 +30,10 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
     _check(context, settings)
     batch = context.batch
     rng = context.rng
+    remarks = []
+    if batch.is_restricted and (settings.centre_points or settings.replicates):
+        settings = settings.model_copy(update={"centre_points": 0, "replicates": 0})
+        remarks.append(NO_EXTRAS)
     typical = batch.sample(N_TYPICAL)
     with_middles = settings.terms != "main" or settings.criterion == "I"
     pool = typical if batch.is_listed else extreme_recipes(context.space, typical[:N_EXTREMES], rng, with_middles)
@@ -36,7 +41,7 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
     model = without_series(context.space, settings.terms, legal)
     whole = estimable_model(context.space, settings.terms, legal) if batch.series else model
     criterion = Criterion(settings.criterion, model, _between_steps(context, typical), settings.blocks)
-    earlier = _earlier(context.history) if settings.augment else typical[:0]
+    earlier = _earlier(context) if settings.augment else typical[:0]
     criterion.add(earlier)
     centres = typical[: settings.centre_points]
     if settings.centre_points and not batch.is_listed:
@@ -59,7 +64,7 @@ def planning(context: StrategyContext, settings: OptimalSettings) -> Job[Proposa
     reasons = _reasons(settings, recipes, blocks, centre_rows)
     return Proposal(
         recipes,
-        remarks=evaluation.remarks,
+        remarks=(*evaluation.remarks, *remarks),
         reasons=reasons,
         evaluation=evaluation.table,
         is_too_small=evaluation.lacking > 0,
@@ -77,8 +82,13 @@ def _between_steps(context: StrategyContext, typical: Recipes) -> Recipes:
     return np.asarray(space.low + (typical - space.low + steps * context.rng.random(typical.shape)) * shrinkage)
 
 
-def _earlier(history: History) -> Recipes:
-    return history.recipes[history.usable | (history.states == "pending")]
+def _earlier(context: StrategyContext) -> Recipes:
+    """The runs to build on. The model has no term for what is held, so those outside the holds do not count."""
+    history = context.history
+    counts = history.usable | (history.states == "pending")
+    if context.batch.request.hold:
+        counts &= is_legal(context.space, history.planned)
+    return history.recipes[counts]
 
 
 def _check(context: StrategyContext, settings: OptimalSettings) -> None:
@@ -88,13 +98,8 @@ def _check(context: StrategyContext, settings: OptimalSettings) -> None:
         cause = f"{counted(context.size, 'run')} leave too few for the centre points, replicates and blocks."
         raise SoftCombiError(cause, "Ask for more runs, or for fewer of those.")
     if settings.blocks > 1 and not context.batch.is_free:
-        cause = (
-            "Blocks cannot be combined with shared values, a limit on samples, repeats or steering other than holds."
-        )
+        cause = "Blocks do not go with shared values, a limit on samples, repeats, kept rows or steering but holds."
         raise SoftCombiError(cause, "Propose each block as a generation: it builds on those before it.")
-    if extras and context.batch.is_restricted:
-        cause = "Centre points and replicates cannot be placed in a series, or in a steered or reworked generation."
-        raise SoftCombiError(cause, "Leave them out, and add your own recipes or replicates afterwards.")
 
 
 def _free(

@@ -40,7 +40,10 @@ def test_the_guided_strategy_takes_over_from_an_optimal_design(tmp_path):
         run_in_lab(campaign, campaign.propose(6, strategy="optimal", terms="quadratic"))
     assert format_of(campaign.path) == 2
     run_in_lab(campaign, campaign.propose(8, strategy="optimal", terms="quadratic"))
-    assert campaign.propose(4)["predicted Yield"].max() > 65
+    guided = campaign.propose(4)
+    assert guided["predicted Yield"].notna().all()
+    run_in_lab(campaign, guided)
+    assert campaign.experiments()["Yield"][-4:].max() > 70  # of 75 at most
 
 
 def test_what_needs_no_objective_works(campaign, tmp_path):

@@ -5,11 +5,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from scipy import stats
 
-from softcombi_gui.design.files import parse_design, read_design
-from softcombi_gui.design.problems import DesignError
+from softcombi_gui.design.files import read_design
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, recipe_keys
@@ -20,6 +19,7 @@ from softcombi_gui.strategies.optimal.models import suggested_runs
 from tests.design.designs import choice, design_of, elements, mixture, nested_designs, space_of
 from tests.design.plain_legality import is_legal
 from tests.strategies.test_guided import propose
+from tests.strategies.test_legality import drawn
 from tests.strategies.textbook import CASES, efficiency, planned, ranges
 
 
@@ -70,13 +70,12 @@ def test_every_example_gets_a_legal_design_that_estimates_its_main_effects(name)
     assert not proposal.is_too_small
 
 
-@settings(max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=25, deadline=None, derandomize=True, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+)
 @given(nested_designs(formulas=True))
 def test_any_design_gets_legal_recipes(xml):
-    try:
-        design = parse_design(xml)
-    except DesignError:
-        assume(False)
+    design, _, _ = drawn(xml, np.random.default_rng(0))
     terms = "interactions" if len(design.factors) < 10 else "main"
     assert len(plan(History.of(design), 10, terms=terms, centre_points=1).recipes) == 10
 

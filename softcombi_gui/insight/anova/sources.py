@@ -1,0 +1,66 @@
+"""The rows of an ANOVA below its terms: the residual, split into whole-plot errors, lack of fit and pure error."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.insight.anova.linear_model import ROUNDING, WaldTest, f_test, indicators
+from softcombi_gui.insight.regression import LeastSquares
+
+
+class Source(NamedTuple):
+    """A row of an ANOVA table."""
+
+    name: str
+    dof: int
+    squares: float
+    test: WaldTest = WaldTest()
+    note: str = ""
+
+    @property
+    def mean_square(self) -> float:
+        return self.squares / self.dof if self.dof else np.nan
+
+
+def error_sources(matrix: Floats, values: Floats, strata: Mapping[str, Ints]) -> list[Source]:
+    """Each stratum's error, given the terms and the larger plots, and then the residual within the plots."""
+    model = LeastSquares(np.linalg.qr(matrix)[0])
+    sources = []
+    left = _residual("Residual", model, values)
+    for name, plots in strata.items():
+        model = model.plus(indicators(plots))
+        within = _residual("Residual", model, values)
+        note = f"Between the {plots.max() + 1} groups that shared {name}"
+        sources.append(_difference(f"Whole-plot error ({name})", left, within)._replace(note=note))
+        left = within
+    return [*sources, left]
+
+
+def lack_of_fit(residual: Source, values: Floats, repeats: Ints, groupings: list[Ints]) -> list[Source]:
+    """Lack of fit and pure error, or nothing if either has no degrees of freedom.
+
+    Pure error is the scatter among `repeats` of one recipe that the `groupings`, blocks and whole plots, leave.
+    """
+    columns = pd.DataFrame(np.column_stack([values, *map(indicators, groupings)]))
+    deviations = (columns - columns.groupby(repeats).transform("mean")).to_numpy()
+    model = LeastSquares(np.empty((len(values), 0))).plus(deviations[:, 1:])
+    pure = _residual("Pure error", model, deviations[:, 0])
+    pure = pure._replace(dof=pure.dof - len(np.unique(repeats)))
+    lack = _difference("Lack of fit", residual, pure)
+    if pure.dof < 1 or lack.dof < 1:
+        return []
+    if pure.squares > ROUNDING * (values @ values):
+        lack = lack._replace(test=f_test(lack.mean_square / pure.mean_square, lack.dof, pure.dof))
+    return [lack, pure]
+
+
+def _residual(name: str, model: LeastSquares, values: Floats) -> Source:
+    squares = float((model.residuals(values) ** 2).sum())
+    return Source(name, model.residual_dof, squares if squares > ROUNDING * (values @ values) else 0.0)
+
+
+def _difference(name: str, whole: Source, part: Source) -> Source:
+    return Source(name, whole.dof - part.dof, max(whole.squares - part.squares, 0.0))

@@ -11,6 +11,7 @@ import typer
 
 from softcombi_gui import __version__
 from softcombi_gui.cli import (
+    anova,
     designs,
     experiments,
     importing,
@@ -69,6 +70,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     },
     "Learn and explore": {
         "report": report.report,
+        "anova": anova.anova,
         "curves": status.curves,
         "rehearse": rehearse.rehearse,
         "study": study.study,

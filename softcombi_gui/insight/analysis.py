@@ -12,6 +12,7 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import History, Prediction
 from softcombi_gui.insight import best, effects, outlook
 from softcombi_gui.insight.aims import Aim
+from softcombi_gui.insight.anova.polynomial import Polynomial
 from softcombi_gui.insight.drift import with_block_covariate
 from softcombi_gui.insight.findings import Findings, find
 from softcombi_gui.insight.forecast import Forecast
@@ -23,6 +24,7 @@ from softcombi_gui.insight.winners_curse import envelope, fit_noisy_model
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.models.surrogate import Surrogate, can_learn, fit_surrogate
+from softcombi_gui.models.terms import Terms
 
 T = TypeVar("T")
 
@@ -77,6 +79,9 @@ class Analysis(JobCache):
     @cached_property
     def findings(self) -> Findings:
         return find(self.observations)
+
+    def polynomial(self, terms: Terms | None = None, blocks: str | None = None) -> Polynomial:
+        return Polynomial(self.observations, terms, blocks)
 
     def forecast(self) -> Job[Forecast | None]:
         def job() -> Job[Forecast | None]:

@@ -23,6 +23,7 @@ from softcombi_gui.insight.tradeoffs import trade_offs
 from softcombi_gui.insight.whatif import recipe_with
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.models.terms import Terms
 
 
 class Insight:
@@ -101,6 +102,34 @@ class Insight:
             raise SoftCombiError(f"The campaign has no experiment '{start}'.", suggest(start, self.history.ids))
         recipe = self._reference(None) if start is None else self.history.recipes[self.history.ids == start][0]
         return described(self._forecast(None), recipe_with(self.space, recipe, changes)[None])
+
+    def anova(self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None) -> pd.DataFrame:
+        """The analysis of variance of a polynomial. A term that cannot be told from others says so in its `note`.
+
+        `terms` is "main", "interactions" or "quadratic"; left out, the fullest that the results support.
+        `blocks` is "generation", "block" or a covariate.
+        """
+        return self.analysis(of).polynomial(terms, blocks).anova()
+
+    def coefficients(
+        self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None, confidence: float = 0.9
+    ) -> pd.DataFrame:
+        """The coefficients of that polynomial in coded units, with their intervals."""
+        return self.analysis(of).polynomial(terms, blocks).coefficients(confidence)
+
+    def equation(self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None) -> str:
+        """That polynomial as text, in coded units."""
+        return self.analysis(of).polynomial(terms, blocks).equation()
+
+    def fit_statistics(
+        self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None
+    ) -> pd.DataFrame:
+        """One row: its R², plain, adjusted and predicted, and the standard deviation of each error."""
+        return self.analysis(of).polynomial(terms, blocks).statistics()
+
+    def residuals(self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None) -> pd.DataFrame:
+        """Each result beside that polynomial's value for it."""
+        return self.analysis(of).polynomial(terms, blocks).residuals()
 
     def pareto(self) -> pd.DataFrame:
         """The experiments by all the objectives, or by all the responses under one objective; the front first."""

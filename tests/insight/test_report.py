@@ -40,6 +40,7 @@ def test_every_kind_of_design_has_a_report_at_every_stage(kind):
         assert report_of(history.rows(slice(count)))[0].outlook.verdict == "go on"
     titles = [view.title for view in report_of(history)[0].views]
     assert {"Progress", "Best catalysts", "Elements", "What matters", "Trade-offs", "Design"} <= set(titles)
+    assert any(title.startswith("Analysis of variance") for title in titles)
 
 
 def test_untidy_results_have_a_report():

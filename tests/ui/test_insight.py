@@ -172,3 +172,19 @@ def test_the_report_is_saved_as_a_page_and_as_pdf(session, panel, settle, answer
 
 def test_measured_and_predicted_have_the_windows_colours():
     assert (COLOURS["measured"], COLOURS["predicted"]) == (theme.MEASURED, theme.PREDICTED)
+
+
+def test_the_anova_follows_the_chosen_terms_and_blocks(session, look, tmp_path):
+    campaign = Campaign.create(tmp_path / "study.softcombi", KINDS["one condition"], seed=1)
+    for drift in (0, 5):
+        plan = campaign.propose(6)
+        campaign.record(plan[["id"]].assign(Yield=np.sqrt(plan["T"]) + drift))
+    session.set_campaign(campaign)
+    page = look("ANOVA")
+    assert "[T²]" in page.findings.text()
+    for box, choice in ((page.terms, "main"), (page.blocks, "generation")):
+        box.setCurrentIndex(box.findData(choice))
+        box.activated.emit(box.currentIndex())
+    shown = look("ANOVA").view.tables[0].frame
+    pd.testing.assert_frame_equal(shown, campaign.insight().anova("main", blocks="generation"))
+    assert list(shown["term"][1:3]) == ["Blocks (generation)", "T"]

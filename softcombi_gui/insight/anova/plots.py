@@ -38,8 +38,9 @@ def half_normal(fit: Polynomial) -> tuple[pd.DataFrame, float]:
 def strongest_interactions(fit: Polynomial) -> list[Effect]:
     """The products of two factors that can be set independently, by falling mean square."""
     found = []
+    inseparable = set(fit.inseparable)
     for effect, source in zip(fit.effects, fit.sources, strict=True):
-        if len(effect.variables) == 2 and source.dof and not source.note.startswith("Fitted in part"):
+        if len(effect.variables) == 2 and effect.name not in inseparable:
             one, other = effect.variables
             if one.column != other.column and not (one.compound and one.compound == other.compound):
                 found.append((source.mean_square, effect))

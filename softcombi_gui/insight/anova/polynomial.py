@@ -85,6 +85,11 @@ class Polynomial:
             for term in self._terms
         ]
 
+    @property
+    def inseparable(self) -> list[str]:
+        """The terms that are not fitted, or only in part."""
+        return [term.name for term in self._terms if set(term.columns).difference(self.kept)]
+
     def predict(self, recipes: Recipes) -> Floats:
         """In the average block."""
         full = self._with_blocks(recipes, np.zeros((len(recipes), self._blocks.max())))
@@ -121,7 +126,9 @@ class Polynomial:
             (one.name, one.dof, one.squares, one.mean_square, *one.test, one.note)
             for one in (whole, *terms, *self.errors, self.total)
         ]
-        frame = pd.DataFrame(rows, columns=["term", "df", "sum of squares", "mean square", "F", "error df", "p", "note"])
+        frame = pd.DataFrame(
+            rows, columns=["term", "df", "sum of squares", "mean square", "F", "error df", "p", "note"]
+        )
         frame.loc[frame.index[-1], "mean square"] = np.nan
         return frame
 

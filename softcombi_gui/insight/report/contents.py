@@ -12,6 +12,7 @@ from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.outlook import Outlook
+from softcombi_gui.insight.views.anova import anova_view
 from softcombi_gui.insight.views.best import best_view
 from softcombi_gui.insight.views.checks import outliers_view, reasons_view
 from softcombi_gui.insight.views.curves import curve_chart
@@ -55,6 +56,9 @@ def compile_report(insight: Insight, title: str, facts: Mapping[str, str], metho
         yield Progress(f"Analysing {name}")
         for view in (progress_view(insight.analysis(name)), (yield from effects_view(insight.analysis(name)))):
             views.append(replace(view, title=f"{view.title}: {name}", tables=view.tables[:1]))
+    for name in design.response_names:
+        view = anova_view(insight.analysis(name))
+        views.append(replace(view, title=f"{view.title}: {name}") if len(design.responses) > 1 else view)
     curves = [curve_chart(insight.history, one.name) for one in design.responses if insight.history.curves(one.name)]
     views.append(View("Curves", [], curves))
     views += [(yield from outliers_view(insight)), reasons_view(insight)]

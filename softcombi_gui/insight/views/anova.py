@@ -33,9 +33,7 @@ TERM_WORDS: dict[Terms, str] = {"main": "Main effects", "interactions": "Interac
 MOST_LABELS = 5
 
 
-def anova_view(
-    analysis: Analysis, terms: Terms | None = None, blocks: str | None = None, brief: bool = False
-) -> View:
+def anova_view(analysis: Analysis, terms: Terms | None = None, blocks: str | None = None, brief: bool = False) -> View:
     """A `brief` view has the start of a long equation, and one interaction plot in place of three."""
     try:
         fit = analysis.polynomial(terms, blocks)
@@ -59,11 +57,12 @@ def anova_tables(fit: Polynomial) -> list[TitledTable]:
 def anova_findings(fit: Polynomial) -> list[str]:
     """How well the equation fits, which terms count, and what the results cannot say."""
     statistics = fit.statistics().iloc[0]
-    shares = [f"{name} {statistics[name]:.3f}" for name in statistics.index if "R²" in name and pd.notna(statistics[name])]
+    shares = [
+        f"{name} {statistics[name]:.3f}" for name in statistics.index if "R²" in name and pd.notna(statistics[name])
+    ]
     summary = f"{TERM_WORDS[fit.terms]}, in coded units, from {counted(len(fit.values), 'result')}"
     lines = [" ".join([f"{summary}: {', '.join(shares) or 'all are the same'}.", *_verdicts(fit)])]
-    pairs = zip(fit.effects, fit.sources, strict=True)
-    if lost := [source.name for _, source in pairs if source.note.startswith(("Not fitted", "Fitted in part"))]:
+    if lost := fit.inseparable:
         lines.append(f"These results cannot separate {short_list(lost)} from other terms. The table's notes say which.")
     if fit.strata:
         groups = " and ".join(f"the {plots.max() + 1} groups that shared {name}" for name, plots in fit.strata.items())

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from softcombi_gui.charts.labels import shortened
 from softcombi_gui.insight.aims import aims_of
 from softcombi_gui.ui.insight import topics
+from softcombi_gui.ui.insight.anova import AnovaPage
 from softcombi_gui.ui.insight.page import TopicPage
 from softcombi_gui.ui.insight.pdf import printing
 from softcombi_gui.ui.insight.whatif import WhatIfPage
@@ -23,6 +24,7 @@ TOPICS: dict[str, tuple[type[TopicPage], str]] = {
     "Best": (topics.BestPage, "The best catalysts, allowing for noise"),
     "Elements": (topics.ElementsPage, "What the best have in common, and what has hardly been tried"),
     "What matters": (topics.EffectsPage, "How much each factor changes the result, and which way"),
+    "ANOVA": (AnovaPage, "A fitted equation, its coefficients and its analysis of variance"),
     "Maps": (topics.MapsPage, "Predictions over three components, or over two factors"),
     "What if": (WhatIfPage, "Change a recipe and see its prediction"),
     "Trade-offs": (topics.TradeOffsPage, "The Pareto front, and parallel coordinates"),

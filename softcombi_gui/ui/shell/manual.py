@@ -24,6 +24,7 @@ FIRST_PAGES = (
         "sheets",
         "revising",
         "insight",
+        "anova",
         "method",
         "classic",
         "models",

@@ -11,6 +11,7 @@ from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.models.terms import Variable
 
 SIGNIFICANT = 0.05
+LARGEST_CORRELATION = 0.3  # between effects that Lenth's method compares
 MOST_AVERAGED = 200  # recipes
 
 
@@ -21,18 +22,32 @@ def half_normal(fit: Polynomial) -> tuple[pd.DataFrame, float]:
     degrees of freedom are left, the error and the significant effects are by Lenth's method (1989).
     """
     model = fit.model
-    places = [place for effect in fit.effects if effect.variables for place in effect.columns]
+    places = _effect_columns(fit)
     columns = [fit.kept[place] for place in places]
     scale = 2 / np.sqrt(len(fit.values))
     sizes = scale * np.abs(model.coefficients[places]) / np.sqrt(np.diag(model.unscaled_covariance)[places])
     table = fit.coefficients().loc[columns, ["term", "p"]].assign(effect=sizes)
     error = scale * np.sqrt(model.variance)
-    if not model.residual_dof and len(sizes) >= 3 and np.median(sizes) > 1e-9 * sizes.max() and not fit.strata:
+    if suits_lenth(fit) and np.median(sizes) > 1e-9 * sizes.max():
         error = 1.5 * np.median(sizes[sizes < 2.5 * 1.5 * np.median(sizes)])
         table["p"] = 2 * special.stdtr(len(sizes) / 3, -sizes / error)
     table = table.sort_values("effect", ignore_index=True)
     table["quantile"] = special.ndtri(0.5 + (np.arange(len(table)) + 0.5) / max(2 * len(table), 1))
     return table, float(error)
+
+
+def suits_lenth(fit: Polynomial) -> bool:
+    """Whether the design is saturated, with effects that are nearly uncorrelated and have one error."""
+    places = _effect_columns(fit)
+    if fit.model.residual_dof or fit.strata or len(places) < 3:
+        return False
+    covariance = fit.model.unscaled_covariance[np.ix_(places, places)]
+    errors = np.sqrt(np.diag(covariance))
+    return bool(np.abs(np.triu(covariance / np.outer(errors, errors), 1)).max() <= LARGEST_CORRELATION)
+
+
+def _effect_columns(fit: Polynomial) -> list[int]:
+    return [place for effect in fit.effects if effect.variables for place in effect.columns]
 
 
 def strongest_interactions(fit: Polynomial) -> list[Effect]:

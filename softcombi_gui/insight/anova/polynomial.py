@@ -184,8 +184,9 @@ class Polynomial:
         for column, value in zip(self.kept[:most], coefficients, strict=False):
             label = f" [{self.labels[column]}]" if column or self.model_matrix.mixture else ""
             parts.append(f"{'−' if value < 0 else '+'} {significant_text(abs(value), 4)}{label}")
+        text = " ".join([parts[0].removeprefix("+").replace(" ", "", 1), *parts[1:]])
         more = " + …" if len(parts) < len(self.kept) else ""
-        return f"{self.observations.aim.name} = {' '.join(parts).removeprefix('+ ')}{more}"
+        return f"{self.observations.aim.name} = {text}{more}"
 
     def _with_blocks(self, recipes: Recipes, contrasts: Floats) -> Floats:
         matrix = self.model_matrix(recipes)

@@ -19,6 +19,7 @@ from softcombi_gui.insight.anova.plots import (
     marginal_mean,
     settings_of,
     strongest_interactions,
+    suits_lenth,
 )
 from softcombi_gui.insight.anova.polynomial import Effect, Polynomial
 from softcombi_gui.insight.formatting import short_list
@@ -30,7 +31,7 @@ from softcombi_gui.wording import counted
 
 TITLE = "Analysis of variance"
 TERM_WORDS: dict[Terms, str] = {"main": "Main effects", "interactions": "Interactions", "quadratic": "Quadratic"}
-MOST_LABELS = 5
+MOST_LABELS = 11  # that fit above each other
 
 
 def anova_view(analysis: Analysis, terms: Terms | None = None, blocks: str | None = None, brief: bool = False) -> View:
@@ -74,7 +75,8 @@ def anova_findings(fit: Polynomial) -> list[str]:
 
 def _verdicts(fit: Polynomial) -> list[str]:
     if not fit.model.residual_dof:
-        return ["No degrees of freedom are left for the error, so judge the effects by the half-normal plot."]
+        remedy = "judge the effects by the half-normal plot" if suits_lenth(fit) else "fit fewer terms, or add results"
+        return [f"No degrees of freedom are left for the error, so {remedy}."]
     if fit.model.is_exact:
         return ["The equation fits exactly, so there is no error to test against."]
     clear = sorted((one for one in fit.sources if one.test.p < SIGNIFICANT), key=lambda one: one.test.p)
@@ -102,7 +104,11 @@ def _half_normal_chart(fit: Polynomial) -> list[Chart]:
         Points(x[~clear], y[~clear], "faint"),
         Points(x[clear], y[clear], "measured", size=9),
     ]
-    for place in np.flatnonzero(clear)[-MOST_LABELS:]:
+    last = np.inf
+    for place in np.flatnonzero(clear)[::-1]:
+        if last - y[place] < up.high / MOST_LABELS:
+            continue
+        last = y[place]
         is_right = x[place] > across.high / 2
         gap = across.high * (-0.03 if is_right else 0.03)
         marks.append(Text(x[place] + gap, y[place], shortened(table["term"][place], 28), float(is_right)))

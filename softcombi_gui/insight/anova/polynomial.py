@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import linalg, special
 
 from softcombi_gui.arrays import Floats, Ints, Recipes
+from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.places import place_columns
@@ -59,6 +60,7 @@ def supported_terms(observations: Observations) -> Terms:
 class Polynomial:
     """The fit. Of columns that the results cannot separate the earliest is fitted, and `aliases` names them all."""
 
+    @single_threaded_blas()
     def __init__(self, observations: Observations, terms: Terms | None = None, blocks: str | None = None) -> None:
         self.observations = observations
         self.values = observations.values[observations.rows]

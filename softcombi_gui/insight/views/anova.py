@@ -8,6 +8,7 @@ from softcombi_gui.charts.chart import Chart
 from softcombi_gui.charts.colours import CATEGORICAL
 from softcombi_gui.charts.labels import shortened
 from softcombi_gui.charts.marks import Line, Mark, Points, Text, dot_size
+from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.reactor import shared_columns
@@ -34,14 +35,15 @@ TERM_WORDS: dict[Terms, str] = {"main": "Main effects", "interactions": "Interac
 MOST_LABELS = 11  # that fit above each other
 
 
+@single_threaded_blas()
 def anova_view(analysis: Analysis, terms: Terms | None = None, blocks: str | None = None, brief: bool = False) -> View:
-    """A `brief` view has the start of a long equation, and one interaction plot in place of three."""
+    """A `brief` view has the start of a long equation, and one interaction plot in place of two."""
     try:
         fit = analysis.polynomial(terms, blocks)
     except SoftCombiError as error:
         return View(TITLE, [str(error)])
     charts = [*_half_normal_chart(fit), _residual_chart(fit)]
-    charts += [_interaction_chart(fit, effect) for effect in strongest_interactions(fit)[: 1 if brief else 3]]
+    charts += [_interaction_chart(fit, effect) for effect in strongest_interactions(fit)[: 1 if brief else 2]]
     return View(TITLE, [fit.equation(10 if brief else None), *anova_findings(fit)], charts, anova_tables(fit))
 
 

@@ -107,7 +107,7 @@ class Insight:
         """The analysis of variance of a polynomial. A term that cannot be told from others says so in its `note`.
 
         `terms` is "main", "interactions" or "quadratic"; left out, the fullest that the results support.
-        `blocks` is "generation", "block" or a covariate.
+        `blocks` is "generation", "block" or a covariate; left out, the blocks of an optimal design, if it had any.
         """
         return self.analysis(of).polynomial(terms, blocks).anova()
 

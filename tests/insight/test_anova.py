@@ -124,6 +124,13 @@ def test_unbalanced_results_with_a_choice_and_blocks_agree_with_statsmodels():
     np.testing.assert_allclose(insight.residuals("quadratic", blocks="generation")["residual"], theirs.resid)
 
 
+def test_the_blocks_that_were_planned_are_fitted_unasked():
+    table = factorial("ABCDE").assign(Yield=CERAMIC)
+    reasons = {f"G1-{row + 1:02}": f"Block {row // 16 + 1}. Centre point" for row in range(32)}
+    found = by_term(insight_of(conditions(*map(ranged, "ABCD")), table, reasons=reasons).anova("main"))
+    assert found.loc["Blocks (plan)", "sum of squares"] == pytest.approx(33653.91, abs=0.006)
+
+
 def test_a_mixture_is_in_scheffes_form_and_its_components_are_tested_against_each_other():
     elements = (f'<element name="{name}" min="0" max="100" step="5"/>' for name in "ABD")
     design = design_of('<compound name="Mix">', *elements, "</compound>", YIELD)

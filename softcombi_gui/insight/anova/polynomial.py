@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, special
 
-from softcombi_gui.arrays import Floats, Ints, Recipes
+from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.cores import single_threaded_blas
-from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.experiments.history import History
-from softcombi_gui.experiments.places import place_columns
+from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.insight.anova.blocks import blocks_of
 from softcombi_gui.insight.anova.linear_model import LinearModel, indicators
 from softcombi_gui.insight.anova.sources import Source, error_sources, lack_of_fit
 from softcombi_gui.insight.anova.whole_plots import whole_plots
@@ -32,16 +31,6 @@ class Effect(NamedTuple):
     name: str
     variables: tuple[Variable, ...]
     columns: list[int]
-
-
-def block_labels(history: History) -> dict[str, np.ndarray]:
-    """By name, the columns that can serve as blocks."""
-    places = place_columns(history)
-    labels = {"generation": history.generations, **history.covariates}
-    if "block" in places:
-        parts = zip(history.generations, places.get("run", history.generations), places["block"], strict=True)
-        labels["block"] = np.array(["-".join(map(str, part)) for part in parts])
-    return {name: values.astype(str) for name, values in labels.items()}
 
 
 def supported_terms(observations: Observations) -> Terms:
@@ -71,7 +60,7 @@ class Polynomial:
         self.strata = whole_plots(observations.history, observations.rows)
         # The constant is the intercept, or the linear terms of a mixture. Blocks come next, ahead of all effects.
         self._constant = len(self.model_matrix.mixture) or 1
-        self._blocks, block_names = _blocks(observations, blocks)
+        blocks, self._blocks, block_names = blocks_of(observations.history, observations.rows, blocks)
         contrasts = indicators(self._blocks)
         full = self._with_blocks(self.recipes, contrasts[:, :-1] - contrasts[:, -1:])
         self.labels = list(self.model_matrix.labels)
@@ -232,17 +221,6 @@ def _check(values: Floats, terms: str | None) -> None:
         raise SoftCombiError("There are too few results for an equation.", "Record the results of a generation first.")
     if np.abs(values).max() > LARGEST_RESULT:
         raise SoftCombiError("A result is too large for its square to be computed.", "Correct or exclude it.")
-
-
-def _blocks(observations: Observations, name: str | None) -> tuple[Ints, list[str]]:
-    """The block of each result, and the name of each block."""
-    if name is None:
-        return np.zeros(len(observations.rows), np.int64), [""]
-    columns = block_labels(observations.history)
-    if name not in columns:
-        raise SoftCombiError(f"There is no column '{name}' to take blocks from.", suggest(name, columns))
-    blocks, labels = pd.factorize(columns[name][observations.rows])
-    return blocks, [f"{name}: {label}" for label in labels]
 
 
 def _aliases(full: Floats, kept: list[int]) -> dict[int, list[int]]:

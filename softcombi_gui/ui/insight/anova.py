@@ -1,6 +1,6 @@
 """The tab with the fitted equation and its analysis of variance."""
 
-from softcombi_gui.insight.anova.polynomial import block_labels
+from softcombi_gui.insight.anova.blocks import PLANNED, block_labels
 from softcombi_gui.insight.views.anova import TERM_WORDS, anova_view
 from softcombi_gui.ui.insight.page import Task
 from softcombi_gui.ui.insight.viewing import ViewPage
@@ -35,10 +35,11 @@ class AnovaPage(ViewPage):
     def _offer_blocks(self) -> None:
         chosen = self.blocks.currentData()
         self.blocks.clear()
-        self.blocks.addItem("No blocks", None)
         if (history := self.session.history) is not None:
-            for name, labels in block_labels(history).items():
-                if 1 < len(set(labels[history.usable])) < history.usable.sum():
+            columns = block_labels(history)
+            self.blocks.addItem("Blocks as planned" if PLANNED in columns else "No blocks", None)
+            for name, labels in columns.items():
+                if name != PLANNED and 1 < len(set(labels[history.usable])) < history.usable.sum():
                     self.blocks.addItem(f"Blocks by {name}", name)
         self.blocks.setCurrentIndex(max(self.blocks.findData(chosen), 0))
         self.blocks.setVisible(self.blocks.count() > 1)

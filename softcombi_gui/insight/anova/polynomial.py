@@ -12,7 +12,7 @@ from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.anova.blocks import blocks_of
 from softcombi_gui.insight.anova.linear_model import LinearModel, indicators
-from softcombi_gui.insight.anova.sources import Source, error_sources, lack_of_fit
+from softcombi_gui.insight.anova.sources import AnovaRow, error_sources, lack_of_fit
 from softcombi_gui.insight.anova.whole_plots import whole_plots
 from softcombi_gui.insight.formatting import short_list, significant_text
 from softcombi_gui.insight.observations import Observations
@@ -87,7 +87,7 @@ class Polynomial:
         return np.asarray(full[:, self.kept] @ self.model.coefficients)
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[AnovaRow]:
         """A row for each of the `effects`. The first is the constant: of a mixture, whether its components differ."""
         term_of = {column: term.name for term in self._terms for column in term.columns}
         unit = np.eye(len(self.kept))
@@ -100,14 +100,14 @@ class Polynomial:
         return sources
 
     @cached_property
-    def errors(self) -> list[Source]:
+    def errors(self) -> list[AnovaRow]:
         errors = error_sources(self.matrix, self.values, self.strata)
         groupings = [self._blocks, *self.strata.values()]
         return errors + lack_of_fit(errors[-1], self.values, self.observations.groups, groupings)
 
     @cached_property
-    def total(self) -> Source:
-        return Source("Total", len(self.values) - 1, float(np.var(self.values) * len(self.values)))
+    def total(self) -> AnovaRow:
+        return AnovaRow("Total", len(self.values) - 1, float(np.var(self.values) * len(self.values)))
 
     def anova(self) -> pd.DataFrame:
         constant = np.linalg.lstsq(self.matrix, np.ones(len(self.values)))[0]
@@ -194,10 +194,10 @@ class Polynomial:
             terms.append(Effect(term.name, term.variables, [column + count for column in term.columns]))
         return terms
 
-    def _tested(self, name: str, contrasts: Floats) -> Source:
+    def _tested(self, name: str, contrasts: Floats) -> AnovaRow:
         if not len(contrasts):
-            return Source(name, 0, np.nan)
-        return Source(name, len(contrasts), self.model.sum_of_squares(contrasts), self.model.test(contrasts))
+            return AnovaRow(name, 0, np.nan)
+        return AnovaRow(name, len(contrasts), self.model.sum_of_squares(contrasts), self.model.test(contrasts))
 
     def _note(self, columns: list[int], names: dict[int, str]) -> str:
         aliased = [column for column in columns if column in self.aliases]

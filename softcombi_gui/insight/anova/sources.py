@@ -11,7 +11,7 @@ from softcombi_gui.insight.anova.linear_model import ROUNDING, WaldTest, f_test,
 from softcombi_gui.insight.regression import LeastSquares
 
 
-class Source(NamedTuple):
+class AnovaRow(NamedTuple):
     """A row of an ANOVA table."""
 
     name: str
@@ -25,7 +25,7 @@ class Source(NamedTuple):
         return self.squares / self.dof if self.dof else np.nan
 
 
-def error_sources(matrix: Floats, values: Floats, strata: Mapping[str, Ints]) -> list[Source]:
+def error_sources(matrix: Floats, values: Floats, strata: Mapping[str, Ints]) -> list[AnovaRow]:
     """Each stratum's error, given the terms and the larger plots, and then the residual within the plots."""
     model = LeastSquares(np.linalg.qr(matrix)[0])
     sources = []
@@ -39,7 +39,7 @@ def error_sources(matrix: Floats, values: Floats, strata: Mapping[str, Ints]) ->
     return [*sources, left]
 
 
-def lack_of_fit(residual: Source, values: Floats, repeats: Ints, groupings: list[Ints]) -> list[Source]:
+def lack_of_fit(residual: AnovaRow, values: Floats, repeats: Ints, groupings: list[Ints]) -> list[AnovaRow]:
     """Lack of fit and pure error, or nothing if either has no degrees of freedom.
 
     Pure error is the scatter among `repeats` of one recipe that the `groupings`, blocks and whole plots, leave.
@@ -57,10 +57,10 @@ def lack_of_fit(residual: Source, values: Floats, repeats: Ints, groupings: list
     return [lack, pure]
 
 
-def _residual(name: str, model: LeastSquares, values: Floats) -> Source:
+def _residual(name: str, model: LeastSquares, values: Floats) -> AnovaRow:
     squares = float((model.residuals(values) ** 2).sum())
-    return Source(name, model.residual_dof, squares if squares > ROUNDING * (values @ values) else 0.0)
+    return AnovaRow(name, model.residual_dof, squares if squares > ROUNDING * (values @ values) else 0.0)
 
 
-def _difference(name: str, whole: Source, part: Source) -> Source:
-    return Source(name, whole.dof - part.dof, max(whole.squares - part.squares, 0.0))
+def _difference(name: str, whole: AnovaRow, part: AnovaRow) -> AnovaRow:
+    return AnovaRow(name, whole.dof - part.dof, max(whole.squares - part.squares, 0.0))

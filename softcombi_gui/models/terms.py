@@ -79,7 +79,7 @@ class ModelMatrix:
         coded = {one: list(enumerate(one.labels, start)) for one, start in zip(self.variables, starts, strict=False)}
         self.terms: list[Term] = []
         self.labels: list[str] = []
-        pairs = []
+        pairs: list[list[int]] = []
         count = 0
         for variables in self._products:
             first = len(pairs)

@@ -25,6 +25,7 @@ FIRST_PAGES = (
         "sheets",
         "revising",
         "insight",
+        "anova",
         "method",
         "classic",
         "models",

@@ -27,6 +27,7 @@ from softcombi_gui.insight.tradeoffs import trade_offs
 from softcombi_gui.insight.whatif import recipe_with
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.models.spec import ModelSpec
+from softcombi_gui.models.terms import Terms
 
 
 class Insight:
@@ -53,10 +54,12 @@ class Insight:
 
     def best(self, count: int = 20, of: str | None = None) -> pd.DataFrame:
         """The best catalysts, ranked by the cautious end of the interval for their true value."""
+        self.history.design.require_objective("A ranking")
         return drain(self.analysis(of).ranking()).head(count).reset_index(drop=True)
 
     def best_recipe(self, of: str | None = None) -> pd.DataFrame:
         """One row: the legal recipe of which the model expects most. It has an id if it has been proposed."""
+        self.history.design.require_objective("Finding the best recipe")
         forecast = self._forecast(of)
         return described(forecast, drain(self.analysis(of).predicted_best(forecast))[None])
 
@@ -106,6 +109,34 @@ class Insight:
         recipe = self._reference(None) if start is None else self.history.recipes[self.history.ids == start][0]
         return described(self._forecast(None), recipe_with(self.space, recipe, changes)[None])
 
+    def anova(self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None) -> pd.DataFrame:
+        """The analysis of variance of a polynomial. A term that cannot be told from others says so in its `note`.
+
+        `terms` is "main", "interactions" or "quadratic"; left out, the fullest that the results support.
+        `blocks` is "generation", "block" or a covariate; left out, the blocks of an optimal design, if it had any.
+        """
+        return self.analysis(of).polynomial(terms, blocks).anova()
+
+    def coefficients(
+        self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None, confidence: float = 0.9
+    ) -> pd.DataFrame:
+        """The coefficients of that polynomial in coded units, with their intervals."""
+        return self.analysis(of).polynomial(terms, blocks).coefficients(confidence)
+
+    def equation(self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None) -> str:
+        """That polynomial as text, in coded units."""
+        return self.analysis(of).polynomial(terms, blocks).equation()
+
+    def fit_statistics(
+        self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None
+    ) -> pd.DataFrame:
+        """One row: its R², plain, adjusted and predicted, and the standard deviation of each error."""
+        return self.analysis(of).polynomial(terms, blocks).statistics()
+
+    def residuals(self, terms: Terms | None = None, of: str | None = None, blocks: str | None = None) -> pd.DataFrame:
+        """Each result beside that polynomial's value for it."""
+        return self.analysis(of).polynomial(terms, blocks).residuals()
+
     def robust_recipe(self, tolerances: Tolerances | None = None, of: str | None = None) -> pd.DataFrame:
         """One row: the recipe that is best on average as settings stray. `tolerances` replace the design's."""
         robust = RobustForecast(self._forecast(of), tolerances_of(self.history.design, tolerances))
@@ -129,6 +160,7 @@ class Insight:
 
     def pareto(self) -> pd.DataFrame:
         """The experiments by all the objectives, or by all the responses under one objective; the front first."""
+        self.history.design.require_objective("A Pareto front")
         return trade_offs(self.analysis().observations).reset_index(drop=True)
 
     def reasons(self, generation: int | None = None) -> pd.DataFrame:
@@ -163,7 +195,8 @@ class Insight:
         """By aim, the one with most left to do first. A front is done only when its middle and each end are."""
         design = self.history.design
         found = {}
-        for name in [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]:
+        names = [next(iter(self.aims)), *(design.objective_names if design.seeks_front else [])]
+        for name in names if design.objectives else self.aims:
             found[name] = yield from self.analysis(name).outlook(size or usual_size(self.history))
             if until_go_on and found[name].verdict == "go on":
                 break

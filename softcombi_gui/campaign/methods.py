@@ -64,7 +64,7 @@ def _factor(space: Space, factor: Factor) -> str:
 
 
 def _aims(design: Design) -> Iterator[str]:
-    yield f"The responses were {_all([with_unit(one.name, one.unit) for one in design.responses])}."
+    yield f"We measured {_all([with_unit(one.name, one.unit) for one in design.responses])}."
     goals = []
     for one in design.objectives:
         verb = {"maximize": "maximise", "minimize": "minimise"}.get(one.goal)
@@ -76,7 +76,7 @@ def _aims(design: Design) -> Iterator[str]:
         for word, end in (("least", "min"), ("most", "max"))
         if (text := limit.end_text(end))
     ]
-    aim = _all(goals) if goals else "map them"
+    aim = _all(goals) if goals else "map the design space"
     yield f"The aim was to {aim}, with {_all(limits)}." if limits else f"The aim was to {aim}."
 
 

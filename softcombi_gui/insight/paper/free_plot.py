@@ -39,7 +39,15 @@ def free_plot(history: History, x: str, y: str, by: str | None = None, lines: bo
                 Line(*_polylines(across[these], up[these], third[these]), "measured", width=1.5, colour=colour)
             )
         dots.append(
-            Points(across[these], up[these], "measured", shortened(label, 44), rows[these], dot_size(len(rows)), colour=colour)
+            Points(
+                across[these],
+                up[these],
+                "measured",
+                shortened(label, 44),
+                rows[these],
+                dot_size(len(rows)),
+                colour=colour,
+            )
         )
     title = f"{y} against {x}" + (f", by {by}" if by else "")
     data = table.reset_index(drop=True)

@@ -113,6 +113,7 @@ def test_every_tag_and_attribute_of_the_file_can_be_entered(qtbot, user):
     fill(user.detail("select-min"), "1")
     user.add("element", "Ceria")
     fill(user.detail("symbol"), "CeO2")
+    fill(user.detail("tolerance"), "0,5")
     user.detail("balance").click()
     user.set("Composition", 4, "g")
     user.press(user.factors.dosing_action)

@@ -18,6 +18,7 @@ from softcombi_gui.ui.optimise.space_map import SpaceMap
 PROPOSAL, DETAILS = range(2)
 POWER = 2
 POWER_CAPTION = "Power is the chance of finding, at the 5% level, an effect of twice the noise. Aim for 80% or more."
+WIDEST_SHARES = {RECIPE: 0.42, TESTED_AT: 0.2}  # of the table
 
 
 class ResultPlots(NamedTuple):
@@ -106,13 +107,9 @@ class ResultsPane(QSplitter):
                 self.power.set_frame(review.draft.evaluation)
             # Long recipes give way, so that the predictions stay in sight.
             if review.draft.history.predictions:
-                text_columns = [
-                    at for at, header in enumerate(self.table.table.headers) if header in (RECIPE, TESTED_AT)
-                ]
-                for at in text_columns:
-                    self.table.setColumnWidth(
-                        at, min(self.table.columnWidth(at), self._stack.width() // (2 + len(text_columns)))
-                    )
+                for at, header in enumerate(self.table.table.headers):
+                    if share := WIDEST_SHARES.get(header):
+                        self.table.setColumnWidth(at, min(self.table.columnWidth(at), int(share * self._stack.width())))
         self._shown_review = review or (self._shown_review if keep_table else None)
         self._update_visibility()
 

@@ -50,10 +50,7 @@ def review_of(draft: Draft) -> ProposalReview:
         [*(design.objective_names or design.response_names), *(limit.response for limit in design.limits)]
     )
     decimals = {}
-    for name in design.known_names:
-        columns.append((with_unit(name, design.unit_of(name)), rows.outcomes[name]))
-        shown.pop(name, None)
-    for name in (name for name in shown if name in rows.predictions):
+    for name in (name for name in shown if name in rows.predictions and name not in design.known_names):
         value, low, high = rows.predictions[name]
         header = with_unit(f"Predicted {name}", design.unit_of(name))
         places = decimals_for(np.fmin(high - low, np.abs(value) / 10), digits=2)
@@ -65,6 +62,7 @@ def review_of(draft: Draft) -> ProposalReview:
             for start, end in zip(low, high, strict=True)
         ]
         columns += [(header, value), ("90% interval", intervals)]
+    columns += [(with_unit(name, design.unit_of(name)), rows.outcomes[name]) for name in design.known_names]
     columns.append(("Why this recipe", [rows.reasons[name] for name in rows.ids]))
     table = pd.concat([pd.Series(values, name=header) for header, values in columns], axis=1)
     return ProposalReview(draft, table, decimals)

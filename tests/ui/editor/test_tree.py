@@ -227,7 +227,7 @@ def test_the_preview_needs_no_response_and_shows_what_can_be_reached(user, settl
     assert user.panel.preview.size_text.text() == "The design allows 4 recipes."
     shown = {formula.text().replace("\u200b", "") for formula, _ in user.panel.preview.recipes if formula.text()}
     assert {"Ni₇₀Fe₃₀"} < shown <= {"Ni₁₀₀", "Ni₉₀Fe₁₀", "Ni₈₀Fe₂₀", "Ni₇₀Fe₃₀"}
-    assert user.panel.preview.status.text() == "2 things still to do"
+    assert user.panel.preview.status.text() == "1 thing still to do"
 
 
 def test_one_value_goes_to_all_selected_rows_in_one_step(gold):

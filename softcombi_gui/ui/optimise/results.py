@@ -18,7 +18,7 @@ from softcombi_gui.ui.optimise.space_map import SpaceMap
 PROPOSAL, DETAILS = range(2)
 POWER = 2
 POWER_CAPTION = "Power is the chance of finding, at the 5% level, an effect of twice the noise. Aim for 80% or more."
-WIDEST_SHARES = {RECIPE: 0.42, TESTED_AT: 0.2}  # of the table
+WIDEST_SHARES = {RECIPE: 0.39, TESTED_AT: 0.2}  # of the table
 
 
 class ResultPlots(NamedTuple):

@@ -111,7 +111,7 @@ def test_a_design_that_runs_out_says_so(tmp_path):
     ("settings", "message"),
     [
         ({"size": 0}, "size = 0"),
-        ({"size": 4, "strategy": "best"}, "'guided' or 'classic'"),
+        ({"size": 4, "strategy": "best"}, "'guided', 'classic' or 'optimal'"),
         ({"size": 4, "sercher": "ga"}, "Did you mean 'searcher'"),
         ({"size": 4, "sample": 2}, "Did you mean 'samples'"),
         ({"size": 4, "reference": "G7-01"}, "G7-01"),

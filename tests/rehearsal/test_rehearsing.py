@@ -113,7 +113,7 @@ def test_the_command_plays_against_a_sheet(tmp_path, capsys):
         (["glod"], "Did you mean 'gold'"),
         (["missing.xml"], "cannot be read"),
         (["gold", "--size", "0"], "greater than or equal to 1"),
-        (["gold", "--strategy", "lucky"], "'guided' or 'classic'"),
+        (["gold", "--strategy", "lucky"], "'guided', 'classic' or 'optimal'"),
         (["gold", "--lab", "model"], "has no model"),
         (["gold", "--table", "missing.csv"], "missing.csv"),
     ],

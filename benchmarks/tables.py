@@ -166,7 +166,7 @@ def headless(*names: str, fractions: bool = False) -> Callable[[Path], Table]:
 
 
 def flow_runs(*names: str) -> Callable[..., Table]:
-    """For Summit's files: a reaction in each, a line of types under the header, the factors first and the yield last."""
+    """For Summit's files: a reaction in each, types under the header, the factors first and the yield last."""
 
     def parse(*files: Path) -> Table:
         parts = []

@@ -4,7 +4,7 @@
     python -m benchmarks.comparison play RUNS.jsonl [NAME ...] --tables TABLES [--players softcombi optuna random]
     python -m benchmarks.comparison report RUNS.jsonl [MORE.jsonl ...] [--plot FILE] [--waiting]
 
-A NAME is a problem or a group of them. `play` adds to the file and skips what it holds, so it can be stopped and started.
+A NAME is a problem or a group of them. `play` adds to the file and skips what it holds, so it can be interrupted.
 BayBE is slow, so its runs for the manual are in `baybe.jsonl`, beside this file. To play it: pip install "baybe[chem]".
 """
 

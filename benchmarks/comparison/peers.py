@@ -103,7 +103,7 @@ class Optuna(Peer):
 
     def nearest_rows(self, wishes: Recipes) -> Recipes:
         rows = self.untried(self.case.lab.known)
-        weights = (np.array(self.design.columns) != BALANCE) / np.maximum(np.ptp(self.case.lab.known, axis=0), 1e-9)
+        weights = (np.array(list(self.design.columns)) != BALANCE) / np.maximum(np.ptp(self.case.lab.known, axis=0), 1e-9)
         taken: list[int] = []
         for wish in wishes:
             distances = (np.where(self.space.is_choice, rows != wish, (rows - wish) * weights) ** 2).sum(axis=1)
@@ -175,7 +175,7 @@ class BayBE(Peer):
 
         if name == "Task":
             return parameters.TaskParameter(name, values, active_values=["own"])
-        factor = self.design.factors[self.design.columns.index(name)]
+        factor = self.design.factors[self.design.columns[name]]
         if not isinstance(factor, Choice):
             return parameters.NumericalDiscreteParameter(name, values)
         smiles = {option.name: option.smiles for option in factor.options}

@@ -5,14 +5,16 @@ python benchmarks/libreoffice_round_trip.py
 Every saved file must load to the same campaign. It needs `soffice` on the PATH.
 """
 
+import os
 import subprocess
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 from xml.sax.saxutils import escape
 
 import pandas as pd
 
-from softcombi_gui import Campaign
+from softcombi_gui import Campaign, regional
 from softcombi_gui.sheets.reading import read_sheet
 
 DESIGN = Path(__file__).parent / "sheet_designs" / "round_trip.xml"
@@ -60,8 +62,8 @@ def macro(folder: Path, locale: str) -> str:
     mark, separator = LOCALES[locale]
     lines = []
     for exported in ("xlsx", "csv"):
-        url, (name, options) = (folder / f"plan.{exported}").as_uri(), FORMATS[exported]
-        opening = f'Arguments("{name}", "{options.format(separator=44)}")'
+        url, (name, options) = (folder / f"{locale} plan.{exported}").as_uri(), FORMATS[exported]
+        opening = f'Arguments("{name}", "{options.format(separator=separator)}")'
         lines.append(f'book = StarDesktop.loadComponentFromURL("{url}", "_blank", 0, {opening})')
         for cell, text in TYPED.items():
             lines.append(f'book.Sheets(0).getCellRangeByName("{cell}").FormulaLocal = "{text.replace(".", mark)}"')
@@ -88,9 +90,11 @@ def main(folder: Path) -> None:
     campaign = Campaign.create(folder / "lab.softcombi", DESIGN)
     for feed in FEEDS:
         campaign.add({"Co": 2, "Pt": 0.125, "Al2O3": 97.875, "Temperature": 250, "Feed": feed})
-    for exported in ("xlsx", "csv"):
-        campaign.export(folder / f"plan.{exported}", batch_mass=2)
-    for locale in LOCALES:
+    os.environ.pop("SOFTCOMBI_CSV", None)
+    for locale, (mark, separator) in LOCALES.items():
+        with patch.object(regional, "_system_punctuation", return_value=regional.Punctuation(chr(separator), mark)):
+            for exported in ("xlsx", "csv"):
+                campaign.export(folder / f"{locale} plan.{exported}", batch_mass=2)
         fill_in(folder, locale)
     saved = sorted(folder.glob("* from *"))
     assert len(saved) == 2 * len(LOCALES) * len(FORMATS)

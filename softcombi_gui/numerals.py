@@ -4,6 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
+from softcombi_gui.regional import punctuation
+
 BLANKS = {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "none", "null", "pending", "not measured", "tbd"}
 FAILURES = {"failed", "fail", "failure"}
 REMAINDERS = {"bal", "balance", "rest", "remainder"}
@@ -76,9 +78,14 @@ def parse_text(text: str) -> ParsedCell:
 
 
 def with_point(text: str) -> str:
-    """The text with a decimal point for its decimal comma. What is no plain number is left for a check to refuse."""
+    """The text with a decimal point for its decimal comma. What is no plain number is left for a check to refuse.
+
+    1,125 is a plain number only on a system whose decimal mark is the comma.
+    """
     text = text.replace("−", "-")
     parsed = parse_text(text)
+    if parsed.either == "," == punctuation().decimal_mark:
+        parsed = parsed._replace(either="", mark=",")
     if parsed.is_plain and parsed.mark == "," and not parsed.group:
         return text.replace(",", ".")
     return text

@@ -62,6 +62,7 @@ class Curve:
 
 # What is known of a result besides its number. `History.below_detection` has the detection limits.
 Detail: TypeAlias = Above | WithMargin | Curve
+Qualified: TypeAlias = Below | Above | WithMargin  # written as numbers with a sign, such as <0.1
 Result: TypeAlias = float | str | Below | Detail | None  # text is a grade
 
 

@@ -11,6 +11,7 @@ from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.experiments.changes import Cell
 from softcombi_gui.experiments.history import History
+from softcombi_gui.experiments.results import Curve, Result
 
 # (id, name, text) of each value that was once stored and has since been corrected.
 Superseded = Container[tuple[str, str, str]]
@@ -23,6 +24,13 @@ def factor_cell(history: History, column: int, value: float) -> Cell:
     if isinstance(factor, Choice):
         return history.options_of(factor)[int(value)]
     return float(value)
+
+
+def result_cell(result: Result) -> Result:
+    """A result as one cell holds it: of a curve, only what the design takes."""
+    if isinstance(result, Curve):
+        return None if np.isnan(result.value) else result.value
+    return result
 
 
 def cell_text(cell: Cell) -> str:

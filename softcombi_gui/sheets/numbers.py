@@ -124,7 +124,9 @@ class Notation:
         """Whether the mark in this column's numbers such as 1,234 is the decimal mark; None when nothing tells."""
         if mark in self.groups:
             return None if mark in self.marks else False
-        if {mark} in (self.marks, column.marks) or (mark == "." and not self.marks and self.separator != ";"):
+        # Where the comma is the decimal mark, a spreadsheet separates by semicolons or tabs. One column counts as tabs.
+        is_point_usual = not self.marks and self.separator not in (";", "\t")
+        if {mark} in (self.marks, column.marks) or (mark == "." and is_point_usual):
             return True
         small = column.values[column.where(either=mark)]
         fits = [bool(((low <= values) & (values <= high)).all()) for values in (small, 1000 * small)]

@@ -32,6 +32,7 @@ class SheetTable:
     separator: str = ""
     overfull: list[int] = field(default_factory=list)  # numbers of the rows of a text file that have too many cells
     passed_over: list[int] = field(default_factory=list)  # likewise, of totals and remarks
+    remarks: tuple[str, ...] = ()  # on how its file was read
     frame: pd.DataFrame | None = None  # that it was made from
     # For each column that was put together from others, the column that each of its cells comes from.
     sources: dict[int, Ints] = field(default_factory=dict)
@@ -154,7 +155,17 @@ def table_under(
     overfull = _overfull(body, len(header)) if worksheet.separator else []
     headers += [""] * (len(columns) - len(headers))
     rows = np.array(list(body), np.int64)
-    return SheetTable(worksheet.name, headers, columns, rows, header_row, worksheet.separator, overfull, passed_over)
+    return SheetTable(
+        worksheet.name,
+        headers,
+        columns,
+        rows,
+        header_row,
+        worksheet.separator,
+        overfull,
+        passed_over,
+        worksheet.remarks,
+    )
 
 
 def _is_aside(first: str, row: list[Any], headers: list[str]) -> bool:

@@ -157,4 +157,4 @@ def test_an_exported_csv_has_no_digit_that_the_number_lacks(tmp_path):
     campaign = Campaign.create(tmp_path / "half.softcombi", from_xml(xml))
     campaign.record(campaign.propose(1)[["id"]].assign(Y=308.625))
     campaign.export(tmp_path / "all.csv")
-    assert pd.read_csv(tmp_path / "all.csv", dtype=str)[["Y", "Half"]].iloc[0].tolist() == ["308.6250", "154.3125"]
+    assert pd.read_csv(tmp_path / "all.csv", dtype=str)[["Y", "Half"]].iloc[0].tolist() == ["308.625", "154.3125"]

@@ -51,11 +51,11 @@ def test_the_workbook_is_fit_for_the_bench(tmp_path):
     ]
 
 
-def test_a_csv_runs_no_formula_and_has_no_number_that_looks_like_thousands(tmp_path):
+def test_a_csv_runs_no_formula_and_pads_no_number(tmp_path):
     with written(tmp_path, MEASURED, "csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [row["Feed"] for row in rows] == ["'=CH2 feed", "None", "007"]
-    assert [row["Yield (%)"] for row in rows] == ["<0.1", "", "97.8750"]
+    assert [row["Yield (%)"] for row in rows] == ["<0.1", "", "97.875"]
 
 
 @BOTH

@@ -229,3 +229,27 @@ def test_a_design_with_stock_solutions_offers_the_dispensing_list(user, answers,
     user.dialog.dispensing.click()
     user.click("Export…")
     assert list(pd.read_csv(tmp_path / "robot.csv")) == ["sample", "well", "stock", "volume (µL)"]
+
+
+@pytest.mark.parametrize(("name", "mark"), [("English", "."), ("German", ",")])
+def test_copied_results_have_the_systems_decimal_mark_and_are_pasted_back(user, panel, campaign, system, name, mark):
+    user.click_cell(0, YIELD)
+    user.type_down("<0.1", "12.5 +- 0.25")
+    system(name)
+    user.click_cell(0, YIELD)
+    user.click_cell(1, YIELD, SHIFT)
+    panel.table.copy()
+    copied = QApplication.clipboard().text()
+    assert copied == "<0.1\n12.5 ± 0.25\n".replace(".", mark)
+    user.click_cell(2, YIELD)
+    user.paste(copied)
+    assert user.column(YIELD) == ["<0.1", "12.5 ± 0.25"] * 2
+
+
+def test_a_pasted_number_that_may_be_thousands_goes_by_the_system(user, panel, campaign, system):
+    system("German")
+    user.click_cell(0, "<b>")
+    user.paste("1,234\r\n")
+    user.paste("2.500\r\n")
+    assert "may be 2.5 or 2500" in panel.notices["failure"]
+    assert campaign.experiments()["<b>"][0] == 1.234

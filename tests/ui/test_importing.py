@@ -89,7 +89,9 @@ def test_a_result_that_came_in_meanwhile_is_not_overwritten_unseen(session, sett
 
 def test_typed_cells_are_stored_cleared_or_questioned(session, parent, settle):
     def enter(*cells):
-        enter_cells(session, parent, pd.DataFrame({"id": ["G1-01", "G1-02", "G1-03"], "Yield": cells}, dtype=object))
+        enter_cells(
+            session, parent, pd.DataFrame({"id": ["G1-01", "G1-02", "G1-03"], "Yield": cells}, dtype=object), ""
+        )
 
     enter("12,5", "failed", "7 %")
     enter(None, "", "")

@@ -7,6 +7,7 @@ import xlsxwriter
 
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.experiments.history import State
+from softcombi_gui.experiments.results import Qualified
 from softcombi_gui.sheets.exporting import styles
 from softcombi_gui.sheets.exporting.columns import Purpose, SheetColumn
 from softcombi_gui.sheets.exporting.preparation import Preparation
@@ -87,8 +88,8 @@ def _write_column(workbook: Any, sheet: Any, index: int, column: SheetColumn, wr
     for row, cell in enumerate(column.cells, 1):
         if cell is None:
             sheet.write_blank(row, index, None, plain)
-        elif isinstance(cell, str):
-            styles.write_text(sheet, row, index, cell, plain)
+        elif isinstance(cell, str | Qualified):
+            styles.write_text(sheet, row, index, str(cell), plain)
         else:
             sheet.write_number(row, index, cell, faint if cell == 0 and column.is_amount else plain)
     if column.header == "state" and column.cells:
@@ -105,8 +106,8 @@ def _width(column: SheetColumn) -> float:
 
 
 def _as_shown(cell: Any, decimals: int | None) -> str:
-    if isinstance(cell, str):
-        return cell
+    if isinstance(cell, str | Qualified):
+        return str(cell)
     return f"{cell:.{decimals}f}" if decimals else number_text(cell)[:11]
 
 

@@ -14,7 +14,7 @@ from softcombi_gui.design.notation import recipe_text
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.places import place_columns
-from softcombi_gui.experiments.results import Curve, Result
+from softcombi_gui.sheets.cells import result_cell
 from softcombi_gui.sheets.exporting.weighing import Dose, doses
 from softcombi_gui.sheets.layout import (
     EXCLUDED,
@@ -30,7 +30,7 @@ from softcombi_gui.wording import with_unit
 
 # What the lab does with a column: follows it, fills it in, may fill it in, or only reads it.
 Purpose: TypeAlias = Literal["plan", "result", "entry", "information"]
-Cells: TypeAlias = list[Any]  # numbers, text, or None where empty
+Cells: TypeAlias = list[Any]  # numbers, results such as <0.1, text, or None where empty
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
             if header(response.name) not in [*design.response_names, *history.covariates]:
                 unplaced.pop(header(response.name), None)
         unplaced.pop(response.name)
-        results = [_result_cell(history.result(row, index)) for row in range(len(history))]
+        results = [result_cell(history.result(row, index)) for row in range(len(history))]
         purpose: Purpose = "information" if response.of else "result"
         columns.append(SheetColumn(with_unit(response.name, response.unit), results, purpose, bool(response.grades)))
     for covariate in design.covariates:
@@ -96,12 +96,6 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     if reasons is not None and any(reasons):
         columns.append(SheetColumn(REASON, [reason or None for reason in reasons], "information", is_text=True))
     return columns
-
-
-def _result_cell(result: Result) -> float | str | None:
-    if isinstance(result, Curve):
-        return None if math.isnan(result.value) else result.value
-    return result if result is None or isinstance(result, float) else str(result)
 
 
 def _factor_column(history: History, index: int, cells: Cells) -> SheetColumn:
@@ -145,9 +139,4 @@ def _decimals_for(value: float, significant_digits: int) -> int | None:
 
 
 def _rounded(values: Floats, digits: int = 6) -> Cells:
-    """Never to exactly three decimals, to which a .csv would add a 0 that the number does not have."""
-    cells: Cells = []
-    for value in values.tolist():
-        text = f"{value:.{digits}g}"
-        cells.append(None if not math.isfinite(value) else round(value, 4) if text[-4:-3] == "." else float(text))
-    return cells
+    return [float(f"{value:.{digits}g}") if math.isfinite(value) else None for value in values.tolist()]

@@ -1,22 +1,20 @@
 """Writing experiments to a sheet, .xlsx or .csv."""
 
-import csv
-import io
 from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from softcombi_gui.design.notation import number_text
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
+from softcombi_gui.regional import PLAIN, Punctuation, punctuation
 from softcombi_gui.sheets.exporting.bench import bench_workbook
 from softcombi_gui.sheets.exporting.columns import sheet_columns
 from softcombi_gui.sheets.exporting.guide import guide_entries
 from softcombi_gui.sheets.exporting.overwriting import ELSEWHERE, check_replaceable
 from softcombi_gui.sheets.exporting.preparation import DISPENSING_HEADER, Preparation
 from softcombi_gui.sheets.exporting.weighing import doses
-from softcombi_gui.sheets.formats.delimited import shielded
+from softcombi_gui.sheets.formats.delimited import delimited_text
 from softcombi_gui.sheets.formats.files import replace_file
 
 WRITABLE_SUFFIXES = (".xlsx", ".csv")
@@ -31,6 +29,8 @@ def check_destination(path: str | PathLike[str], history: History, batch_mass: f
         raise SoftCombiError(f"There is no folder '{path.parent}'.", "Create it, or choose another.", str(path))
     if batch_mass is not None:
         doses(history.design, history.recipes[:0], batch_mass)  # raises if the design cannot be weighed out
+    if path.suffix.lower() == ".csv":
+        punctuation()  # raises if the environment asks for an unknown one
     if path.exists():
         check_replaceable(path, history)
 
@@ -53,7 +53,8 @@ def write_sheet(
     check_destination(path, history, batch_mass)
     if path.suffix.lower() == ".csv":
         columns = sheet_columns(history, batch_mass, reasons)
-        replace_file(path, _csv(zip(*([column.header, *column.cells] for column in columns), strict=True)))
+        rows = zip(*([column.header, *column.cells] for column in columns), strict=True)
+        replace_file(path, _csv(rows, punctuation()))
         return
     # Doses of precursors belong to a sample, and stand in Preparation alone. Plain masses only restate the plan.
     has_precursors = any(element.precursor for group in history.design.groups for element in group.elements)
@@ -63,7 +64,7 @@ def write_sheet(
 
 
 def write_dispensing(path: Path, preparation: Preparation) -> int:
-    """Write the dispensing list as a .csv, and return how many volumes it has."""
+    """Write the dispensing list as a .csv, and return how many volumes it has. A robot reads it, so it is plain."""
     if path.suffix.lower() != ".csv":
         raise SoftCombiError("A dispensing list is written as .csv.", "End the name with that.", str(path))
     if path.exists() and not _is_dispensing_list(path):
@@ -72,7 +73,7 @@ def write_dispensing(path: Path, preparation: Preparation) -> int:
         raise SoftCombiError(
             "There is nothing to pipette.", "Give a precursor a molarity, to make it a stock solution."
         )
-    replace_file(path, _csv([DISPENSING_HEADER, *rows]))
+    replace_file(path, _csv([DISPENSING_HEADER, *rows], PLAIN))
     return len(rows)
 
 
@@ -82,27 +83,17 @@ def write_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
         raise SoftCombiError("This table is written as .csv.", "End the name with that.", str(path))
     if path.exists():
         raise SoftCombiError("It exists already.", "Delete it, or choose another name.", str(path))
-    replace_file(path, _csv([str(cell) if isinstance(cell, bool) else cell for cell in row] for row in rows))
+    cells = ([str(cell) if isinstance(cell, bool) else cell for cell in row] for row in rows)
+    replace_file(path, _csv(cells, punctuation()))
 
 
 def _is_dispensing_list(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return file.readline() == _csv([DISPENSING_HEADER])
+            return file.readline() == _csv([DISPENSING_HEADER], PLAIN)
     except OSError:
         return False
 
 
-def _csv(rows: Iterable[Sequence[Any]]) -> bytes:
-    lines = io.StringIO()
-    csv.writer(lines).writerows(map(_csv_text, row) for row in rows)
-    return lines.getvalue().encode("utf-8-sig")  # without the byte-order mark, Excel misreads "°C"
-
-
-def _csv_text(cell: Any) -> str:
-    if cell is None or isinstance(cell, str):
-        return shielded(cell or "")
-    # With a German locale a spreadsheet opens 97.875 as 97875, but leaves 97.8750 alone.
-    text = number_text(cell)
-    has_three_decimals = text[-4:-3] == "."
-    return f"{text}0" if has_three_decimals else text
+def _csv(rows: Iterable[Sequence[Any]], marks: Punctuation) -> bytes:
+    return delimited_text(rows, marks).encode("utf-8-sig")  # without the byte-order mark, Excel misreads "°C"

@@ -46,6 +46,7 @@ class Worksheet:
     rows: list[list[Any]]  # from A1 on; an empty cell is ""
     separator: str = ""  # of a text file, whose rows may differ in length
     hidden: bool = False
+    remarks: tuple[str, ...] = ()  # on how it was read
 
     def texts(self, row: int) -> list[str]:
         """The row with this number, counted from 1, with each cell on one line."""

@@ -85,6 +85,7 @@ def _check_columns(
     table = context.table
     design = vocabulary.design
     roles = {vocabulary.roles[name] for name in matches}
+    context.remarks += table.remarks
     if table.passed_over:
         context.remarks.append(f"Passed over as totals or remarks: row {listed(list(map(str, table.passed_over)))}.")
     for number in [number for number in table.overfull if number in table.rows[~context.skipped]][:MOST_OF_A_KIND]:

@@ -82,7 +82,7 @@ def suggest_design(table: SheetTable, options: SheetOptions, name: str = "") -> 
     except ValidationError:
         problem = SoftCombiError("A factor's numbers need more than 15 digits.", "Give that column in another unit.")
     columns = [builder.column(profile) for profile in profiles if profile.header or profile.distinct]
-    return DesignSuggestion(table, columns, design, problem, builder.questions, builder.remarks)
+    return DesignSuggestion(table, columns, design, problem, builder.questions, [*table.remarks, *builder.remarks])
 
 
 def _by_size(factors: tuple[Factor, ...]) -> list[tuple[Factor, ...]]:

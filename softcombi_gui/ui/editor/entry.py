@@ -15,6 +15,7 @@ from softcombi_gui.ui.editor.items import COLUMN_TAGS, GRADES, GROUP_TAGS, MEMBE
 
 NUMBERS = ("min", "max", "step", "total", "value", "factor", "weight", "at", "tolerance")
 _DOSING_NUMBERS = ("price", "precursor-price", "purity", "molarity", "content", "pore-volume", "molar-mass")
+NUMERIC = (*NUMBERS, *_DOSING_NUMBERS, "levels")
 REFERRING_TAGS = ("present", "absent", "term")  # their name is another item's
 _RANGE = ("min", "max", "step")
 _EXCLUDES = {

@@ -1,15 +1,17 @@
 """Rows of a spreadsheet as items, and back."""
 
 import csv
-import io
 import re
 
 from softcombi_gui.design.grammar import GRAMMAR
 from softcombi_gui.design.molecules import is_spelt_as_smiles
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.numerals import with_point
-from softcombi_gui.ui.editor.entry import normalise
+from softcombi_gui.regional import punctuation
+from softcombi_gui.sheets.formats.delimited import delimited_text, unshielded
+from softcombi_gui.ui.editor.entry import NUMERIC, normalise
 from softcombi_gui.ui.editor.items import PRECURSOR, Item, sanitise
+from softcombi_gui.ui.kit.clipboard import pasted_decimal_mark
 
 MOST_ROWS = 2_000
 ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header
@@ -85,9 +87,9 @@ def as_rows(items: list[Item]) -> str:
     header = [key for key in _ATTRIBUTES if key in ORDER or any(item[key] for item in elements)]
     if "precursor" in header and "price" in header and "precursor-price" not in header:
         header.append("precursor-price")
-    text = io.StringIO()
-    csv.writer(text, "excel-tab").writerows([header, *([item[key] for key in header] for item in elements)])
-    return text.getvalue()
+    marks = punctuation()._replace(separator="\t")
+    rows = [[marks.numbers(item[key]) if key in NUMERIC else item[key] for key in header] for item in elements]
+    return delimited_text([header, *rows], marks)
 
 
 def _rows(text: str) -> list[list[str]]:
@@ -98,7 +100,8 @@ def _rows(text: str) -> list[list[str]]:
     # A comma also stands in names such as 1,4-dioxane.
     commas = any(line.count(",") > 1 for line in lines) and not re.search(r",\w+-[^\W\d]", text)
     delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else "\t")
-    rows = [[sanitise(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
+    rows = [[unshielded(sanitise(cell)) for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
+    pasted_decimal_mark(rows)  # raises if a point may set off thousands
     used = [[column for column, cell in enumerate(row) if cell] for row in rows]
     left = min((columns[0] for columns in used if columns), default=0)
     return [row[left : columns[-1] + 1] for row, columns in zip(rows, used, strict=True) if columns]

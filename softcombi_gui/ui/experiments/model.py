@@ -1,6 +1,6 @@
 """What each cell of the table of experiments shows, and whether it can be typed in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from softcombi_gui.arrays import Flags, Floats
 from softcombi_gui.experiments.results import Above, Below, Result, WithMargin
+from softcombi_gui.sheets.cells import result_cell
 from softcombi_gui.ui.experiments.listing import EDITABLE, ExperimentListing, ListingColumn
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.tables import DISPLAY, TIP, FrameModel, Index, cell_text
@@ -41,7 +42,7 @@ CellTexts = dict[tuple[int, int], str]  # text by row and column on screen
 class ExperimentModel(FrameModel):
     """Shows a listing. It stores nothing itself: what is typed goes out through `entered`."""
 
-    entered = Signal(object)  # Cells
+    entered = Signal(object, str)  # CellTexts, and their decimal mark if it is known
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -108,6 +109,14 @@ class ExperimentModel(FrameModel):
             return _result_text(history.result(at, history.design.response_names.index(shown.name)), text)
         return text
 
+    def copied(self, column: int, rows: list[int]) -> Iterable[Any]:
+        """A result keeps its limit, its margin or its grade."""
+        if self.shown[column].kind != "response" or not self.listing:
+            return super().copied(column, rows)
+        history = self.listing.history
+        response = history.design.response_names.index(self.shown[column].name)
+        return [result_cell(history.result(row, response)) for row in rows]
+
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role not in (EDIT, FOREGROUND, BACKGROUND, ICON, TIP) or not index.isValid() or not self.listing:
             return super().data(index, role)
@@ -144,7 +153,7 @@ class ExperimentModel(FrameModel):
         if not self.flags(index) & Qt.ItemFlag.ItemIsEditable or role != EDIT:
             return False
         if value != self.data(index, EDIT):
-            self.entered.emit({(index.row(), index.column()): str(value)})
+            self.entered.emit({(index.row(), index.column()): str(value)}, "")
         return True
 
 

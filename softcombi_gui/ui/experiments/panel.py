@@ -168,7 +168,7 @@ class ExperimentsPanel(QWidget):
         total = counted(len(rows), "experiment")
         self.count.setText(total if rows.all() else f"{rows.sum():,} of {total}")
 
-    def _enter(self, cells: CellTexts) -> None:
+    def _enter(self, cells: CellTexts, decimal: str) -> None:
         self._typing_until = time.monotonic() + TYPING_SECONDS
         self.notices.clear("failure")
         model = self.table.experiments
@@ -176,12 +176,12 @@ class ExperimentsPanel(QWidget):
         for (at, column_at), text in cells.items():
             rows.setdefault(at, {"id": model.value(at, 0)})[model.shown[column_at].name] = text
         frame = pd.DataFrame(list(rows.values()), dtype=object)
-        enter_cells(self._session, self, frame.where(frame.notna(), None))
+        enter_cells(self._session, self, frame.where(frame.notna(), None), decimal)
 
-    def _enter_table(self, block: list[list[str]]) -> None:
+    def _enter_table(self, block: list[list[str]], decimal: str) -> None:
         self.notices.clear("failure")
         table = pd.DataFrame([[text or None for text in line] for line in block], dtype=object)
-        enter_cells(self._session, self, table[1:].set_axis(table.iloc[0], axis=1))
+        enter_cells(self._session, self, table[1:].set_axis(table.iloc[0], axis=1), decimal)
 
     def _undo(self) -> None:
         if campaign := self._session.campaign:

@@ -8,8 +8,10 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QWidget
 
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.sheets.formats.delimited import unshielded
 from softcombi_gui.ui.experiments.listing import EDITABLE
 from softcombi_gui.ui.experiments.model import CellTexts, ExperimentModel
+from softcombi_gui.ui.kit.clipboard import pasted_decimal_mark
 from softcombi_gui.ui.kit.tables import FrameView, Index
 
 # What a column must be wide enough for, though it may be empty as yet.
@@ -20,7 +22,7 @@ _WIDTH_SAMPLES |= dict.fromkeys(("response", "objective"), "0.000e-00")
 class ExperimentTable(FrameView):
     """Behaves as a spreadsheet: type and press Enter, paste a block, or clear with Delete."""
 
-    table_pasted = Signal(object)  # rows of text under a header that has ids
+    table_pasted = Signal(object, str)  # rows of text under a header that has ids, and their decimal mark
     refused = Signal(object)  # SoftCombiError
 
     def __init__(self) -> None:
@@ -45,14 +47,19 @@ class ExperimentTable(FrameView):
         text = QGuiApplication.clipboard().text()
         # Excel ends every row with a line break, an empty one too: "12.5" above two empty cells is not one cell.
         is_one_row = len(list(csv.reader(io.StringIO(text), "excel-tab"))) == 1
-        block = list(csv.reader(io.StringIO(text.rstrip("\r\n")), "excel-tab"))
+        block = [list(map(unshielded, row)) for row in csv.reader(io.StringIO(text.rstrip("\r\n")), "excel-tab")]
+        try:
+            decimal = pasted_decimal_mark(block)
+        except SoftCombiError as error:
+            self.refused.emit(error)
+            return
         selected = self._selected_cells()
         if len(block) > 1 and "id" in (cell.strip().casefold() for cell in block[0]):
-            self.table_pasted.emit(block)
+            self.table_pasted.emit(block, decimal)
         elif block and selected:
             top, left = min(selected)
             cells = {(top + r, left + c): text for r, line in enumerate(block) for c, text in enumerate(line or [""])}
-            self._enter(dict.fromkeys(selected, cells[top, left]) if len(cells) == 1 and is_one_row else cells)
+            self._enter(dict.fromkeys(selected, cells[top, left]) if len(cells) == 1 and is_one_row else cells, decimal)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):
@@ -73,7 +80,7 @@ class ExperimentTable(FrameView):
     def _selected_cells(self) -> list[tuple[int, int]]:
         return [(index.row(), index.column()) for index in self.selectedIndexes()]
 
-    def _enter(self, cells: CellTexts) -> None:
+    def _enter(self, cells: CellTexts, decimal: str = "") -> None:
         model = self.experiments
         remedy = "Select the first cell to fill, and paste again."
         rows = {row for row, _ in cells}
@@ -86,7 +93,7 @@ class ExperimentTable(FrameView):
         elif fixed := [model.headers[column] for column in columns if model.shown[column].kind not in EDITABLE]:
             self.refused.emit(SoftCombiError(f"Nothing can be pasted into the column '{fixed[0]}'.", remedy))
         else:
-            model.entered.emit(cells)
+            model.entered.emit(cells, decimal)
 
 
 class _KeepTypingDelegate(QStyledItemDelegate):

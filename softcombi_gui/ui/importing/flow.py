@@ -35,8 +35,8 @@ def load_results(session: Session, parent: QWidget, path: Path) -> None:
     session.read(read, show, owner=parent)
 
 
-def enter_cells(session: Session, parent: QWidget, frame: pd.DataFrame) -> None:
-    """Store cells at once, unless one is in question or they would add experiments."""
+def enter_cells(session: Session, parent: QWidget, frame: pd.DataFrame, decimal: str) -> None:
+    """Store cells at once, unless one is in question or they would add experiments. `decimal` may be empty."""
     campaign = session.campaign
     assert campaign
 
@@ -45,7 +45,7 @@ def enter_cells(session: Session, parent: QWidget, frame: pd.DataFrame) -> None:
 
     # Planned and stored in one go, so that the next edit in the queue is planned against this one.
     def store() -> ImportPreview | str:
-        preview = ImportPreview.of(planner, ImportOptions())
+        preview = ImportPreview.of(planner, ImportOptions(decimal=decimal))
         if preview.plan.questions or preview.plan.changes.additions:
             return preview
         return campaign.apply(preview.plan.changes)

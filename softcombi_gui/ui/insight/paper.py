@@ -59,7 +59,7 @@ class PaperPage(ViewPage):
 
     def _save_table(self) -> None:
         campaign = self.session.campaign
-        kind = "Comma-separated text (*.csv)"
+        kind = "CSV UTF-8 (*.csv)"
         if campaign and (path := dialogs.save_path(self, "Save the table", "Catalysts", kind, replace=False)):
             work = partial(campaign.save_catalysts, path, self.aim)
             self.session.quick(work, lambda _: self.session.say(f"Saved {path.name}"), self.notices.failure)

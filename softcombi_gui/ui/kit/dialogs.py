@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 CAMPAIGNS = "SoftCombi campaigns (*.softcombi)"
 DESIGNS = "Design files (*.xml)"
 SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
-WRITTEN_SHEETS = "Excel workbook (*.xlsx);;Comma-separated text (*.csv)"
+WRITTEN_SHEETS = "Excel workbook (*.xlsx);;CSV UTF-8 (*.csv)"
 
 
 def open_path(parent: QWidget, title: str, filters: str) -> Path | None:

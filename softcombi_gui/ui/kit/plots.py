@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.ui.kit import dialogs, theme
 from softcombi_gui.ui.kit.chart_items import band_item, line_item, points_item
+from softcombi_gui.ui.kit.clipboard import copy_rows
 from softcombi_gui.ui.kit.figure_dialog import FigureDialog, chart_of
 from softcombi_gui.ui.kit.pictures import save_plot, thicken
-from softcombi_gui.ui.kit.tables import copy_rows
 from softcombi_gui.ui.kit.widgets import column, label, row, tool_button, tooltip
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")

@@ -1,8 +1,6 @@
 """A pandas table on screen. It sorts and filters as arrays, so its size hardly matters."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -15,11 +13,11 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from softcombi_gui.arrays import Flags, Floats, Ints
-from softcombi_gui.sheets.formats.delimited import shielded
+from softcombi_gui.ui.kit.clipboard import copy_rows
 from softcombi_gui.ui.kit.widgets import tooltip
 
 if TYPE_CHECKING:
@@ -53,18 +51,6 @@ def decimals_for(sizes: Floats, digits: int) -> int | None:
     known = sizes[np.isfinite(sizes) & (sizes > 0)]
     places = digits - 1 - int(np.floor(np.log10(np.median(known)))) if len(known) else None
     return max(places, 0) if places is not None and -7 < places < 7 else None
-
-
-def copy_rows(rows: Iterable[Sequence[Any]]) -> None:
-    """Put a table on the clipboard, as a spreadsheet takes it."""
-    text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows([_copied(cell) for cell in row] for row in rows)
-    QGuiApplication.clipboard().setText(text.getvalue())
-
-
-def _copied(value: Any) -> str:
-    text = cell_text(value, 15)
-    return shielded(text) if isinstance(value, str) else text
 
 
 class FrameModel(QAbstractTableModel):
@@ -109,6 +95,10 @@ class FrameModel(QAbstractTableModel):
         value = self.value(row, column)
         decimals = self.decimals.get(self.headers[column])
         return cell_text(value, self.digits) if decimals is None or value != value else f"{value:.{decimals}f}"
+
+    def copied(self, column: int, rows: list[int]) -> Iterable[Any]:
+        """What these rows of the frame put on the clipboard."""
+        return self.columns[column][rows]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -237,7 +227,7 @@ class FrameView(QTableView):
         rows = self.selected_rows()
         headers = [self.table.headers] if len(columns) == len(self.table.headers) else []
         if rows:
-            copy_rows([*headers, *zip(*(self.table.columns[column][rows] for column in columns), strict=True)])
+            copy_rows([*headers, *zip(*(self.table.copied(column, rows) for column in columns), strict=True)])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

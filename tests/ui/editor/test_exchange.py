@@ -9,7 +9,7 @@ from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal.examples import EXAMPLES
 from softcombi_gui.ui.editor.file_import import read_items
 from softcombi_gui.ui.editor.items import serialise
-from softcombi_gui.ui.editor.pasting import elements_in, options_in
+from softcombi_gui.ui.editor.pasting import as_rows, elements_in, options_in
 from tests.ui.editor.driving import LEFT, MAX, REACH
 
 NICKEL = {"name": "Ni", "min": "0.5", "max": "40", "step": "0.5", "unit": "wt%"}
@@ -114,3 +114,12 @@ def test_copied_rows_go_to_a_spreadsheet_and_back(gold):
     rows = elements_in(QApplication.clipboard().text())
     assert [row.texts for row in rows] == [item.texts for item in gold.item("Base metal").children]
     QApplication.clipboard().clear()
+
+
+def test_rows_go_to_a_german_spreadsheet_and_back(system):
+    system("German")
+    [element] = elements_in("v1.2\t1,125\t2,5\t0,125\twt%")
+    assert element.texts == {"name": "v1.2", "min": "1.125", "max": "2.5", "step": "0.125", "unit": "wt%"}
+    assert as_rows([element]).splitlines()[1] == "v1.2\t1,125\t2,5\t0,125\twt%"
+    with pytest.raises(SoftCombiError, match="or 1200"):
+        elements_in("T\t800\t1.200\t50")

@@ -33,9 +33,7 @@ class FactorsPage(QWidget):
         self.add_actions = {tag: self._add_action(tag) for tag in _ADDED}
         tip = "Pick many elements from the periodic table"
         self.periodic_action = make_action(self, "Periodic table", "periodic-table", self._pick_elements, "Ctrl+T", tip)
-        self.wrap_action = make_action(
-            self, "Group the selected rows", "folder-move-outline", self._wrap, "Ctrl+Shift+G"
-        )
+        self.wrap_action = make_action(self, "Group the selected rows", "folder-outline", self._wrap, "Ctrl+Shift+G")
         theme.set_icon(self.periodic_action, "periodic-table", ICONS["element"][1])
 
         for action in (self.periodic_action, tree.paste_action):  # an empty tree cannot have the focus
@@ -63,12 +61,12 @@ class FactorsPage(QWidget):
         )
         tree.insertActions(tree.duplicate_action, [adds["element"], adds["option"], self.wrap_action])
         empty = Empty(
-            "flask-outline",
+            "flask",
             "What may vary from one catalyst to the next?",
             "A compound is a mixture whose amounts add up to a total. "
             "A condition holds independent settings, such as a temperature or a method.",
             button("Pick elements", self._pick_elements, "periodic-table"),
-            button("Paste rows", tree.paste_action.trigger, "content-paste", tip=PASTE_TIP),
+            button("Paste rows", tree.paste_action.trigger, "clipboard", tip=PASTE_TIP),
             button("Add a condition", adds["condition"].trigger, ICONS["condition"][0]),
         )
         self._stack = QStackedWidget()

@@ -18,26 +18,26 @@ Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 ICONS = {
-    "compound": ("chart-donut", theme.SERIES[0]),
+    "compound": ("pie", theme.SERIES[0]),
     "section": ("folder", theme.SERIES[0]),
     "subsection": ("folder-outline", theme.SERIES[0]),
-    "condition": ("tune-variant", theme.SERIES[1]),
+    "condition": ("sliders", theme.SERIES[1]),
     "type": ("folder", theme.SERIES[1]),
     "subtype": ("folder-outline", theme.SERIES[1]),
-    "element": ("hexagon-outline", theme.SERIES[2]),
-    "setting": ("tune-vertical-variant", theme.SERIES[1]),
-    "choice": ("format-list-bulleted", theme.SERIES[3]),
-    "option": ("circle-small", theme.SERIES[3]),
-    "descriptor": ("tag-outline", theme.GREY),
-    "forbid": ("cancel", theme.SERIES[4]),
+    "element": ("hexagon", theme.SERIES[2]),
+    "setting": ("slider", theme.SERIES[1]),
+    "choice": ("list", theme.SERIES[3]),
+    "option": ("dot", theme.SERIES[3]),
+    "descriptor": ("tag", theme.GREY),
+    "forbid": ("forbidden", theme.SERIES[4]),
     "linear": ("sigma", theme.SERIES[0]),
-    "count": ("pound", theme.SERIES[2]),
-    "rule": ("function-variant", theme.SERIES[1]),
-    "allow": ("table-check", theme.SERIES[3]),
+    "count": ("hash", theme.SERIES[2]),
+    "rule": ("formula", theme.SERIES[1]),
+    "allow": ("table", theme.SERIES[3]),
     "response": ("gauge", theme.SERIES[0]),
     "objective": ("target", theme.SERIES[2]),
-    "limit": ("arrow-collapse-up", theme.SERIES[1]),
-    "covariate": ("clipboard-text-outline", theme.GREY),
+    "limit": ("ceiling", theme.SERIES[1]),
+    "covariate": ("clipboard", theme.GREY),
 }
 _Flag = Qt.ItemFlag
 _READ_ONLY = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable | _Flag.ItemIsDragEnabled | _Flag.ItemIsDropEnabled
@@ -146,9 +146,7 @@ class DesignItemModel(QAbstractItemModel):
     def _icon(self, item: Item, column: ItemColumn) -> Any:
         if column is not self.columns[0]:
             return None
-        return (
-            theme.icon("alert-circle", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.kind])
-        )
+        return theme.icon("error", "error") if self.document.has_problems(item) else theme.icon(*ICONS[item.kind])
 
     def _colour(self, item: Item, column: ItemColumn) -> QColor | None:
         if column.attribute == "reach":

@@ -51,8 +51,8 @@ class DesignPanel(QWidget):
         # The window's Edit menu owns the shortcuts of these two.
         self.undo_action = make_action(self, "Undo", "undo", document.undo)
         self.redo_action = make_action(self, "Redo", "redo", document.redo)
-        self.import_button = button("Import", self._ask_to_import, "file-import-outline", tip="Load a design file")
-        self.export_button = button("Export", self._export, "file-export-outline", tip="Save as a design file (XML)")
+        self.import_button = button("Import", self._ask_to_import, "import", tip="Load a design file")
+        self.export_button = button("Export", self._export, "export", tip="Save as a design file (XML)")
         self.discard_button = button("Discard", self.sync.discard, tip="Drop all that has not been applied")
         self.finish_button = button("", self._finish, "check", "primary")
         self.tabs.set_tools(self.name, action_button(self.undo_action), action_button(self.redo_action))

@@ -32,7 +32,7 @@ class DesignPreview(QWidget):
         self.recipes = [(label(wrap=True), label(role="small", wrap=True)) for _ in range(SAMPLE_RECIPES)]
         self._listed = holding(column(*(column(*lines, gap=0) for lines in self.recipes), STRETCH, gap=9))
         self.size_text = label(role="muted", wrap=True, tip="How many different recipes obey every bound and rule.")
-        self.shuffle = tool_button("dice-multiple-outline", "Show other recipes", validator.shuffle)
+        self.shuffle = tool_button("dice", "Show other recipes", validator.shuffle)
         self.problems.hide()
         heading = row(
             label("Random recipes", "heading", tip="They show what the design allows, and are not a proposal."), STRETCH
@@ -62,13 +62,13 @@ class DesignPreview(QWidget):
         things = counted(len(found), "thing")
         if not found:
             text = "The design is sound"
-            icon = ("check-circle", "success")
+            icon = ("success", "success")
         elif unfinished:
             text = f"{things} still to do"
-            icon = ("format-list-checks", "accent")
+            icon = ("list", "accent")
         else:
             text = f"{things} to mend"
-            icon = ("alert-circle", "error")
+            icon = ("error", "error")
         self.status.setText(text)
         theme.set_icon(self._icon, *icon, size=20)
         self._problem_items = list(found.values())

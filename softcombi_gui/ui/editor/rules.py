@@ -63,7 +63,7 @@ class RulesPage(QWidget):
         self._area: QScrollArea = scrolling(QWidget())
         examples = "\n".join(example for _, example, _ in KINDS.values())
         self._stack = QStackedWidget()
-        self._stack.addWidget(card(Empty("scale-balance", "No rules. Many designs need none.", examples)))
+        self._stack.addWidget(card(Empty("balance", "No rules. Many designs need none.", examples)))
         self._stack.addWidget(holding(column((self.view, 2), (card(self._area), 3), gap=8)))
         more = button("Ratio, formula, pairs", role="menu")
         more.setMenu(menu := QMenu(more, toolTipsVisible=True))

@@ -14,10 +14,10 @@ from softcombi_gui.ui.kit.widgets import column, holding, row
 
 FACTORS, RULES, AIMS, REACTOR = range(4)
 _PAGES = (
-    ("What varies", "file-tree-outline", ("groups",)),
-    ("Rules", "scale-balance", ("rules",)),
+    ("What varies", "tree", ("groups",)),
+    ("Rules", "balance", ("rules",)),
     ("Responses and objective", "target", ("responses", "objectives", "limits", "covariates")),
-    ("Reactor", "view-grid-outline", ("reactors",)),
+    ("Reactor", "grid", ("reactors",)),
 )
 
 
@@ -79,4 +79,4 @@ class EditorTabs(QTabWidget):
     def _update_icons(self) -> None:
         for page, (_, icon, folders) in enumerate(_PAGES):
             has_problems = any(self.document.has_problems(self.document.folder(name)) for name in folders)
-            self.setTabIcon(page, theme.icon("alert-circle", "error") if has_problems else theme.icon(icon, "muted"))
+            self.setTabIcon(page, theme.icon("error", "error") if has_problems else theme.icon(icon, "muted"))

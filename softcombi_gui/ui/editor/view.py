@@ -71,12 +71,10 @@ class DesignItemView(QTreeView):
             self.setColumnWidth(section, column.width * self.fontMetrics().horizontalAdvance("0"))
             if not column.width:
                 self.header().setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
-        self.duplicate_action = make_action(self, "Duplicate", "content-duplicate", self._duplicate, "Ctrl+D")
+        self.duplicate_action = make_action(self, "Duplicate", "duplicate", self._duplicate, "Ctrl+D")
         self.up_action = make_action(self, "Move up", "arrow-up", lambda: self._move_selection(-1), "Alt+Up")
         self.down_action = make_action(self, "Move down", "arrow-down", lambda: self._move_selection(1), "Alt+Down")
-        self.delete_action = make_action(
-            self, "Delete", "trash-can-outline", self.delete, QKeySequence.StandardKey.Delete
-        )
+        self.delete_action = make_action(self, "Delete", "bin", self.delete, QKeySequence.StandardKey.Delete)
         self.clicked.connect(self._clicked)
         self.selectionModel().selectionChanged.connect(self.selection_changed)
         self.items.modelReset.connect(self.selection_changed)

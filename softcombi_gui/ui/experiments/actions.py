@@ -46,13 +46,13 @@ ACTIONS = {
         lambda campaign, ids: campaign.restore(ids),
     ),
     "Exclude from the model": ExperimentAction(
-        "eye-off-outline",
+        "eye-off",
         "Keep the result, but do not learn from it.",
         lambda history: np.isin(history.states, ["measured", "failed"]) & ~history.excluded,
         lambda campaign, ids: campaign.exclude(ids),
     ),
     "Include again": ExperimentAction(
-        "eye-outline",
+        "eye",
         "Learn from the result again.",
         lambda history: history.excluded,
         lambda campaign, ids: campaign.exclude(ids, False),

@@ -22,11 +22,11 @@ ICON = int(Role.DecorationRole)
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE_FLAGS = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 STATES = {  # the icon, its colour and the tooltip
-    "pending": ("clock-outline", "accent", "Awaiting results"),
+    "pending": ("clock", "accent", "Awaiting results"),
     "measured": ("check", "success", "Has results, which the model learns from"),
     "failed": ("close", "error", "Could not be made or run. Proposals learn to avoid what fails"),
     "withdrawn": ("minus", "muted", "Will not be run, and is not proposed again"),
-    "excluded": ("eye-off-outline", "muted", "Kept, but not learnt from"),
+    "excluded": ("eye-off", "muted", "Kept, but not learnt from"),
 }
 _TIPS = {
     "response": "Measured in the lab. Type or paste results here; “<0.1”, “>90” and “70 +- 4” are understood.",
@@ -129,7 +129,7 @@ class ExperimentModel(FrameModel):
         if role == ICON:
             if kind == "state":
                 return theme.icon(*STATES[state][:2])
-            return hint and theme.icon("alert", "warning")
+            return hint and theme.icon("warning", "warning")
         if kind == "predicted" and column.values[row] == column.values[row]:
             _, low, high = history.predictions[column.name]
             return tooltip(f"90% interval: {cell_text(low[row])} to {cell_text(high[row])}")

@@ -49,12 +49,12 @@ class ExperimentsPanel(QWidget):
         self.count = label(role="muted")
         self.undo = tool_button("undo", "Undo the last step, such as an import", self._undo)
         history = tool_button("history", "History of changes", self.show_history)
-        self.curves = button("Curves", self.show_curves, "chart-line", tip="Plot the points behind the results.")
+        self.curves = button("Curves", self.show_curves, "curve", tip="Plot the points behind the results.")
         self.curves.hide()
         tools = row(self.filters, STRETCH, self.count, self.curves, self.selected, self.undo, history, gap=8)
         self._content = holding(column(tools, (self.table, 1)))
         self._empty = Empty(
-            "flask-empty-outline",
+            "flask",
             "No experiments yet",
             "Let SoftCombi propose the first generation. If you have earlier results, load them first, and it will "
             "start from what they show.",
@@ -66,9 +66,9 @@ class ExperimentsPanel(QWidget):
         self.add = button(
             "Add a recipe…", self.add_recipe, "plus", tip="An idea of your own. It starts from the selected row."
         )
-        self.export = button("Export sheet…", self.export_sheet, "tray-arrow-up", tip="A spreadsheet for the bench.")
+        self.export = button("Export sheet…", self.export_sheet, "export", tip="A spreadsheet for the bench.")
         self.load = button(
-            "Load results…", self.load_results, "tray-arrow-down", "primary", "A filled-in sheet, or earlier data."
+            "Load results…", self.load_results, "import", "primary", "A filled-in sheet, or earlier data."
         )
         purpose = "Type or paste results into the highlighted cells, or load the sheet that the lab filled in."
         actions = (self.add, self.export, self.load)

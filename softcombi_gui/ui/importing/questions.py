@@ -52,7 +52,7 @@ class QuestionRow(QFrame):
         self.likely.setVisible(bool(question and question.suggested))
         level = "warning" if question else "success"
         if level != self.property("notice"):
-            theme.set_icon(self._icon, "help-circle" if question else "check-circle", level, 18)
+            theme.set_icon(self._icon, "question" if question else "success", level, 18)
             self.setProperty("notice", level)
             self.style().polish(self)
 

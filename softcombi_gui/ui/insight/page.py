@@ -36,7 +36,7 @@ class TopicPage(QWidget):
         self.aim: str | None = None
         self.history: History | None = None  # that which is shown
         self.plots: list[SelectablePlot] = []
-        self.waiting = Empty("timer-sand", "Working it out…")
+        self.waiting = Empty("hourglass", "Working it out…")
         self.body = QStackedWidget()
         self.body.addWidget(self.waiting)
         self.setLayout(column(self.notices, (self.body, 1), gap=8))

@@ -49,9 +49,7 @@ class InsightPanel(QWidget):
         self.aim = drop_down("Quantity to analyse")
         self.aim.setToolTip(tooltip("The objective or response that the views are about"))
         self.aim.activated.connect(self._renew_pages)
-        self.report = button(
-            "Save report…", self.save_report, "file-chart-outline", "primary", "As a web page or a PDF"
-        )
+        self.report = button("Save report…", self.save_report, "report", "primary", "As a web page or a PDF")
         self.selected = button("", lambda: session.show_panel("Experiments"), role="link")
         self.tabs = QTabWidget(documentMode=True)
         for name, (_, purpose) in TOPICS.items():
@@ -59,7 +57,7 @@ class InsightPanel(QWidget):
         self.tabs.currentChanged.connect(self._build_page)
         onward = button("Go to Experiments", lambda: session.show_panel("Experiments"))
         promise = "Once there are results, this shows the best catalysts, what makes them good, and whether to go on."
-        self.empty = Empty("lightbulb-on-outline", "No results yet", promise, onward)
+        self.empty = Empty("bulb", "No results yet", promise, onward)
         self.body = QStackedWidget()
         self.body.addWidget(self.empty)
         self.body.addWidget(self.tabs)

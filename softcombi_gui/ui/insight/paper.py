@@ -24,9 +24,9 @@ class PaperPage(ViewPage):
     needs_model = False
 
     def __init__(self, session: Session) -> None:
-        self.methods = button("Copy methods", self._copy_methods, "content-copy", tip="A paragraph on what was done")
+        self.methods = button("Copy methods", self._copy_methods, "copy", tip="A paragraph on what was done")
         self.save_table = button("Save table…", self._save_table, "table")
-        self.export = button("Export figure…", self._export, "file-export-outline")
+        self.export = button("Export figure…", self._export, "export")
         super().__init__(session, self.methods, self.save_table, self.export)
         self.add_plot().legend.setColumnCount(3)  # catalysts have long names
         self.plots[0].setParent(self.gallery)

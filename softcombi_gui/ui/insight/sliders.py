@@ -32,7 +32,7 @@ class FactorRow(QWidget):
         self.stops = levels(space, place, STOPS)
         name = label(shortened(factor.name, 24), tip=factor.name)
         name.setFixedWidth(NAME_WIDTH)
-        self.lock = tool_button("lock-open-variant-outline", f"Keep {factor.name} as it is while others change")
+        self.lock = tool_button("unlocked", f"Keep {factor.name} as it is while others change")
         self.lock.setCheckable(True)
         self.lock.toggled.connect(self._show_lock)
         self.lock.setFixedWidth(28)
@@ -94,7 +94,7 @@ class FactorRow(QWidget):
         self.moved.emit(self.place, np.nan if value == self._none else value)
 
     def _show_lock(self, locked: bool) -> None:
-        theme.set_icon(self.lock, *("lock", "accent") if locked else ("lock-open-variant-outline", "muted"))
+        theme.set_icon(self.lock, *("lock", "accent") if locked else ("unlocked", "muted"))
 
 
 class Sliders(QWidget):

@@ -174,9 +174,7 @@ class OutliersPage(ViewPage):
 
     def __init__(self, session: Session) -> None:
         self.repeat = button("Repeat selected", self._repeat, "repeat", tip="Add pending repeats of these experiments")
-        self.exclude = button(
-            "Exclude selected", self._exclude, "eye-off-outline", tip="Keep them, but do not learn from them"
-        )
+        self.exclude = button("Exclude selected", self._exclude, "eye-off", tip="Keep them, but do not learn from them")
         super().__init__(session, self.repeat, self.exclude)
 
     def task(self) -> Task:

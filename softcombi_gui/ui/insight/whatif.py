@@ -51,7 +51,7 @@ class WhatIfPage(TopicPage):
         self.recipe = label(role="heading", wrap=True)
         self.reason = label(role="muted", wrap=True)
         self.prediction = label(wrap=True)
-        self.send = button("Send to the next generation", self._send, "flask-plus-outline")
+        self.send = button("Send to the next generation", self._send, "flask")
         answer = card(self.recipe, self.reason, self.prediction, row(self.send, STRETCH))
         right = column(answer, (self.add_plot(), 1))
         self.content = holding(row((card(starts, (self.area, 1)), 6), (right, 5)))

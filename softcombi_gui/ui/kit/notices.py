@@ -10,7 +10,6 @@ from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import column, label, row
 
 Level: TypeAlias = Literal["error", "warning", "info", "success"]
-_ICONS = {"error": "alert-circle", "warning": "alert", "info": "information", "success": "check-circle"}
 
 
 class Notices(QWidget):
@@ -63,7 +62,7 @@ class Notices(QWidget):
             return
         icon = QLabel()
         message = label(text, wrap=True)
-        theme.set_icon(icon, _ICONS[level], "accent" if level == "info" else level, 18)
+        theme.set_icon(icon, level, "accent" if level == "info" else level, 18)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         frame = QFrame()
         frame.setProperty("notice", level)

@@ -50,7 +50,7 @@ class Plot(QFrame):
         self._data: Mapping[str, Any] | None = None
         self._labels = "", ""
         self.menu = self._build_menu()
-        more = tool_button("dots-horizontal", "Save this plot, or copy its data")
+        more = tool_button("more", "Save this plot, or copy its data")
         more.setMenu(self.menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.header = row((self.title, 1), more, gap=6)  # a panel may insert its own controls

@@ -5,8 +5,9 @@ from functools import cache
 from string import Template
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QRectF, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QPushButton
 
 from softcombi_gui.bundled import bundled
@@ -107,7 +108,7 @@ def apply(mode: Mode = "system") -> None:
 
 
 def icon(name: str, colour: str = "text", size: int = 24) -> QIcon:
-    """A Material Design icon, such as "flask-outline". `colour` is a field of `Colours`, or "#RRGGBB"."""
+    """A drawing in `resources/icons/controls`, such as "flask". `colour` is a field of `Colours`, or "#RRGGBB"."""
     return _icon(name, getattr(colours(), colour, colour), size)
 
 
@@ -134,13 +135,14 @@ _TYPE_SCALE = {"small": 0.9, "heading": 1.1, "title": 1.6, "hero": 2.5}
 
 @cache
 def _icon(name: str, colour: str, size: int, right_padding: int = 0) -> QIcon:
-    """Drawn once, for screens of up to three times the usual density: qtawesome would paint in Python each time."""
-    import qtawesome
-
+    """Drawn once, for screens of up to three times the usual density."""
+    drawing = (bundled("resources") / "icons" / "controls" / f"{name}.svg").read_bytes()
     picture = QPixmap(QSize(size + right_padding, size) * 3)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        qtawesome.icon(f"mdi6.{name}", color=colour).paint(painter, 0, 0, size * 3, size * 3)
+        QSvgRenderer(drawing.replace(b"currentColor", colour.encode())).render(
+            painter, QRectF(0, 0, size * 3, size * 3)
+        )
     greyed = picture.copy()
     with QPainter(greyed) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)

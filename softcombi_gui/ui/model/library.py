@@ -31,7 +31,7 @@ class LibraryTab(Tab):
         self._rows = QFormLayout()
         self._rows.setContentsMargins(0, 0, 0, 0)
         tip = "Retrain it on your results. It is used only if cross-validation shows that it helps."
-        self.transfer = button("Try in this campaign", self._transfer, "swap-horizontal", "primary", tip)
+        self.transfer = button("Try in this campaign", self._transfer, "swap", "primary", tip)
 
         self.comparison = ErrorTable()
         self.models = FrameView()
@@ -42,16 +42,14 @@ class LibraryTab(Tab):
         about = (
             "Save a campaign's network here, and a campaign on a related reaction can start from it with few results."
         )
-        self.results.addWidget(Empty("bookshelf", "The library is empty", about))
+        self.results.addWidget(Empty("book", "The library is empty", about))
         self.results.addWidget(self.models)
         self.name = QLineEdit(placeholderText="Name for this campaign's model")
         self.name.setMinimumWidth(230)
         self.name.textChanged.connect(self.update_controls)
-        self.save = button(
-            "Save", self._save, "content-save-outline", tip="Train a network on all the results, and keep it."
-        )
-        self.add = button("Add from a file…", self._add, "file-import-outline")
-        self.remove = button("Remove", self._remove, "delete-outline")
+        self.save = button("Save", self._save, "save", tip="Train a network on all the results, and keep it.")
+        self.add = button("Add from a file…", self._add, "import")
+        self.remove = button("Remove", self._remove, "bin")
         actions = row(self.name, self.save, STRETCH, self.add, self.remove, gap=8)
         settings: list[Part] = [label("Start from a saved model", "strong"), self.hint, holding(self._rows)]
         self.lay_out(settings, [self.transfer], self.comparison, (self.results, 1), actions)

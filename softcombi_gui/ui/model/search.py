@@ -48,11 +48,11 @@ class SearchTab(Tab):
         self.source.addItems(["This campaign's results", "A plain sheet"])
         self.source.setAccessibleName("Data")
         self.source.currentIndexChanged.connect(self.update_controls)
-        self.open_sheet = button("Choose a sheet…", self._ask_for_sheet, "file-table-outline")
+        self.open_sheet = button("Choose a sheet…", self._ask_for_sheet, "table")
         self.sheet_name = label(role="muted", wrap=True)
         self.columns = ColumnPicker()
         self.form = Form(SearchSettings)
-        self.search = button("Search", self._search, "magnify", "primary", "Try hundreds of models, and rank them.")
+        self.search = button("Search", self._search, "search", "primary", "Try hundreds of models, and rank them.")
 
         self.estimate = ErrorTable()
         self.ranking = FrameView(FrameModel(digits=3))
@@ -61,15 +61,11 @@ class SearchTab(Tab):
         self.ranking.setSelectionMode(FrameView.SelectionMode.SingleSelection)
         self.ranking.selectionModel().selectionChanged.connect(self.update_controls)
         self.use = button("Use for proposals", self._use, "check", tip="It is first compared with the automatic model.")
-        self.inspect = button(
-            "Train and test", lambda: self.inspect_requested.emit(self._selected()), "chart-scatter-plot"
-        )
+        self.inspect = button("Train and test", lambda: self.inspect_requested.emit(self._selected()), "scatter")
         self.name = QLineEdit(placeholderText="Name for the library")
         self.name.setMinimumWidth(170)
         self.name.textChanged.connect(self.update_controls)
-        self.save = button(
-            "Save", self._save, "content-save-outline", tip="Train this perceptron on all the data, and keep it."
-        )
+        self.save = button("Save", self._save, "save", tip="Train this perceptron on all the data, and keep it.")
         self.empty = Empty("podium", "Find the model that suits your results")
         self.results = QStackedWidget()
         self.results.addWidget(self.empty)

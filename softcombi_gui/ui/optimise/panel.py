@@ -60,17 +60,17 @@ class OptimisePanel(QWidget):
         self.rehearsal = button(
             "Rehearse…",
             self.rehearse,
-            "dice-multiple-outline",
+            "dice",
             tip="Compare strategies and generation sizes on simulated campaigns.",
         )
         self.accept = button("Accept", controller.accept, tip="Store the generation. Its sheet can be exported later.")
         self.export = button("Accept and export…", lambda: controller.accept(self._export), "check", "primary")
-        self.lab = button("Accept and run in the virtual lab", self.run_in_lab, "flask-outline", "primary")
+        self.lab = button("Accept and run in the virtual lab", self.run_in_lab, "flask", "primary")
         self.discard = button("Discard", controller.discard)
 
-        self.run_pending = button("Run in the virtual lab", self.run_in_lab, "flask-outline", "primary")
+        self.run_pending = button("Run in the virtual lab", self.run_in_lab, "flask", "primary")
         self.to_results = button("Go to Experiments", lambda: session.show_panel("Experiments"), "arrow-right")
-        self._waiting = Empty("bullseye-arrow", "", "", self.run_pending, self.to_results)
+        self._waiting = Empty("target", "", "", self.run_pending, self.to_results)
         self._decisions = holding(row(self.discard, self.accept, self.export, self.lab, gap=8))
         left = card((scrolling(self.settings), 1), self.start, row(self.pause, self.cancel), title="Next generation")
         left.setFixedWidth(SETTINGS_WIDTH)

@@ -18,9 +18,9 @@ class RowActions(QWidget):
         self._controller = controller
         self._table = table
         self._hint = label("Select a row to keep, replace or edit it.", "small")
-        self.keep = button("Keep", self._keep, "pin-outline", "link", "It stays when you propose again.")
+        self.keep = button("Keep", self._keep, "pin", "link", "It stays when you propose again.")
         self.replace = button("Replace", self._replace, "refresh", "link", "Have another recipe in its place.")
-        self.edit = button("Edit…", self._edit, "pencil-outline", "link", "Change it, and see its new prediction.")
+        self.edit = button("Edit…", self._edit, "pencil", "link", "Change it, and see its new prediction.")
         self.setLayout(row(self._hint, self.keep, self.replace, self.edit, STRETCH, gap=16))
         self.setFixedHeight(self.keep.sizeHint().height())
         table.selectionModel().selectionChanged.connect(self.refresh)

@@ -37,7 +37,7 @@ class SpaceMap(LivePlot):
             self.item.getAxis(side).setTicks([])
             self.item.getAxis(side).setStyle(showValues=False)
         self.legend.setColumnCount(3)
-        self.replay = tool_button("replay", "Watch the search again")
+        self.replay = tool_button("restore", "Watch the search again")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step of the search")
         self.slider.setFixedWidth(90)

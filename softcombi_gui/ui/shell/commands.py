@@ -104,7 +104,7 @@ class MenuActions(QObject):
             action = self._add(menu, name, f"&{name}", show, f"Ctrl+{number}", bool(page and page.needs_campaign))
             action.setCheckable(True)
             purpose = page.purpose if page else "Start, open or try a campaign"
-            self._style_for_side_bar(action, page.icon if page else "home-outline", purpose)
+            self._style_for_side_bar(action, page.icon if page else "home", purpose)
             self.pages[name] = page_group.addAction(action)
         self._add(menu, "studies", f"&{STUDIES}", partial(self._pages.show_page, STUDIES))
         menu.addSeparator()
@@ -117,7 +117,7 @@ class MenuActions(QObject):
 
     def _help_menu(self, menu: QMenu) -> None:
         manual = self._add(menu, "manual", "&Manual", self.show_manual, "F1")
-        self._style_for_side_bar(manual, "help-circle-outline", "Manual")
+        self._style_for_side_bar(manual, "question", "Manual")
         manual.setIconText("Help")
         self._add(menu, "tutorial", "&Tutorial", partial(self.show_manual, "tutorial"))
         menu.addSeparator()

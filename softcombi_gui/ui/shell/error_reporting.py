@@ -65,7 +65,7 @@ class ErrorReporter(QObject):
         if self.dialog:
             return
         box = self.dialog = QMessageBox(QMessageBox.Icon.NoIcon, "SoftCombi", text, parent=self._window)
-        box.setIconPixmap(theme.icon("alert-circle", "error" if details else "warning", 36).pixmap(36, 36))
+        box.setIconPixmap(theme.icon("error", "error" if details else "warning", 36).pixmap(36, 36))
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         box.setDetailedText(details)

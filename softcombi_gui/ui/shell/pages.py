@@ -31,19 +31,11 @@ class PageSpec(NamedTuple):
 HOME = "Home"
 STUDIES = "Case studies"
 PAGES = {
-    "Design": PageSpec(
-        "editor.panel", "DesignPanel", "file-tree", "What may vary, the rules and the aim", "editor", False
-    ),
-    "Experiments": PageSpec(
-        "experiments.panel", "ExperimentsPanel", "flask-outline", "Every recipe and its results", "window"
-    ),
-    "Model": PageSpec(
-        "model.panel", "ModelPanel", "chart-bell-curve-cumulative", "What learns from the results", "models", False
-    ),
-    "Optimise": PageSpec("optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window"),
-    "Insight": PageSpec(
-        "insight.panel", "InsightPanel", "lightbulb-on-outline", "What the campaign has learnt", "insight"
-    ),
+    "Design": PageSpec("editor.panel", "DesignPanel", "tree", "What may vary, the rules and the aim", "editor", False),
+    "Experiments": PageSpec("experiments.panel", "ExperimentsPanel", "flask", "Every recipe and its results", "window"),
+    "Model": PageSpec("model.panel", "ModelPanel", "curve", "What learns from the results", "models", False),
+    "Optimise": PageSpec("optimise.panel", "OptimisePanel", "target", "Propose the next generation", "window"),
+    "Insight": PageSpec("insight.panel", "InsightPanel", "bulb", "What the campaign has learnt", "insight"),
     STUDIES: PageSpec("studies.page", "StudiesPage", "", "", "case-studies", False),
 }
 PANELS = [name for name in PAGES if name != STUDIES]
@@ -61,7 +53,7 @@ class PageStack(QStackedWidget):
         self.name = HOME
         self.pages: dict[str, Any] = {HOME: home}
         self._unfinished: dict[str, Iterator[bool]] = {}
-        self._waiting = Empty("timer-sand", "One moment…")
+        self._waiting = Empty("hourglass", "One moment…")
         self.addWidget(home)
         self.addWidget(self._waiting)
 

@@ -112,22 +112,22 @@ class StatusBar(QFrame):
                 if self._page == "Design"
                 else "No campaign is open"
             )
-            icon = "circle-outline"
+            icon = "circle"
             self._step = ""
             action = ""
         elif self._reviewing:
             text = "A generation is proposed, and not yet accepted"
-            icon = "eye-outline"
+            icon = "eye"
             self._step = "review"
             action = "" if self._page == "Optimise" else "Review it"
         elif status.next_step == "record":
             text = status.headline
-            icon = "clock-outline"
+            icon = "clock"
             self._step = "virtual" if campaign.example else "record"
             action = "Run in the virtual lab" if campaign.example else "Load results"
         else:
             text = status.headline
-            icon = "check-circle-outline"
+            icon = "success"
             self._step = "propose"
             action = f"Propose generation {status.upcoming}"
         theme.set_icon(self._icon, icon, "accent" if self._step else "muted", 18)

@@ -26,11 +26,11 @@ class WelcomePage(QWidget):
         super().__init__()
         tip = "Your own table of experiments becomes a campaign. You can also drop it on this window."
         self.from_sheet = button(
-            "New from a spreadsheet…", lambda: self.chosen.emit("new_from_sheet"), "table-arrow-right", "primary", tip
+            "New from a spreadsheet…", lambda: self.chosen.emit("new_from_sheet"), "table", "primary", tip
         )
         self.new = button("New campaign", lambda: self.chosen.emit("new"), "plus")
-        self.open = button("Open…", lambda: self.chosen.emit("open"), "folder-open-outline")
-        self.studies = self._link("Case studies: the same engine beyond catalysis", "studies", "shape-outline")
+        self.open = button("Open…", lambda: self.chosen.emit("open"), "folder-open")
+        self.studies = self._link("Case studies: the same engine beyond catalysis", "studies", "shapes")
         self.tiles = {name: self._tile(example) for name, example in EXAMPLES.items()}
         self.recent: list[QPushButton] = []
         self._recent_column = column(gap=0)
@@ -43,9 +43,9 @@ class WelcomePage(QWidget):
                 self.from_sheet,
                 row((self.new, 3), (self.open, 2)),
                 column(
-                    self._link("New from a design file…", "new_from_file", "file-code-outline"),
-                    self._link("Open on a server…", "open_on_server", "database-outline"),
-                    self._link("Ten-minute tutorial", "tutorial", "school-outline"),
+                    self._link("New from a design file…", "new_from_file", "file"),
+                    self._link("Open on a server…", "open_on_server", "database"),
+                    self._link("Ten-minute tutorial", "tutorial", "book"),
                     gap=0,
                 ),
                 _spaced(label("Recent", "heading")),
@@ -85,7 +85,7 @@ class WelcomePage(QWidget):
 
     def _recent_link(self, campaign: RecentCampaign) -> QPushButton:
         title = self.fontMetrics().elidedText(campaign.title, Qt.TextElideMode.ElideMiddle, 250).replace("&", "&&")
-        icon = "database-outline" if campaign.on_server else "history"
+        icon = "database" if campaign.on_server else "history"
         return button(title, lambda: self.recent_chosen.emit(campaign), icon, "link", campaign.location)
 
     def _tile(self, example: Example) -> QPushButton:

@@ -17,7 +17,9 @@ from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import looks_like_unit, plain_unit
 from softcombi_gui.wording import with_unit
 
-_SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd|st\.? ?dev|min|max)[.:]?|#\D.*", re.I)
+_TOTAL = r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd|st\.? ?dev|min|max)[.:]?"
+_COMMENT = r"#(?!N/A$|\S+[!?]$)\D.*"  # but not a spreadsheet's error, such as #DIV/0!
+_SUMMARY = re.compile(f"{_TOTAL}|{_COMMENT}", re.I)
 
 
 @dataclass(frozen=True, eq=False)

@@ -126,7 +126,7 @@ def test_two_columns_of_whole_numbers_stay_two(tmp_path, header):
 
 def test_a_robots_list_is_always_plain_and_a_program_can_ask_for_plain_sheets(tmp_path, system, monkeypatch):
     campaign = Campaign.create(tmp_path / "a.softcombi", EXAMPLES["methanol"].design_path, seed=1)
-    campaign.propose(4)
+    campaign.propose(6)
     system("German")
     campaign.export_dispensing(tmp_path / "robot.csv", 2)
     assert pd.read_csv(tmp_path / "robot.csv")["volume (µL)"].dtype == float
@@ -137,8 +137,8 @@ def test_a_robots_list_is_always_plain_and_a_program_can_ask_for_plain_sheets(tm
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "plain.csv"), german)
     monkeypatch.setenv("SOFTCOMBI_CSV", "comma")
     with pytest.raises(SoftCombiError, match="SOFTCOMBI_CSV"):
-        campaign.propose(2, out=tmp_path / "next.csv")
-    assert len(campaign.history()) == 4
+        campaign.propose(3, out=tmp_path / "next.csv")
+    assert len(campaign.history()) == 6
 
 
 @pytest.mark.parametrize(("settings", "used"), [(",.", ",."), (";,", ";,"), (",,", ";,"), ("|.", "|."), ("؛٫", ";.")])

@@ -112,3 +112,7 @@ def test_what_is_no_sheet_is_refused(tmp_path, content, cause):
     (tmp_path / "results.xlsx").write_bytes(content)
     with pytest.raises(SoftCombiError, match=f"results.xlsx: .*{cause}"):
         plan(tmp_path / "results.xlsx")
+
+
+def test_an_error_in_the_first_column_is_not_taken_for_a_comment(tmp_path):
+    assert asked(plan(saved(tmp_path, "Yield,id\n#DIV/0!,G1-01\n# checked,twice\n5,G1-02\n"))) == ["A2"]

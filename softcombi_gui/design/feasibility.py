@@ -8,16 +8,19 @@ from softcombi_gui.arrays import Floats
 from softcombi_gui.design.cost import within_budget
 from softcombi_gui.design.grid import grid_of
 from softcombi_gui.design.layout import UNBOUNDED
+from softcombi_gui.design.linearising import linear_rules
 from softcombi_gui.design.listing import listed
 from softcombi_gui.design.nodes.factors import Element, Group, Member
 from softcombi_gui.design.nodes.rules import FormulaRule, Rule
-from softcombi_gui.design.problems import Problem
+from softcombi_gui.design.problems import DesignError, Problem
 from softcombi_gui.design.program import Program
+from softcombi_gui.design.rebuilding import changed
 from softcombi_gui.design.rules import breaks, misses_bounds, rule_title
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 
 EFFORT = 100_000
+RATIO_EFFORT = 2_000  # where this does not decide, the design is accepted
 MOST_COMBINATIONS = 4_000_000
 NONE = "No recipe is legal"
 
@@ -50,22 +53,41 @@ def obstacles(design: Design) -> list[Problem]:
 
 
 def _excludes_all(rule: Rule, has_company: bool) -> Problem:
-    company = "the ranges and the rules before it" if has_company else "the ranges of the members"
+    company = "the ranges and the other rules" if has_company else "the ranges of the members"
     cause = f"{NONE}: this {rule_title(rule).removeprefix('the ')} excludes all that {company} allow."
     return Problem.at(rule, cause, "Loosen or remove the rule, or widen the ranges.")
 
 
 def _impossible_formulas(design: Design) -> list[Problem]:
-    """A rule by formula that is sure to leave nothing: in a design that can be listed, or by the ranges alone."""
+    """A rule by formula that is sure to leave nothing: by listing the design, by the ranges, or by its linear form."""
     formulas = [rule for rule in design.rules if isinstance(rule, FormulaRule)]
     recipes = listed(compile_design(design)) if formulas else None
     if recipes is None:
-        return [_excludes_all(rule, has_company=False) for rule in formulas if _is_out_of_reach(design, rule)]
+        alone = [_excludes_all(rule, has_company=False) for rule in formulas if _is_out_of_reach(design, rule)]
+        return alone or _impossible_ratios(design, formulas)
     for number, rule in enumerate(design.rules):
         recipes = recipes[~breaks(design, rule, recipes)]
         if not len(recipes):
             return [_excludes_all(rule, has_company=number > 0)]
     return []
+
+
+def _impossible_ratios(design: Design, formulas: list[FormulaRule]) -> list[Problem]:
+    """The first sum or ratio with which the integer program has no solution."""
+    forms = [(rule, sums) for rule in formulas if (sums := linear_rules(design, rule))]
+
+    def leaves_nothing(count: int) -> bool:
+        added = [one for _, sums in forms[:count] for one in sums]
+        try:
+            layout = compile_design(changed(design, rules=(*design.rules, *added))).layout
+        except DesignError:  # a sum has too many digits
+            return False
+        return Program(layout).solve(RATIO_EFFORT)[0] == "none"
+
+    if not forms or not leaves_nothing(len(forms)):
+        return []
+    rule = next(rule for count, (rule, _) in enumerate(forms, 1) if leaves_nothing(count))
+    return [_excludes_all(rule, has_company=len(design.rules) > 1)]
 
 
 def _is_out_of_reach(design: Design, rule: FormulaRule) -> bool:

@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
 
+from softcombi_gui.design.linearising import linear_rules
+from softcombi_gui.design.nodes.rules import FormulaRule
 from softcombi_gui.design.problems import DesignError
+from softcombi_gui.design.rules import breaks
 from softcombi_gui.search.moves import all_recipes, fault, is_legal, sample
 from tests.design.designs import choice, design_of, elements, mixture, space_of
 
 BOX = f'<condition name="C">{elements("ab", 0.1, 10, 0.1)}</condition>'
+LARGE = f'<compound name="M">{elements("ABCD", 1, 97, 0.1)}</compound>'
 SUPPORTED = f'<condition name="C">{choice("Metal", ["Pt", "Pd", "Ni", "Co"])}{choice("On", "ABCDE")}</condition>'
 
 
@@ -56,6 +60,10 @@ def test_five_allowed_pairs_are_one_rule():
     [
         (BOX + '<rule formula="a * b" min="101"/>', "No recipe is legal"),
         (mixture("ABCDEF") + '<rule formula="A * B" min="20000"/>', "No recipe is legal"),
+        (LARGE + '<rule formula="A / B" min="3"/><rule formula="B / A" min="1"/>', "rule on B / A excludes"),
+        (LARGE + '<rule formula="A / B" min="6"/><linear min="20"><term name="B"/></linear>', "rule on A / B excludes"),
+        (LARGE + '<rule formula="100 * A / (A + B + C + D)" min="98"/>', "No recipe is legal"),
+        (LARGE + '<rule formula="A + B" min="99"/>', "No recipe is legal"),
         (BOX + '<rule formula="a * b"/>', "neither min nor max"),
         (BOX + '<rule formula="a * c" max="1"/>', "not an element or a group"),
         (BOX + '<rule formula="Yield / a" max="1"/>', "Use a limit"),
@@ -67,3 +75,23 @@ def test_five_allowed_pairs_are_one_rule():
 def test_a_rule_that_cannot_be_kept_is_refused(body, words):
     with pytest.raises(DesignError, match=words):
         design_of(body)
+
+
+@pytest.mark.parametrize("bounds", [{"min": "0.5"}, {"max": "1.5"}, {"min": "-1", "max": "0.3"}])
+@pytest.mark.parametrize(
+    ("formula", "is_linear"),
+    [
+        *((text, True) for text in ("A / B", "(A - t) / (B + 2 * C) / 2", "-(A / B) * 0.1", "A / 40 - 1 + t", "3 / A")),
+        *((text, False) for text in ("A * B", "A / t", "A / (B - C)", "A / B + 1", "0 * (A / B)", "sqrt(A)")),
+    ],
+)
+def test_the_linear_form_of_a_rule_excludes_the_same_recipes(formula, is_linear, bounds):
+    condition = '<condition name="K"><element name="t" levels="-2 1 3" optional="true"/></condition>'
+    space = space_of(mixture("ABC", step=10) + condition)
+    recipes = all_recipes(space)
+    rule = FormulaRule(formula=formula, **bounds)
+    sums = linear_rules(space.design, rule)
+    assert len(sums) == is_linear * len(bounds)
+    if sums:
+        broken = np.any([breaks(space.design, one, recipes) for one in sums], axis=0)
+        np.testing.assert_array_equal(broken, breaks(space.design, rule, recipes))

@@ -58,6 +58,11 @@ def test_figures_tables_and_methods(tmp_path, capsys):
     assert run_command([*command, str(tmp_path / "f.png")]) == 0
     with Image.open(tmp_path / "f.png") as picture:
         assert picture.width / 600 * 25.4 == pytest.approx(85, abs=0.1)
+    assert run_command([*command, str(tmp_path / "f.tif")]) == 0
+    with Image.open(tmp_path / "f.tif") as tiff, Image.open(tmp_path / "f.png") as picture:
+        assert (tiff.format, tiff.info["dpi"], tiff.info["compression"]) == ("TIFF", (600, 600), "tiff_lzw")
+        assert tiff.convert("RGB").tobytes() == picture.convert("RGB").tobytes()
+        assert tiff.convert("L").getextrema() == (0, 255)
     assert run_command([*command, str(tmp_path / "f.svg"), "--set", "x_label=$a$ <b>"]) == 0
     assert {"$a$ <b>", "Pt 2"} <= set(ElementTree.parse(tmp_path / "f.svg").getroot().itertext())
     assert run_command(["robust", campaign.location, "--confirm", "2", "--out", str(tmp_path / "w.pdf")]) == 0

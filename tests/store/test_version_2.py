@@ -62,3 +62,29 @@ def test_a_related_source_a_structure_and_a_hunch_are_there(tmp_path):
     assert source.name == "Paper"
     assert source.recipes.tolist() == [[50, 50, 0, 0, 250], [20, 60, 0, 1, 400], [70, 0, 0, 2, 200]]
     assert source.responses[:, 0].tolist() == [91, 99, 12]
+
+
+def test_a_reactor_rules_precursors_and_a_tolerance_are_there(tmp_path):
+    campaign = Campaign.open(shutil.copy(FIXTURE.with_name("version-2-reactor.softcombi"), tmp_path))
+    design = campaign.design
+    assert format_of(campaign.path) == 2
+    assert [(reactor.channels, reactor.block) for reactor in design.reactors] == [(4, 2)]
+    assert [design.members[name].reactor for name in ("Feed", "Temperature", "Flow")] == ["run", "each", "block"]
+    assert design.members["Temperature"].tolerance == 5
+    ratio, allowed = design.rules
+    assert (ratio.formula, ratio.min, ratio.max) == ("Cu / Zn", 1, 3)
+    assert [(pair.first, pair.second) for pair in allowed.pairs] == [("Powder", "SiC"), ("Pellet", "Quartz")]
+    assert campaign.generations()[0].steering == {"hold": "CO2 25"}
+
+    table = campaign.experiments()
+    places = [[run, block, channel] for run in (1, 2) for block, channel in ((1, 1), (1, 2), (2, 3), (2, 4))]
+    assert table[["run", "block", "channel"]].to_numpy().tolist() == places
+    assert table["Yield"].tolist() == [1, 2, 3, 4, 5, 6, 7, 8]
+    assert table.loc[1, ["Cu", "Zn", "Al2O3", "Temperature", "Flow", "Bed"]].tolist() == [25, 15, 60, 220, 20, "Powder"]
+    nitrate = 0.3 / 63.546 * 241.6 / 0.99
+    assert table["Cost"][0] == pytest.approx(0.2 * nitrate + 0.05 * 0.5, rel=1e-4)
+    doses = campaign.preparation(1).loc[0, ["Cu(NO₃)₂·3H₂O (g)", "2 M Zn(NO₃)₂ (µL)", "pore volume (µL)"]]
+    assert doses.tolist() == pytest.approx([nitrate, 0.2 / 65.38 / 2 * 1e6, 400], rel=1e-4)
+
+    later = campaign.propose(8)
+    assert (later["Cu"] / later["Zn"]).between(1, 3).all() and later["channel"].tolist() == [1, 2, 3, 4] * 2

@@ -55,7 +55,9 @@ def propose(
     near: Annotated[str | None, _steering("ID", "Stay near this experiment, or near the 'best'.")] = None,
     near_count: Annotated[int | None, _steering("COUNT", "How many are near it; by default, all.")] = None,
     new_only: Annotated[bool, typer.Option("--new-only", help="New catalysts only.", rich_help_panel=STEERING)] = False,
-    stock: Annotated[list[str] | None, _steering("NAME=GRAMS", "The most to use, with --batch-mass.")] = None,
+    stock: Annotated[
+        list[str] | None, _steering("NAME=GRAMS", "The most of an element or of its salt, with --batch-mass.")
+    ] = None,
     candidates: Annotated[Path | None, _steering("SHEET", "Choose only from the recipes of this list.")] = None,
     again: Annotated[int, _reworking("COUNT", "Propose again so many times, for other recipes.")] = 0,
     keep: Annotated[list[str] | None, _reworking("ID", "Keep this row, and propose the rest again.")] = None,

@@ -3,10 +3,11 @@
 import math
 
 from softcombi_gui.design.chemical_formula import Atoms, UnsureFormula, atoms_in, mass_of, sure_atoms
-from softcombi_gui.design.components import atoms_of, formula_of, molar_mass
+from softcombi_gui.design.components import atoms_of, formula_of, molar_mass, weighed_compounds
 from softcombi_gui.design.nodes.factors import Element, Precursor
 from softcombi_gui.design.periodic import NON_METALS
 from softcombi_gui.design.problems import DesignError, Problem
+from softcombi_gui.design.tree import Design
 
 # The most usual comes first. They are offered, and never assumed: the hydrate must be that on the bottle.
 _USUAL = """
@@ -65,6 +66,16 @@ USUAL = {symbol: tuple(salts) for symbol, *salts in map(str.split, _USUAL.strip(
 def usual_precursors(formula: str) -> tuple[str, ...]:
     """For a chemical element, or for its oxide or the like."""
     return USUAL.get(" ".join(supplied(sure_atoms(formula))), ())
+
+
+def solid_precursors(design: Design) -> dict[str, list[str]]:
+    """By the formula of each precursor that is weighed, the elements that it serves. A factor keeps its own name."""
+    served: dict[str, list[str]] = {}
+    for compound in weighed_compounds(design):
+        for element in compound.elements:
+            if (salt := element.precursor) and not salt.molarity and salt.formula not in design.columns:
+                served.setdefault(salt.formula, []).append(element.name)
+    return served
 
 
 def supplied(atoms: Atoms) -> list[str]:

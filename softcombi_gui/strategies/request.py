@@ -51,7 +51,9 @@ class Request(FrozenSettings):
     )
     new_only: bool = Field(default=False, exclude=True, description="Test no catalyst that has been made before")
     stock: dict[str, Annotated[float, Field(ge=0)]] = Field(
-        default={}, exclude=True, description="By element: the most grams of it in all the new samples together"
+        default={},
+        exclude=True,
+        description="By element or solid precursor: the most grams of it in all the new samples together",
     )
     batch_mass: float | None = Field(
         default=None, exclude=True, description="The grams in one sample, by which the stock is counted"

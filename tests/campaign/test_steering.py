@@ -188,3 +188,17 @@ def test_ids_after_an_undone_proposal_are_new_and_consecutive(campaign):
     campaign.accept(draft)
     assert draft.table.id.tolist() == [f"G2-{number}" for number in range(101, 107)]
     assert campaign.replicate("G2-101") == ["G2-107"]
+
+
+def test_the_stock_of_a_precursor_is_counted_as_it_is_weighed(tmp_path):
+    salt = "Pd(NO3)2.2H2O"
+    xml = XML.replace('step="0.1"/>', f'step="0.1"><precursor formula="{salt}" purity="95"/></element>')
+    campaign = started(tmp_path / "a.softcombi", xml)
+
+    def grams(rows):
+        palladium = rows[rows["sample"].str.startswith("S2")].drop_duplicates("sample").Pd / 100 * 2
+        return palladium.sum() * 266.46 / 106.42 / 0.95
+
+    assert grams(campaign.draft(12, stock={"Pd": 0.2}, batch_mass=2).table) > 0.2
+    assert 0.05 < grams(campaign.propose(12, stock={salt: 0.2}, batch_mass=2)) <= 0.2001
+    assert f"0.2 g of {salt}" in campaign.generations()[-1].steering["stock"]

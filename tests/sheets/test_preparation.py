@@ -212,3 +212,39 @@ def test_each_sample_is_made_once(tmp_path):
     assert "only tested again: S1-01" in str(
         list(openpyxl.load_workbook(tmp_path / "again.xlsx")["Preparation"].values)
     )
+
+
+@pytest.mark.parametrize(
+    "support",
+    [
+        *(f'name="{name}" balance="true"' for name in ("NaP", "CaP", "ZrP", "NaY", "HY", "Y")),
+        'name="Y" pore-volume="0.3"',
+        'name="Y" min="90"',
+    ],
+)
+def test_a_zeolite_is_weighed_by_mass_and_never_as_the_formula_that_it_spells(support):
+    def design(unit, more=""):
+        xml = f'<compound name="Mix" unit="{unit}"><element name="Pt"/><element {support} {more}/></compound>'
+        return parse_design(f'<design>{xml}<response name="Rate"/></design>')
+
+    assert amounts(design("wt%"), [1, 99]) == pytest.approx([0.02, 1.98])
+    for unit in ("mol%", "at%"):
+        with pytest.raises(SoftCombiError, match="molar-mass"):
+            amounts(design(unit), [1, 99])
+    platinum = 2 * 195.08 / (195.08 + 99 * 60)
+    assert amounts(design("mol%", 'molar-mass="60"'), [1, 99])[0] == pytest.approx(platinum, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("element", "molar_mass"),
+    [
+        ('name="Y" max="20"', 88.906),
+        ('name="Y" symbol="Y" balance="true"', 88.906),
+        ('name="CoP"', 89.907),
+        ('name="Na1P1"', 53.964),
+    ],
+)
+def test_yttrium_and_phosphides_are_still_weighed(element, molar_mass):
+    xml = f'<compound name="Mix" unit="mol%"><element name="Pt"/><element {element}/></compound>'
+    design = parse_design(f'<design>{xml}<response name="Rate"/></design>')
+    assert amounts(design, [90, 10])[1] == pytest.approx(2 * molar_mass / (molar_mass + 9 * 195.08), rel=1e-4)

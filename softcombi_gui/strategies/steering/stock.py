@@ -1,10 +1,11 @@
-"""A cap on the grams of an element that all the new samples of a generation hold together."""
+"""A cap on the grams of an element, or of its precursor, that all the new samples of a generation hold together."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.design.precursors import solid_precursors
 from softcombi_gui.design.space import Space
 from softcombi_gui.errors import SoftCombiError, suggest
 from softcombi_gui.search.moves import repair
@@ -14,7 +15,7 @@ MOST_SHARES = 2  # one sample may take so many even shares of what is left, so t
 
 
 class Stock:
-    """The grams at hand. Its arrays have an entry for each capped element."""
+    """The grams at hand. Its arrays have an entry for each capped element or precursor."""
 
     def __init__(self, grams: Mapping[str, float], weigh: Weigh | None, some: Recipes) -> None:
         """`some` is any legal recipe, as a matrix of one row."""
@@ -40,7 +41,8 @@ class Stock:
 
     def thinned(self, space: Space, recipes: Recipes, rng: np.random.Generator) -> Recipes:
         """Legal recipes like these, with less of the capped elements or none."""
-        columns = [space.design.columns[name] for name in self.names]
+        served = solid_precursors(space.design)
+        columns = [space.design.columns[element] for name in self.names for element in served.get(name, [name])]
         targets = recipes.copy()
         targets[:, columns] *= rng.uniform(-0.4, 1, (len(recipes), 1)).clip(0) ** 2
         return repair(space, targets, recipes, rng)

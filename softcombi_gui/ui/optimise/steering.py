@@ -12,6 +12,7 @@ from softcombi_gui.campaign.listing import allowed_candidates
 from softcombi_gui.campaign.steering import steering_record
 from softcombi_gui.design.nodes.factors import Choice
 from softcombi_gui.design.notation import number_text
+from softcombi_gui.design.precursors import solid_precursors
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
 from softcombi_gui.errors import SoftCombiError
@@ -122,12 +123,15 @@ class SteeringDialog(FormDialog):
         near.setHidden(not len(history))
 
         weighed: dict[str, list[str]] = {name: [] for name in design.columns if design.in_compound(name)}
+        weighed |= {formula: [] for formula in solid_precursors(design)}
         self.stock = NamedValues(weighed, "Add a cap", "grams, for the whole generation", given.get("stock", {}))
         self.batch_mass = QLineEdit(str(given.get("batch_mass", "")), placeholderText="grams")
         self.batch_mass.setFixedWidth(80)
         self.batch_mass.setAccessibleName("Grams in one sample")
         title = row(label("Cap the stock", "strong"), STRETCH, label("One sample weighs"), self.batch_mass)
-        stock = holding(column(title, self.stock, gap=4))
+        meaning = label("An element counts as itself. For the salt in the bottle, choose its formula.", "small")
+        stock = holding(column(title, meaning, self.stock, gap=4))
+        meaning.setHidden(not solid_precursors(design))
         stock.setHidden(not weighed)
 
         self.list = QLineEdit(given.get("candidates", ""), placeholderText="A sheet with a column for each factor")

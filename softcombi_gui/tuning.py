@@ -1,6 +1,6 @@
 """The tuned constants of the guided strategy and of its Gaussian process.
 
-docs/method.md says how they were chosen. To try another value, pass `dataclasses.replace(TUNING, ...)` to
+docs/method.md says why they are so. To try another value, pass `dataclasses.replace(TUNING, ...)` to
 `propose_generation` or `fit_surrogate`. Limits that only bound time or memory stay beside the code that they bound.
 """
 

@@ -11,6 +11,8 @@ from markdown_it import MarkdownIt
 
 from softcombi_gui.cli.app import COMMANDS, for_window, run_command
 from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.ui.shell.manual import CONTENTS
+from softcombi_gui.ui.shell.pages import PAGES as WINDOW_PAGES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -67,7 +69,7 @@ def test_the_commands_and_code_run_in_order(page, tmp_path, monkeypatch):
 
 def test_links_and_pictures_exist():
     broken = []
-    for page in PAGES:
+    for page in (*PAGES, ROOT / "CHANGELOG.md"):
         for link in inline(page, "link_open", "image"):
             address = urlsplit(link.attrs.get("href") or link.attrs["src"])
             target = page.parent / unquote(address.path) if address.path else page
@@ -94,3 +96,19 @@ def test_the_source_files_and_commands_that_are_mentioned_exist():
 def test_the_readme_leads_to_every_page():
     linked = {urlsplit(link.attrs["href"]).path for link in inline(PAGES[0], "link_open")}
     assert not {f"docs/{page.name}" for page in PAGES[1:]} - linked
+
+
+def test_the_window_lists_every_page_once():
+    assert sorted(name for names in CONTENTS.values() for name in names) == sorted(page.stem for page in PAGES[1:])
+
+
+@pytest.mark.parametrize("panel", WINDOW_PAGES)
+def test_f1_leads_to_a_page_and_its_section(panel):
+    name, _, section = WINDOW_PAGES[panel].manual.partition("#")
+    assert section in anchors(ROOT / "docs" / f"{name}.md") | {""}
+
+
+def test_the_pages_that_the_source_names_exist():
+    sources = [path for top in ("softcombi_gui", "benchmarks", "packaging") for path in (ROOT / top).rglob("*.py")]
+    named = {name for path in sources for name in re.findall(r"docs/[\w-]+\.md", path.read_text(encoding="utf-8"))}
+    assert named and not {name for name in named if not (ROOT / name).exists()}

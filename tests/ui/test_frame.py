@@ -159,6 +159,7 @@ def test_the_manual_opens_offline_with_its_pictures_and_links(user):
     manual.reader.anchorClicked.emit(QUrl("window.md#keyboard"))
     assert manual.page == "window" and manual.reader.verticalScrollBar().value() > 0
     manual.search.setText("overpotential")
+    assert manual.page == "tutorial"
     assert "overpotential" in manual.reader.textCursor().selectedText().lower()
 
 

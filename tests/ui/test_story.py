@@ -3,14 +3,12 @@
 import re
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QLineEdit, QTabBar, QWidget
 
 from softcombi_gui import Campaign
 from softcombi_gui.bundled import bundled
 from tests.ui import tutorial
 from tests.ui.editor.driving import build_gold
+from tests.ui.user import words_on_screen
 
 
 def test_from_nothing_to_a_second_generation_and_back_after_closing(new_user, answers, tmp_path):
@@ -52,21 +50,6 @@ def test_from_nothing_to_a_second_generation_and_back_after_closing(new_user, an
         Campaign.open(path).experiments()["Conversion"][:12].round(6).tolist()
         == bench["Conversion (%)"].round(6).tolist()
     )
-
-
-def words_on_screen(window):
-    words = {action.text() for action in window.findChildren(QAction)}
-    for widget in (each for each in window.findChildren(QWidget) if each.isVisible()):
-        if isinstance(widget, QLabel | QAbstractButton):
-            words.add(widget.text())
-        elif isinstance(widget, QLineEdit):
-            words.add(widget.placeholderText())
-        elif isinstance(widget, QTabBar):
-            words.update(widget.tabText(tab) for tab in range(widget.count()))
-        elif isinstance(widget, QAbstractItemView) and (model := widget.model()) and not widget.inherits("QListView"):
-            for column in range(model.columnCount()):
-                words.update([model.headerData(column, Qt.Orientation.Horizontal), model.index(0, column).data()])
-    return {str(text).replace("&", "").strip() for text in words}
 
 
 def test_all_that_the_tutorial_puts_in_bold_is_on_the_screen(user, answers, tmp_path):

@@ -7,7 +7,17 @@ from unittest.mock import patch
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
 
 from softcombi_gui.ui import app
 from softcombi_gui.ui.kit import dialogs
@@ -54,6 +64,24 @@ def newcomer(folder):
             yield User(window), answers
         finally:
             window.close()
+
+
+def words_on_screen(window):
+    """What the menus, and the labels, buttons, tabs, lists and table headers that are in sight, say."""
+    words = {action.text() for action in window.findChildren(QAction)}
+    for widget in (each for each in window.findChildren(QWidget) if each.isVisible()):
+        if isinstance(widget, QLabel | QAbstractButton):
+            words.add(widget.text())
+        elif isinstance(widget, QLineEdit):
+            words.add(widget.placeholderText())
+        elif isinstance(widget, QComboBox):
+            words.update(widget.itemText(item) for item in range(widget.count()))
+        elif isinstance(widget, QTabBar):
+            words.update(widget.tabText(tab) for tab in range(widget.count()))
+        elif isinstance(widget, QAbstractItemView) and (model := widget.model()) and not widget.inherits("QListView"):
+            for column in range(model.columnCount()):
+                words.update([model.headerData(column, Qt.Orientation.Horizontal), model.index(0, column).data()])
+    return {str(text).replace("&", "").strip() for text in words}
 
 
 class User:

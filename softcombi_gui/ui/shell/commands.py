@@ -57,7 +57,9 @@ class MenuActions(QObject):
         from softcombi_gui.ui.shell.manual import ManualViewer
 
         self.manual = self.manual or ManualViewer(self._window)
-        self.manual.show_page(page or PAGES.get(self._pages.name, PAGES["Optimise"]).manual)
+        panel = PAGES.get(self._pages.name)
+        name, _, section = (page or (panel.manual if panel else "window")).partition("#")
+        self.manual.show_page(name, section)
 
     def _file_menu(self, menu: QMenu) -> None:
         campaigns = self._campaigns

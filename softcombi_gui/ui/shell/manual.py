@@ -1,37 +1,37 @@
 """The manual, read from the pages that ship with the program."""
 
 import re
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from softcombi_gui.bundled import bundled
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.kit.widgets import column, holding, row
 
-# Ahead of the pages for programmers.
-FIRST_PAGES = (
-    *(
-        "tutorial",
+CONTENTS = {
+    "Start here": ("tutorial", "glossary"),
+    "How to": ("from-a-sheet", "preparation", "steering", "related-work", "screening", "paper"),
+    "Reference": (
         "window",
         "editor",
-        "steering",
-        "reactor",
-        "optimal-designs",
         "sheets",
-        "revising",
         "insight",
-        "anova",
-        "method",
-        "classic",
         "models",
+        "examples",
+        "design-file",
+        "command-line",
+        "python",
+        "install",
+        "storage",
     ),
-    *("paper", "examples", "rehearsal", "case-studies", "design-file", "storage", "install"),
-)
+    "How it works": ("method", "benchmarks", "architecture"),
+}
 PICTURE_WIDTH = 760
 ROOM_FOR_FRAME = 110  # or the title bar is off a small screen
 STYLE = """
@@ -49,13 +49,15 @@ class ManualViewer(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("SoftCombi manual")
-        found = {path.stem: path.read_text(encoding="utf-8") for path in sorted(bundled("docs").glob("*.md"))}
-        self._texts = {name: found[name] for name in (*FIRST_PAGES, *found) if name in found}
+        self._texts = {
+            name: (bundled("docs") / f"{name}.md").read_text(encoding="utf-8") for name in chain(*CONTENTS.values())
+        }
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.contents = QListWidget()
         self.contents.setWordWrap(True)
-        self.contents.setSpacing(3)
-        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts.values()])
+        self.contents.setSpacing(2)
+        self._items: dict[str, QListWidgetItem] = {}
+        self._list_pages()
         self.reader = _Reader(openLinks=False)
         self.reader.document().setDocumentMargin(22)
         side = holding(column(self.search, self.contents))
@@ -70,15 +72,27 @@ class ManualViewer(QDialog):
 
     @property
     def page(self) -> str:
-        return list(self._texts)[self.contents.currentRow()]
+        return str(self.contents.currentItem().data(Qt.ItemDataRole.UserRole))
 
     def show_page(self, name: str, section: str = "") -> None:
-        if name in self._texts:
-            self.contents.setCurrentRow(list(self._texts).index(name))
+        if name in self._items:
+            self.contents.setCurrentItem(self._items[name])
         self.show()
         self.raise_()
         self.activateWindow()
         self.reader.scrollToAnchor(section)
+
+    def _list_pages(self) -> None:
+        bold = self.contents.font()
+        bold.setBold(True)
+        for part, names in CONTENTS.items():
+            heading = QListWidgetItem(part, self.contents)
+            heading.setFont(bold)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            for name in names:
+                title = self._texts[name].partition("\n")[0].lstrip("# ")
+                self._items[name] = QListWidgetItem(title, self.contents)
+                self._items[name].setData(Qt.ItemDataRole.UserRole, name)
 
     def _render(self) -> None:
         page = MarkdownIt("commonmark", {"html": False}).enable("table").render(self._texts[self.page])
@@ -88,11 +102,11 @@ class ManualViewer(QDialog):
         self._find_next()
 
     def _filter_pages(self, words: str) -> None:
-        matching = [words.casefold() in text.casefold() for text in self._texts.values()]
-        for place, matches in enumerate(matching):
-            self.contents.setRowHidden(place, not matches)
-        if any(matching) and not matching[self.contents.currentRow()]:
-            self.contents.setCurrentRow(matching.index(True))
+        matching = [name for name, text in self._texts.items() if words.casefold() in text.casefold()]
+        if matching and self.page not in matching:
+            self.contents.setCurrentItem(self._items[matching[0]])
+        for name, item in self._items.items():
+            item.setHidden(name not in matching)
         self.reader.moveCursor(QTextCursor.MoveOperation.Start)
         self._find_next()
 

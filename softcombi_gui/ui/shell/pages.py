@@ -20,7 +20,7 @@ class PageSpec(NamedTuple):
     widget: str  # a class that is built with the session, and with any widgets that its `parts(session)` yields
     icon: str
     purpose: str
-    manual: str  # the page that F1 opens
+    manual: str  # the page that F1 opens, and after a # its section
     needs_campaign: bool = True
 
     def load(self) -> Any:
@@ -35,16 +35,18 @@ PAGES = {
         "editor.panel", "DesignPanel", "file-tree", "What may vary, the rules and the aim", "editor", False
     ),
     "Experiments": PageSpec(
-        "experiments.panel", "ExperimentsPanel", "flask-outline", "Every recipe and its results", "window"
+        "experiments.panel", "ExperimentsPanel", "flask-outline", "Every recipe and its results", "window#experiments"
     ),
     "Model": PageSpec(
         "model.panel", "ModelPanel", "chart-bell-curve-cumulative", "What learns from the results", "models", False
     ),
-    "Optimise": PageSpec("optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window"),
+    "Optimise": PageSpec(
+        "optimise.panel", "OptimisePanel", "bullseye-arrow", "Propose the next generation", "window#optimise"
+    ),
     "Insight": PageSpec(
         "insight.panel", "InsightPanel", "lightbulb-on-outline", "What the campaign has learnt", "insight"
     ),
-    STUDIES: PageSpec("studies.page", "StudiesPage", "", "", "case-studies", False),
+    STUDIES: PageSpec("studies.page", "StudiesPage", "", "", "examples#case-studies", False),
 }
 PANELS = [name for name in PAGES if name != STUDIES]
 

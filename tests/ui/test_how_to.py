@@ -2,10 +2,11 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from softcombi_gui import EXAMPLES, Campaign, run_pending
+from softcombi_gui import EXAMPLES, Campaign, lab_for
 from softcombi_gui.bundled import bundled
 from softcombi_gui.ui.importing.roles import FOUND
 from softcombi_gui.ui.insight.panel import TOPICS
@@ -25,6 +26,12 @@ OURS = pd.DataFrame(
 )
 
 
+def measure(campaign, lab):
+    history = campaign.history()
+    values = lab_for(lab).measure(history.recipes, np.random.default_rng(0))
+    campaign.record(pd.DataFrame(values, columns=history.design.response_names).assign(id=history.ids))
+
+
 class Reader(User):
     """A user who notes the words on the screen whenever the window has come to rest."""
 
@@ -38,18 +45,21 @@ class Reader(User):
         super().settle()
         self.seen |= words_on_screen(self.window)
 
-    def open_example(self, name, results=0):
-        path = self.folder / "ours.softcombi"
-        campaign = Campaign.create(path, EXAMPLES[name].design_path, example=name, seed=1)
+    def open_campaign(self, design, results=0):
+        """With an example's design, but not as an example, whose proposals have other buttons."""
+        campaign = Campaign.create(self.folder / "ours.softcombi", EXAMPLES[design].design_path, seed=1)
         if results:
             campaign.propose(results)
-            run_pending(campaign)
-        self.open(path)
+            measure(campaign, design)
+        self.open(campaign.path)
         return campaign
 
     def open_insight(self, topic):
-        self.go("Insight").tabs.setCurrentIndex(list(TOPICS).index(topic))
+        panel = self.go("Insight")
+        panel.tabs.setCurrentIndex(list(TOPICS).index(topic))
+        self.waitUntil(lambda: not panel.pages[topic].busy)
         self.settle()
+        return panel.pages[topic]
 
     def click_for_file(self, text, name):
         self.answers.append(self.folder / name)
@@ -82,8 +92,8 @@ def make_the_catalysts(user):
     user.open(Campaign.from_sheet(user.folder / "ours.softcombi", user.folder / "ours.xlsx", maximize="Yield").path)
     editor = Driver(user, user.go("Design"))
     user.click("Precursors and prices")
-    editor.set("Ni", DOSING_COLUMN["formula"], "Ni(NO3)2.6H2O")
-    editor.set("Fe", DOSING_COLUMN["formula"], "Fe(NO3)3.9H2O")
+    editor.set("Ni", DOSING_COLUMN["precursor"], "Ni(NO3)2.6H2O")
+    editor.set("Fe", DOSING_COLUMN["precursor"], "Fe(NO3)3.9H2O")
     editor.set("Fe", DOSING_COLUMN["molarity"], "1")
     editor.set("Al2O3", DOSING_COLUMN["pore-volume"], "0.8")
     user.apply_changes(editor)
@@ -91,8 +101,8 @@ def make_the_catalysts(user):
     user.click("Propose")
     user.click("Accept and export…")
     user.dialog.batch_mass.setValue(2)
-    sheets = pd.read_excel(user.click_for_file("Export…", "bench.xlsx"), sheet_name=None)
-    assert "Ni(NO3)2" in sheets["Preparation"].to_csv() and "Dispensing" in sheets
+    sheets = pd.read_excel(user.click_for_file("Export…", "bench.xlsx"), sheet_name=None, engine="openpyxl")
+    assert "Ni(NO₃)₂·6H₂O (g)" in sheets["Preparation"] and "Dispensing" in sheets
     bench = next(iter(sheets.values()))
     bench.assign(**{"Yield (%)": 30 + bench.index}).to_excel(user.folder / "bench.xlsx", index=False)
     user.click_for_file("Load results", "bench.xlsx")
@@ -101,7 +111,7 @@ def make_the_catalysts(user):
 
 
 def steer_a_generation(user):
-    user.open_example("gold", results=8)
+    user.open_campaign("gold", results=8)
     user.go("Optimise")
     user.click("Steer this generation…")
     for name, value in (("Calcination", "350"), ("Ni", "left out")):
@@ -116,12 +126,12 @@ def steer_a_generation(user):
     user.click_cell(3, "Recipe")
     user.click("Replace")
     user.click("Accept and export…")
-    bench = pd.read_excel(user.click_for_file("Export…", "bench.xlsx"))
+    bench = pd.read_excel(user.click_for_file("Export…", "bench.xlsx"), engine="openpyxl")
     assert set(bench["Calcination (°C)"]) == {350} and not bench["Ni (wt%)"].any()
 
 
 def use_last_years_data(user):
-    user.open_example("gold")
+    user.open_campaign("gold")
     old = {"Au": [50, 60, 45], "CeO2": [50, 40, 55], "CO conversion": [62, 41, 77]}
     pd.DataFrame(old).to_excel(user.folder / "old.xlsx", index=False)
     user.go("Model").show_tab("Related work")
@@ -134,7 +144,7 @@ def use_last_years_data(user):
 
 
 def screen_factors(user):
-    campaign = user.open_example("isomerisation")
+    campaign = user.open_campaign("isomerisation")
     panel = user.go("Optimise")
     pick(panel.settings.strategy, "Optimal design")
     panel.settings.advanced.set_open(True)
@@ -145,14 +155,17 @@ def screen_factors(user):
     user.settle()
     user.click("Accept and export…")
     user.click_for_file("Export…", "bench.xlsx")
-    run_pending(campaign)
+    measure(campaign, "isomerisation")
     user.open(campaign.path)
-    user.open_insight("ANOVA")
-    assert campaign.generations()[0].request.strategy == "optimal"
+    tables = user.open_insight("ANOVA").tabs
+    for place in range(tables.count()):
+        tables.setCurrentIndex(place)
+        user.settle()
+    assert campaign.generations()[0].request["strategy"] == "optimal"
 
 
 def write_it_up(user):
-    campaign = user.open_example("isomerisation", results=16)
+    campaign = user.open_campaign("isomerisation", results=16)
     user.open_insight("Paper")
     user.click("Export figure…")
     files = [user.click_for_file("Save…", "figure.pdf"), user.click_for_file("Save table…", "table.csv")]

@@ -57,7 +57,9 @@ class MenuActions(QObject):
         from softcombi_gui.ui.shell.manual import ManualViewer
 
         self.manual = self.manual or ManualViewer(self._window)
-        self.manual.show_page(page or PAGES.get(self._pages.name, PAGES["Optimise"]).manual)
+        panel = PAGES.get(self._pages.name)
+        name, _, section = (page or (panel.manual if panel else "window")).partition("#")
+        self.manual.show_page(name, section)
 
     def _file_menu(self, menu: QMenu) -> None:
         campaigns = self._campaigns
@@ -104,7 +106,7 @@ class MenuActions(QObject):
             action = self._add(menu, name, f"&{name}", show, f"Ctrl+{number}", bool(page and page.needs_campaign))
             action.setCheckable(True)
             purpose = page.purpose if page else "Start, open or try a campaign"
-            self._style_for_side_bar(action, page.icon if page else "home-outline", purpose)
+            self._style_for_side_bar(action, page.icon if page else "home", purpose)
             self.pages[name] = page_group.addAction(action)
         self._add(menu, "studies", f"&{STUDIES}", partial(self._pages.show_page, STUDIES))
         menu.addSeparator()
@@ -117,7 +119,7 @@ class MenuActions(QObject):
 
     def _help_menu(self, menu: QMenu) -> None:
         manual = self._add(menu, "manual", "&Manual", self.show_manual, "F1")
-        self._style_for_side_bar(manual, "help-circle-outline", "Manual")
+        self._style_for_side_bar(manual, "question", "Manual")
         manual.setIconText("Help")
         self._add(menu, "tutorial", "&Tutorial", partial(self.show_manual, "tutorial"))
         menu.addSeparator()

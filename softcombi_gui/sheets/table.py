@@ -17,7 +17,9 @@ from softcombi_gui.sheets.numbers import parse
 from softcombi_gui.sheets.units import looks_like_unit, plain_unit
 from softcombi_gui.wording import with_unit
 
-_SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd|st\.? ?dev|min|max)[.:]?|#\D.*", re.I)
+_TOTAL = r"(?:grand )?(?:totals?|sum|mean|average|avg|median|std|sd|st\.? ?dev|min|max)[.:]?"
+_COMMENT = r"#(?!N/A$|\S+[!?]$)\D.*"  # but not a spreadsheet's error, such as #DIV/0!
+_SUMMARY = re.compile(f"{_TOTAL}|{_COMMENT}", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class SheetTable:
     separator: str = ""
     overfull: list[int] = field(default_factory=list)  # numbers of the rows of a text file that have too many cells
     passed_over: list[int] = field(default_factory=list)  # likewise, of totals and remarks
+    remarks: tuple[str, ...] = ()  # on how its file was read
     frame: pd.DataFrame | None = None  # that it was made from
     # For each column that was put together from others, the column that each of its cells comes from.
     sources: dict[int, Ints] = field(default_factory=dict)
@@ -154,7 +157,17 @@ def table_under(
     overfull = _overfull(body, len(header)) if worksheet.separator else []
     headers += [""] * (len(columns) - len(headers))
     rows = np.array(list(body), np.int64)
-    return SheetTable(worksheet.name, headers, columns, rows, header_row, worksheet.separator, overfull, passed_over)
+    return SheetTable(
+        worksheet.name,
+        headers,
+        columns,
+        rows,
+        header_row,
+        worksheet.separator,
+        overfull,
+        passed_over,
+        worksheet.remarks,
+    )
 
 
 def _is_aside(first: str, row: list[Any], headers: list[str]) -> bool:

@@ -1,16 +1,11 @@
-"""How numba kernels are compiled and cached."""
+"""The decorators that compile a kernel with numba."""
 
-import hashlib
-import inspect
-import os
-import tempfile
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from platformdirs import user_cache_path
+
+from softcombi_gui.machine_code import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,30 +25,11 @@ def lean_kernel(function: F) -> F:
 
 def vector_kernel(function: F) -> F:
     """A kernel whose sums may be reordered, so that its loops use vector instructions. NaN stays NaN."""
-    return _compile(function, fastmath={"reassoc", "contract", "nsz"})
+    return _compile(function, fastmath={"reassoc": True, "contract": True, "nsz": True})
 
 
 def _compile(function: F, **options: Any) -> F:
-    folder = _cache_folder(Path(inspect.getfile(function)).parent)
-    # numba reads this setting as it decorates; the user's own kernels keep theirs.
-    before = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        return cast(F, numba.njit(cache=folder is not None, nogil=True, error_model="numpy", **options)(function))
-    finally:
-        numba.config.CACHE_DIR = before
-
-
-@cache
-def _cache_folder(package: Path) -> Path | None:
-    """A writable folder named after all the package's kernels: numba alone misses a change in a callee's file."""
-    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
-    kernels = [source for source in sources if __name__.encode() in source]
-    key = hashlib.sha256(b"".join([*kernels, numba.__version__.encode()])).hexdigest()[:16]
-    folder = Path(os.environ.get("SOFTCOMBI_CACHE") or user_cache_path("softcombi", appauthor=False)) / key
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(**options)(function)
+    dispatcher._cache = KernelCache(function, options)
+    return cast(F, dispatcher)

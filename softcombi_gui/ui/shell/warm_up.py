@@ -6,7 +6,7 @@ from importlib import import_module
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.jobs import Job
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.shell.pages import PAGES, PANELS
 
@@ -75,13 +75,6 @@ class WarmUp(QObject):
 
 
 def _exercise_kernels() -> Job[None]:
-    """Two small generations of an example, and a tiny network, call the kernels that a first campaign needs."""
-    from softcombi_gui.models.mlp.perceptron import Perceptron
-    from softcombi_gui.rehearsal.labs import lab_for
-    from softcombi_gui.rehearsal.play import play
-    from softcombi_gui.strategies.request import Request
+    from softcombi_gui.precompile import compiling_the_usual
 
-    yield from play(lab_for("gold"), Request(size=8), generations=2, seed=0)
-    for trainer in ("l-bfgs", "momentum", "adam"):
-        yield Progress("Warming up")
-        Perceptron(trainer=trainer, epochs=1).fit([[0], [1]], [0, 1])
+    yield from compiling_the_usual()

@@ -15,12 +15,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-2022, macos-14]
+        os: [ubuntu-24.04, windows-2022, macos-15]
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
@@ -31,15 +31,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest systems on offer: an application runs on the system that built it, and on later ones.
-        os: [ubuntu-22.04, windows-2022, macos-14]
+        # The oldest systems that are not being retired: an application runs on the system that built it, and on later ones.
+        os: [ubuntu-24.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - if: runner.os == 'Linux'
@@ -52,17 +52,17 @@ jobs:
         run: |
           dist/SoftCombi/softcombi new trial.softcombi --design gold
           dist/SoftCombi/softcombi propose trial.softcombi --size 8 --out trial.xlsx
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: SoftCombi-${{ runner.os }}
           path: dist/SoftCombi-*
           if-no-files-found: error
 
   packages:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: >
@@ -70,7 +70,7 @@ jobs:
           libxcb-{cursor0,icccm4,image0,keysyms1,render-util0,randr0,shape0,xkb1}
       - run: python packaging/verify.py wheel lowest
       - run: pipx run build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: Python packages
           path: dist/

@@ -2,15 +2,11 @@
 
 import os
 import sys
-from pathlib import Path
 
 from softcombi_gui.__main__ import main
 
 # There is no interpreter to start joblib's worker processes with, so it uses threads.
 os.environ["JOBLIB_MULTIPROCESSING"] = "0"
-if sys.platform == "win32":
-    # numba stamps its cache with the executable, and the window's would otherwise outdate the command line's.
-    sys.executable = str(Path(sys.executable).with_name("softcombi.exe"))
 if sys.platform == "linux":
     # A browser or file manager started from the window must not load the libraries that are bundled here.
     os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")

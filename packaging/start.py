@@ -51,9 +51,16 @@ def prepare(extra):
     # Python before 3.13 reads this file in the system's code page, which would garble a path with accents.
     for link in ENVIRONMENT.glob("**/site-packages/*softcombi*.pth"):
         link.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n", encoding="ascii")
+    precompile(python)
     for done in (record, ENVIRONMENT / "installed-window"):
         done.write_text(state, encoding="ascii")
     return python
+
+
+def precompile(python):
+    """If this fails, the program compiles what it needs as it goes."""
+    print("Compiling the search routines for this computer. This takes about a minute.", flush=True)
+    succeeds(python, "-P", "-m", "softcombi_gui.precompile")
 
 
 def administer(commands):

@@ -7,10 +7,13 @@ import random
 import shutil
 import subprocess
 import time
+import zipfile
+from collections.abc import Callable
 from contextlib import contextmanager
 from pathlib import Path
 
 PATIENCE = 900  # seconds
+FIRST_PROPOSAL = 5  # seconds
 LIGANDS = "Ligand,SMILES,Temperature,Yield\nA,CP(C)C,60,10\nB,CCP(CC)CC,80,35\nC,c1ccncc1,70,5\nA,CP(C)C,80,20\n"
 
 
@@ -30,20 +33,47 @@ class Chemist:
         require(done.returncode == 0 and "Traceback" not in done.stderr, f"{command}: {done.stdout}{done.stderr}")
         return done.stdout
 
-    def try_out(self, command: Path, window: Path) -> None:
+    def try_out(self, command: Path, window: Path, is_precompiled: bool = False) -> None:
         require(self.run(command, "--version").startswith("softcombi "), "--version says nothing")
+        if is_precompiled:
+            self.propose_at_once(lambda *arguments: self.run(command, *arguments))
         self.run(command, "new", "Or é.softcombi", "--design", "gold", "--seed", "1")
-        caches = []
-        for start in ("first start", "second start"):
-            with self.window([window, "Or é.softcombi"], start):
-                pass
-            caches.append({path: path.stat().st_mtime_ns for path in self.home.rglob("*.nb[ic]")})
-        require(caches[0], "the first start left no compiled kernels")
-        require(caches[0] == caches[1], "the second start compiled kernels again")
+        with self.window([window, "Or é.softcombi"], "first start", compiles=not is_precompiled):
+            pass
+        compiled = self.kernels()
+        require(compiled or is_precompiled, "the first start left no compiled kernels")
+        with self.window([window, "Or é.softcombi"], "second start"):
+            pass
+        require(self.kernels() == compiled, "the second start compiled kernels again")
+        if not is_precompiled:
+            self.propose_at_once(lambda *arguments: self.run(command, *arguments))
         self.run_campaign(command)
+        self.run_chemistry(command)
         with self.window([window, "Or é.softcombi"], "with results") as press:
             for keys in ("ctrl+1", "ctrl+2", "ctrl+3", "ctrl+5", "ctrl+4", "ctrl+0", "F1", "Escape"):
                 press(keys)
+        if is_precompiled:
+            require(not self.kernels(), f"these were not shipped: {sorted(path.name for path in self.kernels())}")
+
+    def kernels(self) -> dict[Path, int]:
+        """What has been compiled into this home, and when."""
+        return {path: path.stat().st_mtime_ns for path in self.home.rglob("*.kernel")}
+
+    def propose_at_once(self, softcombi: Callable[..., object]) -> None:
+        """A first generation, and one that the model guides: each is quick, and compiles nothing."""
+        compiled = self.kernels()
+        softcombi("new", "quick.softcombi", "--design", "gold", "--seed", "1")
+        for which in ("first", "second"):
+            before = os.times()
+            softcombi("propose", "quick.softcombi", "--size", "12", "--out", f"{which}.csv")
+            _, _, user, system, clock = (end - start for start, end in zip(before, os.times(), strict=True))
+            print(f"  {which} proposal: {clock:.1f} s on the clock, {user + system:.1f} s of processor")
+            # A busy machine lengthens the one, and several cores the other.
+            require(min(clock, user + system) < FIRST_PROPOSAL, f"the {which} proposal was slow")
+            self._fill_in(self.home / f"{which}.csv")
+            softcombi("import", "quick.softcombi", f"{which}.csv")
+        require(any("predicted" in name for name in _rows(self.home / "second.csv")[0]), "no model guided it")
+        require(self.kernels() == compiled, "a proposal compiled kernels")
 
     def run_campaign(self, command: Path) -> None:
         def softcombi(verb: str, *arguments: str) -> str:
@@ -62,13 +92,25 @@ class Chemist:
         require(states == ["measured"] * 12 + ["pending"] * 12, f"the campaign holds {states}")
         self.run(command, "rehearse", "odhp", "--campaigns", "2", "--size", "6", "--experiments", "12")
         self.run(command, "study", "distribution")
+        for name, start in {"f.pdf": b"%PDF", "f.svg": b"<?xml", "f.png": b"\x89PNG", "f.tif": b"II*"}.items():
+            softcombi("figure", "--x", "Conversion", "--y", "Selectivity", "--out", name)
+            require((self.home / name).read_bytes().startswith(start), f"{name} is not what its name says")
+
+    def run_chemistry(self, command: Path) -> None:
+        """A Preparation worksheet, which needs the periodic table, and molecules, which need RDKit."""
+        self.run(command, "new", "m.softcombi", "--design", "methanol")
+        self.run(command, "propose", "m.softcombi", "--size", "24", "--strategy", "optimal", "--terms", "main")
+        self.run(command, "export", "m.softcombi", "--out", "m.xlsx", "--batch-mass", "1")
+        with zipfile.ZipFile(self.home / "m.xlsx") as workbook:
+            require(b'"Preparation"' in workbook.read("xl/workbook.xml"), "there is no Preparation worksheet")
         (self.home / "ligands.csv").write_text(LIGANDS, encoding="utf-8")
         self.run(command, "new", "ligands.softcombi", "--from-sheet", "ligands.csv", "--accept")
+        require('smiles="CP(C)C"' in self.run(command, "design", "ligands.softcombi"), "the SMILES were not read")
         self.run(command, "learn", "ligands.softcombi", "ligands.csv")
         self.run(command, "propose", "ligands.softcombi", "--size", "2", "--out", "next.csv")
 
     @contextmanager
-    def window(self, command: list[object], name: str, options: dict | None = None):
+    def window(self, command: list[object], name: str, options: dict | None = None, compiles: bool = False):
         """Yields a function that presses keys. The window must close when asked, with no error logged."""
         started = time.monotonic()
         process = subprocess.Popen(list(map(str, command)), start_new_session=True, **options or self.options)
@@ -77,7 +119,7 @@ class Chemist:
                 require(process.poll() is None and time.monotonic() < started + PATIENCE, "no window opened")
                 time.sleep(0.2)
             shown = time.monotonic()
-            while not any(self.home.rglob("*.nbi")) and time.monotonic() < shown + 60:
+            while compiles and not self.kernels() and time.monotonic() < shown + 60:
                 time.sleep(0.5)
             self._photograph(name)  # of a first start, while it is compiling
             _wait_until_idle(process.pid)

@@ -1,6 +1,6 @@
 """Install the last commit in every way that is offered, outside the checkout, and use it. Linux, Xvfb and xdotool.
 
-python3 packaging/verify.py [wheel] [git] [standalone] [readme] [lowest]
+python3 packaging/verify.py [wheel] [git] [standalone] [start] [readme] [lowest]
 
 With no names it does them all. What it saw of the window is left in build/verify/, if ImageMagick is there.
 """
@@ -45,20 +45,39 @@ def standalone(clone: Path, place: Path, chemist: Chemist) -> None:
     print(f"  the archive has {archive.stat().st_size / 1e6:.0f} MB")
     shutil.rmtree(clone)
     with _read_only(place):
-        chemist.try_out(place / "SoftCombi" / "softcombi", place / "SoftCombi" / "softcombi")
+        chemist.try_out(place / "SoftCombi" / "softcombi", place / "SoftCombi" / "softcombi", is_precompiled=True)
+        # numba is told of a processor with no AVX2, which must get the other machine code.
+        plain = ("/usr/bin/env", "NUMBA_CPU_NAME=generic", place / "SoftCombi" / "softcombi")
+        chemist.run(*plain, "propose", "quick.softcombi", "--size", "4")
+        require(not chemist.kernels(), "there is no machine code for an older processor")
         chemist.run("/usr/bin/env", "PATH=/usr/bin:/bin", place / "SoftCombi" / "add-to-desktop")
     entry = chemist.home / ".local/share/applications/softcombi.desktop"
     require(f'Exec="{place}/SoftCombi/softcombi" %f' in entry.read_text(encoding="utf-8"), "no desktop entry")
 
 
+def start(clone: Path, place: Path, chemist: Chemist) -> None:
+    """The start script compiles as it installs, so that the first proposals do not."""
+    environment = os.environ | {"SOFTCOMBI_CACHE": str(chemist.home / "kernels")}
+
+    def softcombi(*arguments: str) -> None:
+        command = [sys.executable, clone / "packaging" / "start.py", *arguments]
+        subprocess.run(command, cwd=chemist.home, env=environment, check=True)
+
+    softcombi("--version")
+    chemist.propose_at_once(softcombi)
+
+
 def readme(clone: Path, place: Path, chemist: Chemist) -> None:
     """The two commands, as whoever runs this script: the package index may need their settings."""
-    text, start = (clone / "README.md").read_text(encoding="utf-8"), [sys.executable, "packaging/start.py"]
+    text = (clone / "README.md").read_text(encoding="utf-8")
+    script = [sys.executable, "packaging/start.py"]
     blind = {name: value for name, value in os.environ.items() if not name.endswith(("DISPLAY", "QPA_PLATFORM"))}
     blind |= {f"XDG_{kind}_HOME": str(chemist.home / kind) for kind in ("CONFIG", "DATA")}
-    with chemist.window(start, "from the README", {"cwd": clone, "env": blind | {"DISPLAY": chemist.display}}) as press:
+    with chemist.window(
+        script, "from the README", {"cwd": clone, "env": blind | {"DISPLAY": chemist.display}}
+    ) as press:
         press("ctrl+1")
-    require(subprocess.call([*start, "--test", "-q"], cwd=clone, env=blind) == 0, "the tests failed")
+    require(subprocess.call([*script, "--test", "-q"], cwd=clone, env=blind) == 0, "the tests failed")
     require("python3 packaging/start.py --test" in text, "the README gives other commands")
 
 
@@ -97,7 +116,7 @@ def _read_only(folder: Path):
         run("chmod", "-R", "u+w", folder)
 
 
-CHECKS = {check.__name__: check for check in (wheel, git, standalone, readme, lowest)}
+CHECKS = {check.__name__: check for check in (wheel, git, standalone, start, readme, lowest)}
 
 
 def main(names: list[str]) -> int:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from importlib import import_module
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -19,6 +20,7 @@ _inside = threading.local()
 _blas_lock = threading.RLock()  # the collector may close an abandoned job at any moment
 _blas_limit = ExitStack()
 _blas_users = 0
+_limited: list[Any] = []  # the controllers whose limits are in force
 
 
 def in_parallel(work: Callable[[T], R], pieces: Sequence[T]) -> list[R]:
@@ -39,24 +41,31 @@ def core_count() -> int:
 
 
 @contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """Keep linear algebra on one thread: with more, its rounding depends on how many."""
-    _change_blas_users(1)
+def single_threaded_blas(with_scipy: bool = True) -> Iterator[None]:
+    """Keep linear algebra on one thread: with more, its rounding depends on how many.
+
+    SciPy has a BLAS of its own, which is slow to load. Work that uses only NumPy's may leave it out.
+    """
+    _change_blas_users(1, _blas(with_scipy))
     try:
         yield
     finally:
         _change_blas_users(-1)
 
 
-def _change_blas_users(change: int) -> None:
-    """The first user sets the limit and the last lifts it, both on one thread: threadpoolctl heeds no other."""
+def _change_blas_users(change: int, controller: Any = None) -> None:
+    """A controller's first user sets its limit, and the last user of all lifts them.
+
+    Both happen on one thread: threadpoolctl heeds no other.
+    """
     global _blas_users
     with _blas_lock:
         _blas_users += change
         if _blas_users == 0:
+            _limited.clear()
             _pool(os.getpid(), 1).submit(_blas_limit.close).result()
-        elif _blas_users == change:
-            controller = _blas()
+        elif controller is not None and controller not in _limited:
+            _limited.append(controller)
             _pool(os.getpid(), 1).submit(
                 lambda: _blas_limit.enter_context(controller.limit(limits=1, user_api="blas"))
             ).result()
@@ -69,8 +78,9 @@ def _pool(process: int, threads: int) -> ThreadPoolExecutor:
 
 
 @cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401  (the controller sees only the libraries that are loaded)
+def _blas(with_scipy: bool) -> Any:
+    """A controller sees only the libraries that are loaded when it is made."""
     from threadpoolctl import ThreadpoolController
 
+    import_module("scipy.linalg" if with_scipy else "numpy")
     return ThreadpoolController()

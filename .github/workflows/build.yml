@@ -48,10 +48,13 @@ jobs:
           sudo apt-get update && sudo apt-get install -y libegl1 libgl1 libxkbcommon-x11-0
           libxcb-{cursor0,icccm4,image0,keysyms1,render-util0,randr0,shape0,xkb1}
       - run: python packaging/standalone.py
-      - name: Propose a generation with it
+      - name: Propose a generation with it, which compiles nothing
+        env:
+          SOFTCOMBI_CACHE: compiled
         run: |
           dist/SoftCombi/softcombi new trial.softcombi --design gold
           dist/SoftCombi/softcombi propose trial.softcombi --size 8 --out trial.xlsx
+          test ! -e compiled
       - uses: actions/upload-artifact@v7
         with:
           name: SoftCombi-${{ runner.os }}

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.campaign.listing import allowed_candidates
 from softcombi_gui.campaign.rows import stored_rows
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.campaign.state.replay import Action, with_rows
@@ -23,11 +21,15 @@ from softcombi_gui.insight.reasons import full_reasons
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.sheets.exporting.weighing import masses
-from softcombi_gui.sheets.importing.candidates import ListedRecipes
 from softcombi_gui.strategies.generation import propose_generation
 from softcombi_gui.strategies.request import Proposal, Request
 from softcombi_gui.strategies.steering.picks import UserPicks
 from softcombi_gui.wording import counted
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from softcombi_gui.sheets.importing.candidates import ListedRecipes
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Draft:
     action: Action = field(repr=False)
     basis: tuple[str, int] = field(repr=False)  # the campaign and the evidence that it rests on
     picks: UserPicks = field(default_factory=UserPicks, repr=False)
-    listed: ListedRecipes | None = field(default=None, repr=False)
+    listed: "ListedRecipes | None" = field(default=None, repr=False)
     kept: frozenset[int] = frozenset()  # the places that stay when the rest are proposed again
     attempt: int = 0  # how often it has been proposed again
 
@@ -50,12 +52,12 @@ class Draft:
         return self.proposal.remarks
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "DataFrame":
         """The ids, the factors and the predictions, as `Campaign.propose` returns them."""
         return proposal_frame(self)
 
     @property
-    def evaluation(self) -> pd.DataFrame | None:
+    def evaluation(self) -> "DataFrame | None":
         """Of an optimal design: each term's power, and the terms that it is confounded with."""
         return self.proposal.evaluation
 
@@ -72,14 +74,18 @@ class Draft:
 
 def drafting(snapshot: Snapshot, request: Request) -> Job[Draft]:
     """The first draft of the next generation."""
-    listed = None if request.candidates is None else allowed_candidates(snapshot.state.design, request)
+    listed = None
+    if request.candidates is not None:
+        from softcombi_gui.campaign.listing import allowed_candidates
+
+        listed = allowed_candidates(snapshot.state.design, request)
     picks = UserPicks()
     proposal = yield from choosing(snapshot.state, request, picks, listed)
     return drafted(snapshot, request, proposal, picks, listed)
 
 
 def choosing(
-    state: CampaignState, request: Request, picks: UserPicks, listed: ListedRecipes | None, attempt: int = 0
+    state: CampaignState, request: Request, picks: UserPicks, listed: "ListedRecipes | None", attempt: int = 0
 ) -> Job[Proposal]:
     """Run the strategy. Each attempt has other random numbers."""
     entropy = [state.seed, state.next_generation, *([attempt] if attempt else [])]
@@ -101,7 +107,7 @@ def choosing(
 
 
 def drafted(
-    snapshot: Snapshot, request: Request, proposal: Proposal, picks: UserPicks, listed: ListedRecipes | None
+    snapshot: Snapshot, request: Request, proposal: Proposal, picks: UserPicks, listed: "ListedRecipes | None"
 ) -> Draft:
     """The proposal with its ids, its reasons in full, and the action that would store it."""
     state = snapshot.state
@@ -154,13 +160,13 @@ def _stored_ids(state: CampaignState, proposal: Proposal) -> list[str | None]:
     return [waiting[key].pop(0) if waiting.get(key) else None for key in recipe_keys(proposal.recipes)]
 
 
-def _listed_at(listed: ListedRecipes, recipes: Recipes) -> list[int | None]:
+def _listed_at(listed: "ListedRecipes", recipes: Recipes) -> list[int | None]:
     """Where each recipe first is in the list."""
     index = dict(zip(recipe_keys(listed.recipes[::-1]), reversed(range(len(listed.recipes))), strict=True))
     return [index.get(key) for key in recipe_keys(recipes)]
 
 
-def _rows(snapshot: Snapshot, proposal: Proposal, listed: ListedRecipes | None) -> tuple[dict[str, Any], list[str]]:
+def _rows(snapshot: Snapshot, proposal: Proposal, listed: "ListedRecipes | None") -> tuple[dict[str, Any], list[str]]:
     """The experiments that are yet to be stored, and the ids of all."""
     stored = _stored_ids(snapshot.state, proposal)
     is_new = np.array([name is None for name in stored], bool)
@@ -175,8 +181,10 @@ def _rows(snapshot: Snapshot, proposal: Proposal, listed: ListedRecipes | None) 
     return rows, [name or next(new_ids) for name in stored]
 
 
-def proposal_frame(draft: Draft) -> pd.DataFrame:
+def proposal_frame(draft: Draft) -> "DataFrame":
     """The ids, the factors and the predictions and, where the design has them, samples, places and cost."""
+    import pandas as pd
+
     history = draft.history
     design = draft.history.design
     more: dict[str, Any] = {"sample": history.samples} if len(design.sample_columns) < len(design.factors) else {}

@@ -2,17 +2,19 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from softcombi_gui.experiments.history import History
-from softcombi_gui.sheets.importing.candidates import ListedRecipes
 from softcombi_gui.strategies.request import Request
 from softcombi_gui.strategies.steering.holds import read_holds
 from softcombi_gui.strategies.steering.near import Neighbourhood
 from softcombi_gui.wording import counted
 
+if TYPE_CHECKING:
+    from softcombi_gui.sheets.importing.candidates import ListedRecipes
 
-def steering_record(history: History, request: Request, listed: ListedRecipes | None) -> dict[str, Any]:
+
+def steering_record(history: History, request: Request, listed: "ListedRecipes | None") -> dict[str, Any]:
     """A few words for each kind of steering that the request has, by the name of its field."""
     record = {}
     if request.hold:

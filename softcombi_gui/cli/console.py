@@ -35,12 +35,13 @@ def say(text: object = "", error: bool = False) -> None:
 
 def run(job: Job[T]) -> T:
     """Run a job under a progress bar, which only a terminal shows."""
-    from rich import progress as bars
     from rich.console import Console
 
     console = Console(stderr=True)
     if not console.is_terminal:
         return drain(job)
+    from rich import progress as bars
+
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn()
     with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
         bar = display.add_task("Working", total=None)

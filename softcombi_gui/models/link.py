@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.special import expit
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.models.gp.covariance import inverse_quadratic
@@ -45,6 +44,8 @@ class Link:
             return np.asarray(self.low + np.exp(np.minimum(linked, 700)))
         if self.low == -np.inf:
             return np.asarray(self.high - np.exp(np.minimum(-linked, 700)))
+        from scipy.special import expit
+
         return np.asarray(self.low + (self.high - self.low) * expit(linked))
 
     def slope(self, values: Floats) -> Floats:

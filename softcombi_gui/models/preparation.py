@@ -83,7 +83,7 @@ def prepare(history: History, tuning: Tuning, with_links: bool = True) -> Prepar
         return choose_link(broad[rows], results.outcomes[name][rows], bounds, costs)
 
     responses = np.clip(history.responses, -LARGEST, LARGEST)
-    with single_threaded_blas():
+    with single_threaded_blas(with_scipy=False):
         for column, response in enumerate(design.responses):
             name = response.name
             side = good_side(history, name)

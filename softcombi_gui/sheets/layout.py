@@ -1,17 +1,19 @@
 """The columns of a table of experiments, which sheets and DataFrames share."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from softcombi_gui.design.checks import PREDICTION_WORDS
 from softcombi_gui.design.nodes.factors import Element
 from softcombi_gui.design.tree import Design
-from softcombi_gui.experiments.frames import recipe_frame
+from softcombi_gui.experiments.frames import recipe_columns
 from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.experiments.results import Above
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 EXCLUDED = "excluded"
 REASON = "why this recipe"
@@ -51,8 +53,15 @@ def computed_columns(design: Design) -> dict[str, str]:
     return dict.fromkeys(("generation", "recipe", REASON), "") | objectives | predictions | masses
 
 
-def experiment_frame(history: History) -> pd.DataFrame:
-    """A row for each experiment: id, factors, responses, covariates, state, note, sample, objectives and predictions.
+def experiment_frame(history: History) -> "DataFrame":
+    """`experiment_columns` as a DataFrame."""
+    import pandas as pd
+
+    return pd.DataFrame(experiment_columns(history))
+
+
+def experiment_columns(history: History) -> dict[str, Any]:
+    """For each experiment: id, factors, responses, covariates, state, note, sample, objectives and predictions.
 
     There is a column for exclusions, or for a response's limits or error margins, only when there are any.
     """
@@ -78,14 +87,13 @@ def experiment_frame(history: History) -> pd.DataFrame:
     columns |= {name: values for name, values in history.outcomes.items() if name not in columns}
     for name, prediction in history.predictions.items():
         columns |= prediction.columns(name)
-    recipes = recipe_frame(design, history.recipes, history.retired_options)
-    frame = pd.concat([recipes, pd.DataFrame(columns)], axis=1)
-    frame.insert(0, "id", history.ids)
-    return frame
+    return {"id": history.ids} | recipe_columns(design, history.recipes, history.retired_options) | columns
 
 
-def curve_frame(history: History) -> pd.DataFrame:
+def curve_frame(history: History) -> "DataFrame":
     """A row for each point of each curve: id, response, against, x and y."""
+    import pandas as pd
+
     rows = [
         (history.ids[row], response.name, response.against, x, y)
         for response in history.design.responses

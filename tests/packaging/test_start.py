@@ -37,6 +37,7 @@ def start(monkeypatch, tmp_path):
 
     monkeypatch.setattr(module, "create", create)
     monkeypatch.setattr(module, "install", install)
+    monkeypatch.setattr(module, "precompile", lambda python: installed.append("kernels"))
     monkeypatch.setattr(module, "installed", installed, raising=False)
     return module
 
@@ -44,12 +45,12 @@ def start(monkeypatch, tmp_path):
 def test_it_installs_only_when_something_is_new(start):
     for extra in ("", "", "test", "test", ""):
         start.prepare(extra)
-    assert start.installed == ["", "[test]"]
+    assert start.installed == ["", "kernels", "[test]", "kernels"]
     (start.ROOT / "pyproject.toml").write_bytes(b"second")
     start.prepare("")
     start.program(start.ENVIRONMENT, "python").unlink()
     start.prepare("")
-    assert start.installed == ["", "[test]", "", ""]
+    assert start.installed[4:] == ["", "kernels", "", "kernels"]
 
 
 def test_the_environment_finds_a_checkout_with_accents_in_any_code_page(start):

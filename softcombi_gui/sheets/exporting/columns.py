@@ -23,7 +23,7 @@ from softcombi_gui.sheets.layout import (
     below_detection_header,
     computed_columns,
     dose_header,
-    experiment_frame,
+    experiment_columns,
     margin_header,
 )
 from softcombi_gui.wording import with_unit
@@ -49,9 +49,8 @@ class SheetColumn:
 def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[str] | None) -> list[SheetColumn]:
     """The plan, then what the lab fills in, then what is for information. `reasons` has one for each experiment."""
     design = history.design
-    frame = experiment_frame(history)
     # Each column is popped as it is placed, which leaves the objectives and the predictions.
-    unplaced: dict[str, Cells] = frame.astype(object).where(frame.notna() & (frame != ""), None).to_dict("list")
+    unplaced: dict[str, Cells] = {name: _cells(values) for name, values in experiment_columns(history).items()}
 
     columns = [SheetColumn("id", unplaced.pop("id"), "plan", is_text=True)]
     columns += [SheetColumn(name, unplaced.pop(name), "plan", name == "well") for name in place_columns(history)]
@@ -87,15 +86,22 @@ def sheet_columns(history: History, batch_mass: float | None, reasons: Sequence[
     aims = design.objective_names or design.response_names
     main = {*design.objective_names, *design.known_names, *(f"predicted {name}" for name in aims)}
     certain = {f"{word} {name}" for word in PREDICTION_WORDS for name in design.known_names}
-    for name in unplaced:
-        if frame[name].notna().any() and name not in certain:
-            values = frame[name].to_numpy(float)
+    for name, cells in unplaced.items():
+        values = np.array(cells, float)
+        if not np.isnan(values).all() and name not in certain:
             digits = 12 if name in design.objective_names else 6
             column = _computed_column(with_unit(name, units.get(name, "")), values, digits)
             columns.append(replace(column, is_detail=name not in main))
     if reasons is not None and any(reasons):
         columns.append(SheetColumn(REASON, [reason or None for reason in reasons], "information", is_text=True))
     return columns
+
+
+def _cells(values: Any) -> Cells:
+    """Python's own numbers and text, with None for NaN and for empty text."""
+    cells = values.tolist() if isinstance(values, np.ndarray) else values
+    cells = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
+    return [None if cell != cell or cell == "" else cell for cell in cells]
 
 
 def _factor_column(history: History, index: int, cells: Cells) -> SheetColumn:

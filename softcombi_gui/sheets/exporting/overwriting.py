@@ -7,6 +7,7 @@ import numpy as np
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.sheets.exporting.seal import is_sealed
+from softcombi_gui.sheets.formats.files import ELSEWHERE
 from softcombi_gui.sheets.formats.worksheet import (
     DISPENSING_WORKSHEET,
     GUIDE_WORKSHEET,
@@ -18,8 +19,6 @@ from softcombi_gui.sheets.importing.context import ImportContext
 from softcombi_gui.sheets.importing.planning import Importer
 from softcombi_gui.sheets.importing.table_steps import map_table
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet
-
-ELSEWHERE = "Choose another name, or delete the file if it is not needed."
 
 
 def check_replaceable(path: Path, history: History) -> None:

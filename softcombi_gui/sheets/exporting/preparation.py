@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from softcombi_gui.arrays import Floats, Ints
 from softcombi_gui.design.notation import recipe_text
@@ -14,6 +13,9 @@ from softcombi_gui.experiments.history import History
 from softcombi_gui.experiments.places import place_columns
 from softcombi_gui.sheets.exporting.weighing import Dose, doses
 from softcombi_gui.wording import with_unit
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 LEAST = {"g": 0.005, "µL": 5.0}  # what an analytical balance and a pipette measure to about 2%
 MOST_DISSOLVED = 1.5  # g of salt in a mL of solution: about what the most soluble nitrates reach
@@ -99,8 +101,10 @@ class Preparation:
         amounts = [dose.amounts for dose in self.doses]
         return [" ".join(self._flags(line, [each[line] for each in amounts])) for line in range(len(self.rows))]
 
-    def frame(self) -> pd.DataFrame:
+    def frame(self) -> "DataFrame":
         """A row for each sample."""
+        import pandas as pd
+
         columns: dict[str, Any] = {"sample": self.samples, "recipe": self.recipes} | self.places
         columns |= {header: dose.amounts for header, dose in zip(self.headers, self.doses, strict=True)}
         if not np.isnan(self.pores).all():

@@ -8,14 +8,12 @@ from typing import Any
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
 from softcombi_gui.regional import PLAIN, Punctuation, punctuation
-from softcombi_gui.sheets.exporting.bench import bench_workbook
 from softcombi_gui.sheets.exporting.columns import sheet_columns
 from softcombi_gui.sheets.exporting.guide import guide_entries
-from softcombi_gui.sheets.exporting.overwriting import ELSEWHERE, check_replaceable
 from softcombi_gui.sheets.exporting.preparation import DISPENSING_HEADER, Preparation
 from softcombi_gui.sheets.exporting.weighing import doses
 from softcombi_gui.sheets.formats.delimited import delimited_text
-from softcombi_gui.sheets.formats.files import replace_file
+from softcombi_gui.sheets.formats.files import ELSEWHERE, replace_file
 
 WRITABLE_SUFFIXES = (".xlsx", ".csv")
 
@@ -32,6 +30,8 @@ def check_destination(path: str | PathLike[str], history: History, batch_mass: f
     if path.suffix.lower() == ".csv":
         punctuation()  # raises if the environment asks for an unknown one
     if path.exists():
+        from softcombi_gui.sheets.exporting.overwriting import check_replaceable
+
         check_replaceable(path, history)
 
 
@@ -56,6 +56,8 @@ def write_sheet(
         rows = zip(*([column.header, *column.cells] for column in columns), strict=True)
         replace_file(path, _csv(rows, punctuation()))
         return
+    from softcombi_gui.sheets.exporting.bench import bench_workbook
+
     # Doses of precursors belong to a sample, and stand in Preparation alone. Plain masses only restate the plan.
     has_precursors = any(element.precursor for group in history.design.groups for element in group.elements)
     columns = sheet_columns(history, None if has_precursors else batch_mass, reasons)

@@ -9,8 +9,6 @@ from itertools import islice
 from statistics import mode
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from softcombi_gui import regional
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.errors import SoftCombiError
@@ -66,6 +64,8 @@ def read_delimited(data: bytes) -> Worksheet:
 
 def _decode(data: bytes) -> tuple[str, str]:
     """The text and its encoding."""
+    from charset_normalizer import from_bytes
+
     own = codecs.lookup(regional.code_page()).name.replace("-", "_")
     candidates = from_bytes(data, cp_isolation=["utf_8", "utf_16", own, "cp1252"], threshold=1.0)
     # In a short file the library ranks "â‰¤" above "≤", and the Western "Sýcaklýk" above the Turkish "Sıcaklık".

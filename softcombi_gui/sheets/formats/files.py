@@ -6,6 +6,8 @@ from uuid import uuid4
 
 from softcombi_gui.errors import SoftCombiError
 
+ELSEWHERE = "Choose another name, or delete the file if it is not needed."
+
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write the file whole, or leave what was there."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from python_calamine import CellError
-from xlsxwriter.utility import xl_col_to_name
 
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.errors import SoftCombiError
@@ -75,6 +74,8 @@ def text_of(cell: Any) -> str:
 
 def column_letters(column: int) -> str:
     """A for column 0, and AA for column 26."""
+    from xlsxwriter.utility import xl_col_to_name
+
     return str(xl_col_to_name(column))
 
 

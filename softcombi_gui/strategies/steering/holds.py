@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from softcombi_gui.arrays import Flags, Recipes
-from softcombi_gui.design.feasibility import obstacles
 from softcombi_gui.design.grid import Grid, grid_of
 from softcombi_gui.design.nodes.factors import Choice, Element, Member
 from softcombi_gui.design.nodes.rules import Clause, Forbid
@@ -137,6 +136,8 @@ def narrowed(design: Design, holds: list[Hold]) -> Design:
     """The design with the same factors, whose legal recipes are those that keep the holds."""
     if not holds:
         return design
+    from softcombi_gui.design.feasibility import obstacles
+
     result = _with_holds(design, holds)
     if obstacles(result):
         alone = [hold for hold in holds if obstacles(_with_holds(design, [hold]))]

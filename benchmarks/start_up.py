@@ -1,0 +1,89 @@
+"""How long each command takes from start to exit, against the bare import of the libraries that it needs.
+
+    python benchmarks/start_up.py [--repeats 7] [--compile]
+
+Each figure is the median over fresh processes, with the kernels cached. --compile also times the first two proposals
+with an empty cache, as after a plain `pip install`. `tests/cli/test_imports.py` holds which libraries a command loads.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from softcombi_gui import Campaign, lab_for, run_pending
+
+CAMPAIGN = ["typer", "pydantic", "numpy", "lxml.etree", "sqlalchemy"]
+GUIDED = [*CAMPAIGN, "numba", "scipy.linalg", "scipy.special", "threadpoolctl", "platformdirs"]
+# Each runs in a copy of the folder that `prepare` makes.
+COMMANDS = {
+    "--version": ["typer"],
+    "--help": ["typer", "rich.console", "rich.markdown"],
+    "new other.softcombi --design gold": [*CAMPAIGN, "scipy.optimize"],
+    "status gold.softcombi": [*CAMPAIGN, "threadpoolctl"],
+    "import waiting.softcombi results.csv": [*CAMPAIGN, "pandas", "charset_normalizer"],
+    "export gold.softcombi --out all.csv": CAMPAIGN,
+    "propose empty.softcombi --size 12 --out next.csv": GUIDED,
+    "propose gold.softcombi --size 12 --out next.csv": GUIDED,
+    "propose gold.softcombi --size 12 --out next.xlsx": [*GUIDED, "xlsxwriter"],
+}
+
+
+def prepare(folder: Path) -> None:
+    """The gold example: with nothing, with 24 experiments that wait for their results, and with those results."""
+    for name in ("empty", "waiting", "gold"):
+        campaign = Campaign.create(folder / f"{name}.softcombi", lab_for("gold").design, seed=1, example="gold")
+        if name != "empty":
+            campaign.propose(24)
+        if name == "gold":
+            run_pending(campaign)
+            campaign.export(folder / "results.csv")
+
+
+def timed(arguments: list[str], prepared: Path, **variables: str) -> tuple[float, float]:
+    """Seconds on the clock, and of processor time, which Windows gives as 0."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(prepared, folder, dirs_exist_ok=True)
+        # An installed program has its bytecode.
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
+        before = os.times()
+        started = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, check=True, capture_output=True)
+        clock = time.perf_counter() - started
+        after = os.times()
+    return clock, after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--compile", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary, tempfile.TemporaryDirectory() as empty_cache:
+        prepared = Path(temporary)
+        prepare(prepared)
+        print("| Command | Clock, s | Imports, s | Ratio | Processor, s | Imports, s | Ratio | Libraries |")
+        print("|---|---|---|---|---|---|---|---|")
+        for command, libraries in COMMANDS.items():
+            pair = (["-m", "softcombi_gui", *command.split()], ["-c", f"import {', '.join(libraries)}"])
+            # In turns, so that both meet the same load. The first turn only fills the caches.
+            turns = [[timed(arguments, prepared) for arguments in pair] for _ in range(options.repeats + 1)][1:]
+            cells = []
+            for kind in (0, 1):
+                whole = median(turn[0][kind] for turn in turns)
+                bare = median(turn[1][kind] for turn in turns)
+                cells += [f"{whole:.2f}", f"{bare:.2f}", f"{whole / bare:.2f}" if bare else ""]
+            print("|", " | ".join([f"`{command}`", *cells, ", ".join(libraries)]), "|", flush=True)
+        for name in ("empty", "gold") if options.compile else ():
+            arguments = ["-m", "softcombi_gui", "propose", f"{name}.softcombi", "--size", "12", "--out", "next.csv"]
+            clock, processor = timed(arguments, prepared, SOFTCOMBI_CACHE=empty_cache)
+            print(f"Compiling as it goes, {name}.softcombi: {clock:.1f} s on the clock, {processor:.1f} s of processor")
+
+
+if __name__ == "__main__":
+    main()

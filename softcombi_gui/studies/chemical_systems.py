@@ -1,7 +1,8 @@
 """Two chemical systems on a 10×10 periodic grid, for the fuzzy automaton to imitate.
 
 Munar and Piñeros name the two kinds of system; the equations are chosen here. The upper half of the grid is more
-active than the lower, which is why the automaton has two types of cell.
+active than the lower, which is why the automaton has two types of cell. Their reaction-diffusion system is a steady
+Meinhardt pattern, and this one oscillates.
 """
 
 import numpy as np

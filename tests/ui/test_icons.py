@@ -1,6 +1,8 @@
 """The icons: drawings that ship with the program, painted in the theme's colours."""
 
 import pytest
+import ast
+
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QToolButton
@@ -37,3 +39,15 @@ def test_an_icon_follows_the_theme_and_is_grey_when_disabled(qtbot):
     theme.apply("dark")
     assert opaque_colours(button.icon().pixmap(72)) == {theme.DARK.accent}
     assert opaque_colours(button.icon().pixmap(72, QIcon.Mode.Disabled)) == {theme.GREY}
+
+
+def test_every_icon_that_a_call_names_is_there():
+    positions = {"icon": 0, "tool_button": 0, "Empty": 0, "set_icon": 1, "button": 2, "make_action": 2, "_link": 2}
+    named = set()
+    for path in (PACKAGE / "ui").rglob("*.py"):
+        for call in (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)):
+            if (at := positions.get(ast.unparse(call.func).rpartition(".")[2])) is not None:
+                given = [*call.args[at : at + 1], *(each.value for each in call.keywords if each.arg == "icon")]
+                named |= {each.value for each in given if isinstance(each, ast.Constant) and each.value}
+    assert len(named) > 40
+    assert named <= set(NAMES)

@@ -55,7 +55,7 @@ def anneal(
 ) -> Job[Population]:
     """Maximise `score` with a chain from each legal recipe of `start`. Returns the best that each chain has seen."""
     settings = settings or AnnealingSettings()
-    started = time.monotonic()
+    started = time.perf_counter()
     recipes = as_rows(space, start).copy()
     scores = scored(score, recipes)
     rng_state = np.zeros(1, np.uint64)
@@ -66,7 +66,7 @@ def anneal(
     initial_temperature = settings.temperature or (spread if spread > 0 else 1.0)
     best_so_far = [best]
     for step in range(1, settings.iterations + 1):
-        if _finished(settings, best_so_far, evaluations + len(recipes), time.monotonic() - started):
+        if _finished(settings, best_so_far, evaluations + len(recipes), time.perf_counter() - started):
             break
         cooling_step = (step - 1) % (settings.reanneal or step) + 1
         if cooling_step == 1 and step > 1:

@@ -91,7 +91,7 @@ def run_concurrently(jobs: Sequence[Job[T]], report: Callable[[int], Progress]) 
     results = {}
 
     def work(until: float) -> None:
-        while time.monotonic() < until:
+        while time.perf_counter() < until:
             try:
                 index, job = waiting.popleft()
             except IndexError:
@@ -104,6 +104,6 @@ def run_concurrently(jobs: Sequence[Job[T]], report: Callable[[int], Progress]) 
 
     while waiting:
         with single_threaded_blas():
-            in_parallel(work, [time.monotonic() + SLICE] * min(core_count(), len(waiting)))
+            in_parallel(work, [time.perf_counter() + SLICE] * min(core_count(), len(waiting)))
         yield report(len(results))
     return [results[index] for index in range(len(jobs))]

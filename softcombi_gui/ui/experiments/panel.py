@@ -142,7 +142,7 @@ class ExperimentsPanel(QWidget):
         self.filters.list_generations(listing)
         self.curves.setVisible(any(response.against for response in listing.history.design.responses))
         # While results are being typed, no row moves away from under the cursor.
-        typing = self.table.editing or time.monotonic() < self._typing_until
+        typing = self.table.editing or time.perf_counter() < self._typing_until
         if not (typing and self.table.experiments.update(listing)):
             self._apply_filters()
         if not before or len(before.history) < len(listing.history):
@@ -169,7 +169,7 @@ class ExperimentsPanel(QWidget):
         self.count.setText(total if rows.all() else f"{rows.sum():,} of {total}")
 
     def _enter(self, cells: CellTexts, decimal: str) -> None:
-        self._typing_until = time.monotonic() + TYPING_SECONDS
+        self._typing_until = time.perf_counter() + TYPING_SECONDS
         self.notices.clear("failure")
         model = self.table.experiments
         rows: dict[int, dict[str, str]] = {}

@@ -285,7 +285,7 @@ class LiveSearch(QObject):
             self.steps.append(progress.detail)
         if isinstance(progress.detail, SearchStep | Picks):
             if self.seconds and not self.events:
-                self._held_until = time.monotonic() + HEAD_START
+                self._held_until = time.perf_counter() + HEAD_START
             self.events.append(progress.detail)
             self._play()
 
@@ -304,11 +304,11 @@ class LiveSearch(QObject):
 
     def _play(self) -> None:
         if not self.playing:
-            self._last_frame = time.monotonic()
+            self._last_frame = time.perf_counter()
             self._timer.start()
 
     def _advance(self) -> None:
-        elapsed = time.monotonic() - self._last_frame
+        elapsed = time.perf_counter() - self._last_frame
         self._last_frame += elapsed
         if self._last_frame < self._held_until:
             return

@@ -1,21 +1,39 @@
 """Mistakes that a user can mend, told as place, cause and remedy."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+# Also as a `Path` leaves a URL: with one slash, or on Windows with backslashes.
+_PASSWORD = re.compile(
+    r"""
+    (?P<user> \w\w : [/\\]+ [^:/\\\s]* )  # the end of the scheme, which is longer than a drive's letter
+    : (?: (?! \d+ [/\\,] ) [^@\n]* )?  # spaces too, unless this is a port
+    \S* (?=@)
+    | [?&] \w*password= [^&\s']*
+    """,
+    re.VERBOSE,
+)
 
 
 class SoftCombiError(ValueError):
     """Shown to the user as it is, with no traceback. Whatever raises it has changed nothing."""
 
     def __init__(self, cause: str, remedy: str = "", place: str = "") -> None:
-        super().__init__(cause, remedy, place)
-        self.cause = cause
-        self.remedy = remedy
-        self.place = place
+        # A database's URL may have been given where a file is expected.
+        self.cause = without_passwords(cause)
+        self.remedy = without_passwords(remedy)
+        self.place = without_passwords(place)
+        super().__init__(self.cause, self.remedy, self.place)
 
     def __str__(self) -> str:
         text = f"{self.cause} {self.remedy}".strip()
         return f"{self.place}: {text}" if self.place else text
+
+
+def without_passwords(text: str) -> str:
+    """The text without the password of any URL in it."""
+    return _PASSWORD.sub(r"\g<user>", text)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 """The commands, and how they end. Each imports its heavy libraries itself, so that `--help` is quick."""
 
 import io
-import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -27,7 +26,7 @@ from softcombi_gui.cli import (
     train,
 )
 from softcombi_gui.cli.console import say
-from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.errors import SoftCombiError, without_passwords
 
 # In the order of --help, under its headings.
 COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
@@ -127,7 +126,7 @@ def run_command(arguments: Sequence[str]) -> int:
         message = f"{error.format_message()} See softcombi {_command_in(arguments)}--help."
         code = error.exit_code
     # A URL in the wrong place is quoted in the complaint.
-    say(re.sub(r"(:/+[^:/\s]*):\S*(?=@)|[?&]password=[^&\s']*", r"\1", message), error=True)
+    say(without_passwords(message), error=True)
     return code
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from softcombi_gui.design.nodes.base import Node
-from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.errors import SoftCombiError, without_passwords
 
 MOST_SHOWN = 10
 
@@ -32,8 +32,8 @@ class DesignError(SoftCombiError):
     def __init__(self, problems: Sequence[Problem], source: str = "") -> None:
         super().__init__(problems[0].cause, problems[0].remedy, problems[0].place(source))
         self.problems = tuple(problems)
-        self.source = source
-        self.args = (self.problems, source)
+        self.source = without_passwords(source)
+        self.args = (self.problems, self.source)
 
     def __str__(self) -> str:
         lines = [str(SoftCombiError(p.cause, p.remedy, p.place(self.source))) for p in self.problems[:MOST_SHOWN]]

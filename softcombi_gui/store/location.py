@@ -26,8 +26,8 @@ class Location:
     def of(cls, where: str | PathLike[str], name: str | None = None) -> "Location":
         """The location that a path or a URL stands for. Only a URL takes a `name`."""
         text = fspath(where)
-        # One slash too, which is what a `Path` makes of a URL.
-        if not re.match(r"\s*[A-Za-z][\w+]+:/", text):
+        # One slash or backslash too, which is what a `Path` makes of a URL.
+        if not re.match(r"\s*[A-Za-z][\w+]+:[/\\]", text):
             if name:
                 remedy = f"Leave the name out, or give a URL such as {EXAMPLE_URL}."
                 raise SoftCombiError("Only a campaign on a database server has a name.", remedy, text)

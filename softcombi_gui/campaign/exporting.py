@@ -12,6 +12,7 @@ from softcombi_gui.arrays import Ints
 from softcombi_gui.campaign.state.campaign_state import CampaignState
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
+from softcombi_gui.file_locks import retry_while_locked
 
 if TYPE_CHECKING:
     from softcombi_gui.sheets.exporting.preparation import Preparation
@@ -85,5 +86,5 @@ def provisional_sheet(out: Path, name: str, batch_mass: float | None, state: Cam
         yield
     except BaseException:
         with suppress(OSError):
-            out.unlink() if before is None else out.write_bytes(before)
+            retry_while_locked(out.unlink if before is None else lambda: out.write_bytes(before))
         raise

@@ -7,6 +7,7 @@ import typer
 
 from softcombi_gui.cli.console import CampaignName, CampaignPath, DryRun, open_campaign, pairs, run, say, show_rows
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.file_names import check_new_name
 from softcombi_gui.rehearsal.examples import EXAMPLES, design_file
 from softcombi_gui.wording import counted, listed
 
@@ -60,6 +61,7 @@ def design(
     if out is None:
         typer.echo(data, nl=False)  # as bytes, so that a redirected file is the UTF-8 that it claims to be
         return
+    check_new_name(out)
     try:
         with out.open("xb") as file:
             file.write(data)

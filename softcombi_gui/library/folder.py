@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,8 @@ from platformdirs import user_data_path
 from pydantic import ValidationError
 
 from softcombi_gui.errors import SoftCombiError, suggest
+from softcombi_gui.file_locks import retry_while_locked
+from softcombi_gui.file_names import portable_name
 from softcombi_gui.jobs import Job, drain
 from softcombi_gui.library.saved_model import VERSION, SavedModel
 from softcombi_gui.library.sources import (
@@ -33,8 +34,6 @@ from softcombi_gui.sheets.formats.files import replace_file
 
 ENDING = ".model.json"
 MOST_BYTES = 50_000_000
-# What some system does not take in a file's name.
-_UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 
 
 class Library:
@@ -83,7 +82,7 @@ class Library:
         """Campaigns that started from it keep their own copy."""
         path = self._existing(name)
         try:
-            path.unlink()
+            retry_while_locked(path.unlink)
         except OSError as error:
             raise SoftCombiError(f"It cannot be removed ({error.strerror}).", place=str(path)) from None
 
@@ -157,7 +156,7 @@ class Library:
 
     def vacant(self, name: str, replace: bool = False) -> Path:
         """The file for a new model. Raises `SoftCombiError` if it cannot have this name."""
-        if not 0 < len(name.encode("utf-8", "replace")) <= 120 or _UNFIT.search(name):
+        if not 0 < len(name.encode("utf-8", "replace")) <= 120 or name != portable_name(name):
             remedy = 'Give a short name with none of < > : " / \\ | ? *, and no dot or space at either end.'
             raise SoftCombiError(f"'{name[:60]}' cannot be the name of a model's file.", remedy)
         if (known := self._spelt(name)) and not replace:

@@ -26,6 +26,7 @@ from softcombi_gui.rehearsal.yardstick import Yardstick
 from softcombi_gui.search.moves import untried
 from softcombi_gui.strategies.generation import propose_generation
 from softcombi_gui.strategies.request import Proposal, Request
+from softcombi_gui.streams import ensure_streams
 
 
 def playing_campaigns(lab: Lab, settings: RehearsalSettings, spec: ModelSpec) -> Job[Standings]:
@@ -90,8 +91,11 @@ def _proposals(simulations: Sequence[Simulation], workers: int) -> Any:
     """The next proposal of each simulation, in order, as a generator."""
     # A stand-alone build has no interpreter for worker processes to start.
     prefer = "threads" if getattr(sys, "frozen", False) else None
+    ensure_streams()  # joblib uses them, here and in each worker
     # Memory-mapped arrays are read-only, and numba would compile everything again for them.
-    parallel = Parallel(workers, prefer=prefer, return_as="generator", batch_size=1, max_nbytes=None)
+    parallel = Parallel(
+        workers, prefer=prefer, return_as="generator", batch_size=1, max_nbytes=None, initializer=ensure_streams
+    )
     return parallel(delayed(_propose)(*simulation.proposal_arguments) for simulation in simulations)
 
 

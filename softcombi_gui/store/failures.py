@@ -3,6 +3,7 @@
 from sqlalchemy.exc import DBAPIError
 
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.file_locks import is_locked
 from softcombi_gui.store.location import Location
 
 DAMAGED = ("The campaign is damaged, and has been left as it is.", "Restore it from a backup copy.")
@@ -21,6 +22,7 @@ DISK = (
     "Check that it has free space and is still connected, and try again.",
 )
 UNREACHABLE = ("The file cannot be opened, so nothing was changed.", "Check that you may read and write in its folder.")
+SILENT = ("The server gave up waiting for this computer, so nothing was changed.", "Check the network and try again.")
 
 # By SQLite's primary result code, and by the standard SQLSTATE of a server.
 BY_CODE: dict[int | str, tuple[str, str]] = {
@@ -34,6 +36,7 @@ BY_CODE: dict[int | str, tuple[str, str]] = {
     13: FULL,
     14: UNREACHABLE,
     26: FOREIGN,
+    "25P03": SILENT,
     "53100": FULL,
     "55P03": BUSY,
 }
@@ -42,6 +45,8 @@ BY_CODE: dict[int | str, tuple[str, str]] = {
 def to_user_error(error: DBAPIError, location: Location) -> SoftCombiError:
     primary_code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
     code = primary_code or getattr(error.orig, "sqlstate", "")
+    if location.path and BY_CODE.get(code) in (READ_ONLY, UNREACHABLE) and is_locked(location.path, writing=True):
+        return SoftCombiError(*BUSY, str(location))
     if code in BY_CODE:
         return SoftCombiError(*BY_CODE[code], str(location))
     if location.path:

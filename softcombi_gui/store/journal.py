@@ -9,16 +9,26 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from sqlalchemy import Connection, Engine, NullPool, bindparam, create_engine, inspect, select
+from sqlalchemy import Connection, Engine, NullPool, bindparam, create_engine, func, inspect, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from softcombi_gui.errors import SoftCombiError, suggest
-from softcombi_gui.store.failures import DAMAGED, FOREIGN, to_user_error
+from softcombi_gui.file_locks import wait_for_release
+from softcombi_gui.file_names import check_new_name
+from softcombi_gui.store.failures import BUSY, DAMAGED, FOREIGN, to_user_error
 from softcombi_gui.store.location import EXAMPLE_URL, Location
 from softcombi_gui.store.schema import FORMAT, actions, campaigns, metadata
 
 TIMEOUT_SECONDS = 10  # to wait for another writer, or for a server
+SILENCE_SECONDS = 60  # after which a server and its client give each other up; a large sheet is written in less
 MOST_BYTES = 900_000_000  # of one action; SQLite and PostgreSQL stop at a gigabyte
+
+# TCP's probes of a silent peer: the first after half of the time, and three in the other half.
+_KEEPALIVES = {
+    "keepalives_idle": SILENCE_SECONDS // 2,
+    "keepalives_interval": SILENCE_SECONDS // 6,
+    "keepalives_count": 3,
+}
 
 _THIS_CAMPAIGN = campaigns.c.name == bindparam("campaign")
 _SELECT_FORMAT = select(campaigns.c.format).where(_THIS_CAMPAIGN)
@@ -77,6 +87,7 @@ class Journal:
         if not path and not self.location.name:
             raise SoftCombiError("A campaign on a server needs a name.", "Give it one (--name).", place)
         if path:
+            check_new_name(path)
             try:
                 # An empty file is what a killed process leaves, and what some file dialogs make.
                 with path.open("ab") as file:
@@ -165,11 +176,14 @@ class Journal:
             raise SoftCombiError(*FOREIGN, str(self.location))
 
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def _connection(self, writing: bool = False) -> Iterator[Connection]:
         # SQLite would make a file that is missing. Unlike `Path.is_file`, this never raises.
         if (path := self.location.path) and not os.path.isfile(path):  # noqa: PTH113
             remedy = "Check its name, and that you may use its folder."
             raise SoftCombiError("There is no such campaign file.", remedy, str(path))
+        # SQLite would open a file that a backup is reading as read-only.
+        if path and not wait_for_release(path, writing, TIMEOUT_SECONDS):
+            raise SoftCombiError(*BUSY, str(path))
         try:
             with self._engine.connect() as connection:
                 yield connection
@@ -180,19 +194,31 @@ class Journal:
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with self._connection() as connection, connection.begin():
+        with self._connection(writing=True) as connection, connection.begin():
             if connection.dialect.name == "sqlite":
                 connection.exec_driver_sql("PRAGMA fullfsync = ON")  # macOS does not flush the disk otherwise
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif connection.dialect.name == "postgresql":
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{TIMEOUT_SECONDS}s'")
+                connection.execute(
+                    select(*(func.set_config(name, str(value), True) for name, value in _time_limits().items()))
+                )
             yield connection
+
+
+def _time_limits() -> dict[str, int]:
+    """PostgreSQL's settings for a write. Without them, a writer that drops out locks its campaign for two hours."""
+    return {
+        "lock_timeout": TIMEOUT_SECONDS * 1000,
+        "idle_in_transaction_session_timeout": SILENCE_SECONDS * 1000,
+        # In the middle of a statement the writer is not idle.
+        **{f"tcp_{name}": value for name, value in _KEEPALIVES.items()},
+    }
 
 
 def _engine_for(location: Location) -> Engine:
     options: dict[str, Any] = {
         "sqlite": {"timeout": TIMEOUT_SECONDS, "isolation_level": None},
-        "postgresql": {"connect_timeout": TIMEOUT_SECONDS, "client_encoding": "utf8"},
+        "postgresql": {"connect_timeout": TIMEOUT_SECONDS, "client_encoding": "utf8", **_KEEPALIVES},
     }
     try:
         arguments = options.get(location.url.get_backend_name(), {})

@@ -4,14 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLocale, QSettings, QTimer, Signal
+from PySide6.QtCore import QEvent, QLocale, QSettings, QTimer, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from softcombi_gui import __version__
+from softcombi_gui.ui.error_log import log_error
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.runtime.responsiveness import GarbageCollector
-from softcombi_gui.ui.shell.error_reporting import start_log
 from softcombi_gui.ui.shell.welcome import LOGO
 from softcombi_gui.ui.shell.window import MainWindow
 
@@ -42,7 +42,9 @@ def application() -> Application:
     """Create and configure the process's one Qt application."""
     # The jobs use every core already. OpenBLAS's own threads would only spin, and keep the GUI thread waiting.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    qInstallMessageHandler(_log_if_fatal)
     app = Application(sys.argv[:1])
+    qInstallMessageHandler(None)
     app.setOrganizationName("SoftCombi")
     app.setApplicationName("SoftCombi")
     app.setApplicationVersion(__version__)
@@ -54,14 +56,20 @@ def application() -> Application:
     return app
 
 
+def _log_if_fatal(kind: QtMsgType, _context: object, message: str) -> None:
+    """Qt aborts, with no exception, if it cannot load its plugin for the screen."""
+    print(message, file=sys.stderr)
+    if kind == QtMsgType.QtFatalMsg:
+        log_error(RuntimeError(message))
+
+
 def launch() -> MainWindow:
-    """Show a main window, and set up what belongs to the whole process: theme, log, exception hook and collector."""
+    """Show a main window, and set up what belongs to the whole process: theme, exception hook and collector."""
     theme.apply(theme.chosen_mode())
-    start_log()
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _trace: window.error_reporter.report(error)
     collector = GarbageCollector(window.session)
     window.warm_up.finished.connect(collector.freeze)
     window.show()
+    sys.excepthook = lambda _kind, error, _trace: window.error_reporter.report(error)
     QTimer.singleShot(0, window.warm_up.start)
     return window

@@ -12,6 +12,7 @@ from sqlalchemy import NullPool, create_engine, make_url, text
 from softcombi_gui import Campaign, SoftCombiError
 from softcombi_gui.cli.app import run_command
 from softcombi_gui.experiments.changes import Additions, Changes
+from softcombi_gui.store import journal
 from softcombi_gui.store.location import Location
 from tests.campaign.lab import RECIPES, RESPONSES, design, measured, result, started
 
@@ -88,6 +89,16 @@ def test_a_server_gives_the_same_campaign_as_a_file_and_keeps_others_apart(url, 
         Campaign.create(url, design(), name=name)
     with pytest.raises(SoftCombiError, match="no such campaign"):
         Campaign.open(url, name=name + "x")
+
+
+def test_a_writer_that_falls_silent_does_not_keep_the_campaign_locked(url, name, monkeypatch):
+    monkeypatch.setattr(journal, "SILENCE_SECONDS", 1)
+    campaign = started(url, name)
+    silent = journal.Journal(Location.of(url, name))
+    head = journal.Head().after(silent.read(journal.Head())[1])
+    with pytest.raises(SoftCombiError, match="gave up waiting"), silent.appending(head, b"{}"):
+        campaign.note("G0-01", "blue")
+    assert Campaign.open(url, name=name).history().notes[0] == "blue"
 
 
 def test_the_password_is_neither_stored_nor_shown(url, name, tmp_path, capsys):

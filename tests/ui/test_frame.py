@@ -1,6 +1,6 @@
-import logging
 import os
 import uuid
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QUrl
@@ -11,6 +11,7 @@ from sqlalchemy import make_url
 
 from softcombi_gui import Campaign
 from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.ui.error_log import log_path
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.shell.pages import PANELS, STUDIES
 from softcombi_gui.ui.shell.recent import recent_campaigns
@@ -91,13 +92,19 @@ def test_starting_a_campaign_never_replaces_one(user, qtbot, answers, tmp_path):
     assert (path.read_bytes(), user.session.campaign, user.page) == (before, None, user.window.pages.pages["Design"])
 
 
-def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(user, qtbot, caplog):
-    with caplog.at_level(logging.ERROR, "softcombi"):
-        user.session.run(lambda: {}["<b>missing"])
-        assert "KeyError: '<b>missing'" in told(user, qtbot)
-    assert "<b>missing" in caplog.text
+def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(user, qtbot):
+    user.session.run(lambda: {}["<b>missing γ"])
+    assert "KeyError: '<b>missing γ'" in told(user, qtbot)
+    assert "KeyError: '<b>missing γ'" in log_path().read_text(encoding="utf-8")
     user.click("Ridges")
     assert user.session.campaign
+
+
+def test_an_unexpected_error_shows_and_logs_no_password(user, qtbot):
+    user.session.run(lambda: Path("postgresql://me:secret@server/lab").read_bytes())
+    for text in (told(user, qtbot), log_path().read_text(encoding="utf-8")):
+        assert "me@server" in text
+        assert "secret" not in text
 
 
 def test_the_strip_notices_what_another_program_did(user, tmp_path):

@@ -1,8 +1,8 @@
 """The icons: drawings that ship with the program, painted in the theme's colours."""
 
-import pytest
 import ast
 
+import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QToolButton

@@ -7,6 +7,7 @@ from typing import Any
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
+from softcombi_gui.file_names import check_new_name
 from softcombi_gui.regional import PLAIN, Punctuation, punctuation
 from softcombi_gui.sheets.exporting.bench import bench_workbook
 from softcombi_gui.sheets.exporting.columns import sheet_columns
@@ -25,6 +26,7 @@ def check_destination(path: str | PathLike[str], history: History, batch_mass: f
     path = Path(path)
     if path.suffix.lower() not in WRITABLE_SUFFIXES:
         raise SoftCombiError("Sheets are written as .xlsx or .csv.", "End the name with one of them.", str(path))
+    check_new_name(path)
     if not path.parent.is_dir():
         raise SoftCombiError(f"There is no folder '{path.parent}'.", "Create it, or choose another.", str(path))
     if batch_mass is not None:

@@ -5,6 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from softcombi_gui.file_names import portable_name
+
 CAMPAIGNS = "SoftCombi campaigns (*.softcombi)"
 DESIGNS = "Design files (*.xml)"
 SHEETS = "Spreadsheets (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
@@ -22,12 +24,15 @@ def save_path(parent: QWidget, title: str, name: str, filters: str, replace: boo
     `name` is a suggestion, and a name typed with no suffix gets that of the chosen filter. Where a file will never be
     overwritten, `replace` is false, and the dialog does not offer to.
     """
+    name = portable_name(name)
     dialog = QFileDialog(parent, title, str(last_folder()), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replace)
     dialog.setDefaultSuffix(_suffix(filters))
     dialog.filterSelected.connect(lambda name_filter: dialog.setDefaultSuffix(_suffix(name_filter)))
-    dialog.selectFile(file_name(name))
+    if (suffix := Path(name).suffix) and f"*{suffix}" not in filters:
+        name += f".{_suffix(filters)}"  # Qt would take the end of "Pt 0.5 report" for a suffix, and add none
+    dialog.selectFile(name)
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
     return _remember_folder(chosen)
@@ -42,11 +47,6 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str) -> bool:
     box.exec()
     box.deleteLater()
     return box.clickedButton() is accept_button
-
-
-def file_name(text: str) -> str:
-    """The text without what some system forbids in a file's name."""
-    return "".join("-" if letter in '<>:"/\\|?*' or letter < " " else letter for letter in text).strip()
 
 
 def last_folder() -> Path:

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QWidget
 import softcombi_gui
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.rehearsal.examples import EXAMPLES
+from softcombi_gui.ui.error_log import data_folder
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.runtime.session import Session
-from softcombi_gui.ui.shell.error_reporting import data_folder
 from softcombi_gui.ui.shell.pages import HOME, PageStack
 from softcombi_gui.ui.shell.recent import RecentCampaign, forget, remember
 from softcombi_gui.ui.shell.server import ServerDialog

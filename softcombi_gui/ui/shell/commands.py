@@ -11,10 +11,10 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from softcombi_gui import __version__
+from softcombi_gui.ui.error_log import data_folder
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.shell.campaigns import CampaignController
-from softcombi_gui.ui.shell.error_reporting import data_folder
 from softcombi_gui.ui.shell.pages import HOME, PAGES, PANELS, STUDIES, PageStack
 from softcombi_gui.ui.shell.recent import recent_campaigns
 from softcombi_gui.ui.shell.sidebar import ICON_COLOUR

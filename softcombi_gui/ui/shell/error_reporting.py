@@ -1,38 +1,11 @@
-"""What the user sees when something goes wrong, and the log that keeps the unexpected."""
+"""What the user sees when something goes wrong."""
 
-import logging
-import platform
-import traceback
-from contextlib import suppress
-from logging.handlers import RotatingFileHandler
-from pathlib import Path
-
-import platformdirs
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from softcombi_gui import __version__
 from softcombi_gui.errors import SoftCombiError
+from softcombi_gui.ui.error_log import log_error, log_path
 from softcombi_gui.ui.kit import theme
-
-_log = logging.getLogger("softcombi")
-
-
-def data_folder() -> Path:
-    return platformdirs.user_data_path("softcombi", appauthor=False)
-
-
-def log_path() -> Path:
-    return data_folder() / "softcombi.log"
-
-
-def start_log() -> None:
-    # With nowhere to write, the dialog still has the details.
-    with suppress(OSError):
-        data_folder().mkdir(parents=True, exist_ok=True)
-        file = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
-        file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        _log.addHandler(file)
 
 
 class ErrorReporter(QObject):
@@ -53,12 +26,10 @@ class ErrorReporter(QObject):
         if isinstance(error, SoftCombiError):
             self._show(str(error))
             return
-        system = f"SoftCombi {__version__}, Python {platform.python_version()}, {platform.platform()}"
-        _log.error(system, exc_info=error)
         self._show(
             "Something went wrong inside SoftCombi. Your campaign is safe, since each step is stored whole or not at "
             f"all, and you can go on working.\n\nIf you report it, include the details. They are also in {log_path()}.",
-            "".join([system, "\n", *traceback.format_exception(error)]),
+            log_error(error),
         )
 
     def _show(self, text: str, details: str = "") -> None:

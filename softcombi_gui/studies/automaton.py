@@ -1,7 +1,8 @@
 """Differential evolution tunes a fuzzy cellular automaton to imitate two systems, after Munar and Piñeros.
 
 A *free run* starts the automaton from two true states and then feeds it its own output. The automaton is tuned on
-free runs within the training steps, and tested on one over the held-out steps.
+free runs within the training steps, and tested on one over the held-out steps. It sees neither the inhibitor nor its
+neighbours' past, so it imitates strongly coupled cells less well, and the systems here have weak diffusion.
 """
 
 from dataclasses import dataclass

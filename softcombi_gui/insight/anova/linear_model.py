@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize, special
+from scipy import linalg, special
 
 from softcombi_gui.arrays import Floats, Ints
+from softcombi_gui.insight.anova.reml import variance_ratios
 
 ROUNDING = 1e-20  # a sum of squares below this share of that of the values is rounding error
-LARGEST_RATIO = 1e8  # of a variance between whole plots to that within them
 
 
 class WaldTest(NamedTuple):
@@ -49,23 +49,25 @@ class LinearModel:
 
         blocks = [indicators(groups) for groups in strata]
         plots = np.hstack([np.empty((len(values), 0)), *blocks])
-        self._stratum_of = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-        self._in_stratum = np.equal.outer(np.arange(len(blocks)), self._stratum_of)
+        stratum_of = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+        self._in_stratum = np.equal.outer(np.arange(len(blocks)), stratum_of)
         explained = basis.T @ plots
-        self._gram = plots.T @ plots - explained.T @ explained
-        self._plot_residuals = plots.T @ self.ordinary_residuals
-        self.ratios = self._reml_ratios()  # of each stratum's variance to `variance`
+        gram = plots.T @ plots - explained.T @ explained
+        plot_residuals = plots.T @ self.ordinary_residuals
+        self.ratios = np.zeros(len(blocks))  # of each stratum's variance to `variance`
+        if blocks and not self.is_exact:
+            self.ratios = variance_ratios(basis, self.ordinary_residuals, blocks)
 
-        ratios = self.ratios[self._stratum_of]
-        shrinkage = np.linalg.inv(np.eye(len(ratios)) + ratios[:, None] * self._gram)
-        plot_effects = shrinkage @ (ratios * self._plot_residuals)
+        ratios = self.ratios[stratum_of]
+        shrinkage = np.linalg.inv(np.eye(len(ratios)) + ratios[:, None] * gram)
+        plot_effects = shrinkage @ (ratios * plot_residuals)
         loadings = inverse @ explained
         self._sensitivities = loadings @ shrinkage
         self.coefficients: Floats = self._ordinary - loadings @ plot_effects
         self.unscaled_covariance: Floats = self._ordinary_covariance + (self._sensitivities * ratios) @ loadings.T
-        squares = self.ordinary_residuals @ self.ordinary_residuals - self._plot_residuals @ plot_effects
+        squares = self.ordinary_residuals @ self.ordinary_residuals - plot_residuals @ plot_effects
         self.variance = np.nan if self.is_exact else float(squares / self.residual_dof)
-        self._information = self._expected_information(self._gram @ shrinkage)
+        self._information = self._expected_information(gram @ shrinkage)
         self._inverse_information = np.linalg.pinv(self._information, 1e-13, hermitian=True)
 
     def sum_of_squares(self, contrasts: Floats) -> float:
@@ -105,23 +107,3 @@ class LinearModel:
         traces = scaled @ np.diag(projected)
         among = scaled @ projected**2 @ scaled.T
         return np.block([[self.residual_dof, traces], [traces[:, None], among]]) / 2
-
-    def _reml_ratios(self) -> Floats:
-        start = np.zeros(len(self._in_stratum))
-        if self.is_exact or not len(start):
-            return start
-        bounds = [(0, np.log(LARGEST_RATIO))] * len(start)
-        options = {"ftol": 1e-14, "gtol": 1e-9}
-        found = optimize.minimize(self._deviance, start + 0.5, jac=True, bounds=bounds, options=options)
-        return np.asarray(np.expm1(found.x))
-
-    def _deviance(self, logs: Floats) -> tuple[float, Floats]:
-        """-2 times the profiled restricted log-likelihood, and its gradient, at each stratum's log(1 + ratio)."""
-        ratios = np.expm1(logs)[self._stratum_of]
-        system = linalg.lu_factor(np.eye(len(ratios)) + self._gram * ratios)
-        shrunk = linalg.lu_solve(system, self._plot_residuals)
-        total = self.ordinary_residuals @ self.ordinary_residuals
-        squares = max(total - self._plot_residuals @ (ratios * shrunk), 1e-14 * total)
-        deviance = self.residual_dof * np.log(squares / total) + np.log(np.abs(np.diag(system[0]))).sum()
-        slopes = np.diag(linalg.lu_solve(system, self._gram)) - self.residual_dof * shrunk**2 / squares
-        return float(deviance), self._in_stratum @ slopes * np.exp(logs)

@@ -9,6 +9,7 @@ from scipy.linalg import cholesky, solve_triangular
 from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.experiments.history import recipe_keys
 from softcombi_gui.jobs import Job
+from softcombi_gui.models.gp.covariance import squared_norms
 from softcombi_gui.models.response_model import Posterior, ResponseModel
 from softcombi_gui.models.surrogate import Surrogate
 from softcombi_gui.search.moves import fresh, untried
@@ -42,50 +43,104 @@ class MappingChooser:
         self._context = context
         self._surrogate = surrogate
         history = context.history
-        self._chosen = history.recipes[history.states == "pending"][-MOST_PICKS:]
-        self._references = surrogate.posteriors(context.batch.sample(N_REFERENCES))
-        self._weights = {name: _weights(surrogate, name, each) for name, each in self._references.items()}
-        self._pool = context.batch.sample(N_CANDIDATES)
+        references = surrogate.posteriors(context.batch.sample(N_REFERENCES))
+        self._responses = {
+            name: _Response(surrogate.models[name], posterior, _weights(surrogate, name, posterior))
+            for name, posterior in references.items()
+        }
+        self._count_as_measured(history.recipes[history.states == "pending"][-MOST_PICKS:])
+        pool = context.batch.sample(N_CANDIDATES)
         if not context.batch.is_listed:
-            extremes = extreme_recipes(context.space, self._pool[: N_CANDIDATES // 4], context.rng)
-            self._pool = np.vstack([self._pool, extremes])
-        self._pool = fresh(self._pool, history.tried)
-        self._pool_posteriors = self._posteriors(self._pool)
+            pool = np.vstack([pool, extreme_recipes(context.space, pool[: N_CANDIDATES // 4], context.rng)])
+        self._pool = _Candidates(surrogate, self._responses, fresh(pool, history.tried))
 
     def choose(self, fixed: FixedColumns | None, tried: set[bytes]) -> Job[Floats | None]:
         yield from ()
         space = self._context.space
         rng = self._context.rng
-        is_open = np.array([key not in tried for key in recipe_keys(self._pool)], bool)
-        if fixed or not is_open.any():
-            if fixed:
-                candidates = fresh(fixed.candidates(space, rng, N_FIXED_CANDIDATES, self._pool[:0]), tried)
-            else:
-                candidates = untried(space, N_FIXED_CANDIDATES, rng, tried)
-            if not len(candidates):
-                return None
-            return np.asarray(candidates[self._scores(candidates, self._posteriors(candidates)).argmax()])
-        return np.asarray(self._pool[np.where(is_open, self._scores(self._pool, self._pool_posteriors), -1).argmax()])
+        pool = self._pool
+        is_open = np.array([key not in tried for key in recipe_keys(pool.recipes)], bool)
+        if is_open.any() and not fixed:
+            return np.asarray(pool.recipes[np.where(is_open, pool.scores(), -1).argmax()])
+        if fixed:
+            recipes = fresh(fixed.candidates(space, rng, N_FIXED_CANDIDATES, pool.recipes[:0]), tried)
+        else:
+            recipes = untried(space, N_FIXED_CANDIDATES, rng, tried)
+        if not len(recipes):
+            return None
+        return np.asarray(recipes[_Candidates(self._surrogate, self._responses, recipes).scores().argmax()])
 
     def update(self, recipe: Floats) -> None:
-        self._chosen = np.vstack([self._chosen, recipe])
+        self._count_as_measured(recipe[None])
 
-    def _posteriors(self, recipes: Recipes) -> dict[str, tuple[Posterior, Floats]]:
-        """By response, the posterior and its (references, recipes) covariance."""
-        return {
-            name: (posterior, self._surrogate.models[name].covariance(self._references[name], posterior))
-            for name, posterior in self._surrogate.posteriors(recipes).items()
-        }
+    def _count_as_measured(self, recipes: Recipes) -> None:
+        if len(recipes):
+            for name, posterior in self._surrogate.posteriors(recipes).items():
+                self._responses[name].add(posterior)
 
-    def _scores(self, recipes: Recipes, posteriors: dict[str, tuple[Posterior, Floats]]) -> Floats:
-        chosen = self._surrogate.posteriors(self._chosen) if len(self._chosen) else {}
-        scores = np.zeros(len(recipes))
-        for name, model in self._surrogate.models.items():
-            removed = _variance_removed(model, self._references[name], chosen.get(name), *posteriors[name])
-            scores += self._weights[name] @ removed
-        if self._surrogate.failure_probability:  # a run that fails tells nothing
-            scores *= 1 - self._surrogate.failure_probability(recipes)
-        return scores
+
+class _Response:
+    """One response's posterior at the references, given the chosen recipes too.
+
+    A point's "loadings" are L⁻¹ times its covariance with the chosen, where L·Lᵀ is the covariance of their results.
+    Choosing more only adds rows to them.
+    """
+
+    def __init__(self, model: ResponseModel, references: Posterior, weights: Floats) -> None:
+        self.model = model
+        self.references = references
+        self.weights = weights
+        self.noise = model.noise_variance + JITTER * (1 + references.variance.mean())
+        self.reference_loadings = np.empty((0, len(weights)))
+        self._chosen = references.rows(slice(0))
+        self._root = np.empty((0, 0))
+
+    def add(self, posterior: Posterior) -> None:
+        self._chosen = chosen = Posterior.joined([self._chosen, posterior])
+        self._root = cholesky(self.model.covariance(chosen, chosen) + self.noise * np.eye(len(chosen.mean)), lower=True)
+        self.reference_loadings = self.extended(self.reference_loadings, self.references)
+
+    def extended(self, loadings: Floats, points: Posterior) -> Floats:
+        """The points' (chosen, points) loadings, from those on the first of the chosen."""
+        known = len(loadings)
+        rest = self.model.covariance(self._chosen.rows(slice(known, None)), points)
+        rest -= self._root[known:, :known] @ loadings
+        return np.vstack([loadings, solve_triangular(self._root[known:, known:], rest, lower=True)])
+
+
+class _VarianceReduction:
+    """The weighted variance of one response at the references that each candidate would remove."""
+
+    def __init__(self, response: _Response, candidates: Posterior) -> None:
+        self._response = response
+        self._candidates = candidates
+        self._scales = np.sqrt(response.weights)
+        self._covariance = response.model.covariance(response.references, candidates) * self._scales[:, None]
+        self._loadings = np.empty((0, len(candidates.mean)))
+
+    def __call__(self) -> Floats:
+        """Only the recipes that were chosen since the last call are worked in."""
+        response = self._response
+        known = len(self._loadings)
+        if known < len(response.reference_loadings):
+            self._loadings = response.extended(self._loadings, self._candidates)
+            self._covariance -= np.dot((response.reference_loadings[known:] * self._scales).T, self._loadings[known:])
+        variance = np.maximum(self._candidates.variance - squared_norms(self._loadings.T), 0)
+        return np.asarray(squared_norms(self._covariance.T) / (variance + response.noise))
+
+
+class _Candidates:
+    """Recipes to choose among."""
+
+    def __init__(self, surrogate: Surrogate, responses: dict[str, _Response], recipes: Recipes) -> None:
+        self.recipes = recipes
+        posteriors = surrogate.posteriors(recipes)
+        self._reductions = [_VarianceReduction(response, posteriors[name]) for name, response in responses.items()]
+        self._risks = surrogate.failure_probability(recipes) if surrogate.failure_probability else 0
+
+    def scores(self) -> Floats:
+        """The variance that each would remove. A run that fails tells nothing."""
+        return np.asarray(sum(reduction() for reduction in self._reductions) * (1 - self._risks))
 
 
 def _weights(surrogate: Surrogate, name: str, references: Posterior) -> Floats:
@@ -93,18 +148,3 @@ def _weights(surrogate: Surrogate, name: str, references: Posterior) -> Floats:
     sds = np.sqrt(np.maximum(references.variance, JITTER))
     low, high = surrogate.responses({name: references.mean + np.outer([-1, 1], sds)})[name]
     return np.asarray(((high - low) / 2 / sds) ** 2 / (np.var([low, high]) or 1) / len(sds))
-
-
-def _variance_removed(
-    model: ResponseModel, references: Posterior, chosen: Posterior | None, candidates: Posterior, covariance: Floats
-) -> Floats:
-    """(references, candidates): the latent variance that each candidate removes, after the `chosen`."""
-    noise = model.noise_variance + JITTER * (1 + references.variance.mean())
-    variance = candidates.variance
-    if chosen is not None:
-        root = cholesky(model.covariance(chosen, chosen) + noise * np.eye(len(chosen.mean)), lower=True)
-        of_candidates = solve_triangular(root, model.covariance(chosen, candidates), lower=True)
-        of_references = solve_triangular(root, model.covariance(chosen, references), lower=True)
-        covariance = covariance - of_references.T @ of_candidates
-        variance = np.maximum(variance - (of_candidates**2).sum(axis=0), 0)
-    return np.asarray(covariance**2 / (variance + noise))

@@ -14,5 +14,7 @@ def test_a_plot_that_is_no_chart_is_exported_with_an_edited_label(qtbot, answers
     dialog = plot.findChild(FigureDialog)
     dialog.form.set_values({"y_label": "Propene yield"})
     answers.append(tmp_path / "figure.svg")
-    dialog.submit_button.click()
+    qtbot.waitUntil(lambda: not dialog.preview.pixmap().isNull(), timeout=60_000)
+    with qtbot.waitSignal(dialog.accepted, timeout=60_000):
+        dialog.submit_button.click()
     assert {"Propene yield", "Best", "All"} <= set(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())

@@ -168,7 +168,9 @@ def write_it_up(user):
     campaign = user.open_campaign("isomerisation", results=16)
     user.open_insight("Paper")
     user.click("Export figure…")
-    files = [user.click_for_file("Save…", "figure.pdf"), user.click_for_file("Save table…", "table.csv")]
+    files = [user.click_for_file("Save…", "figure.pdf")]
+    user.waitUntil(lambda: not user.dialog)
+    files.append(user.click_for_file("Save table…", "table.csv"))
     user.click("Copy methods")
     files.append(user.click_for_file("Save report…", "report.html"))
     assert all(file.stat().st_size for file in files)

@@ -1,6 +1,8 @@
 """Exporting a plot as a figure for a paper, with a preview."""
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,8 @@ from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.form_dialog import FormDialog
 from softcombi_gui.ui.kit.forms import Form
 from softcombi_gui.ui.kit.widgets import row
+from softcombi_gui.ui.runtime.session import Session
+from softcombi_gui.ui.runtime.tasks import Task
 
 FIGURES = "Vector PDF (*.pdf);;Vector SVG (*.svg);;PNG at 600 dpi (*.png);;TIFF at 600 dpi (*.tif)"
 PREVIEW_DPI = 150
@@ -34,8 +38,12 @@ class FigureDialog(FormDialog):
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(520, 440)
         self.body.addLayout(row((self.form, 1), self.preview))
+        # A plot knows no session. One thread draws all, so that it alone loads Matplotlib.
+        self._workers = Session(self)
+        self.finished.connect(self._workers.close)
+        self._previewing: Task | None = None
         self._pause = QTimer(self, singleShot=True, interval=300)  # so that typing is not held up
-        self._pause.timeout.connect(self._show_preview)
+        self._pause.timeout.connect(self._ask_for_preview)
         self.form.changed.connect(self._pause.start)
         self._pause.start()
 
@@ -45,28 +53,44 @@ class FigureDialog(FormDialog):
         return value.model_copy(update={"x_label": value.x_label or "", "y_label": value.y_label or ""})
 
     def submit(self) -> None:
-        from softcombi_gui.insight.paper.figure import save_figure
-
         try:
             settings = self.settings()
-            if path := dialogs.save_path(self, "Save the figure", self.chart.title or "Figure", FIGURES):
-                save_figure(self.chart, path, settings)
-                self.accept()
-        except SoftCombiError as error:
-            self.notices.failure(error)
-
-    def _show_preview(self) -> None:
-        from softcombi_gui.insight.paper.figure import figure_bytes
-
-        self.notices.clear()
-        picture = QPixmap()
-        try:
-            picture.loadFromData(figure_bytes(self.chart, self.settings(), "png", PREVIEW_DPI))
         except SoftCombiError as error:
             self.notices.failure(error)
             return
+        if path := dialogs.save_path(self, "Save the figure", self.chart.title or "Figure", FIGURES):
+            self._pause.stop()
+            work = partial(_save, self.chart, path, settings)
+            self.wait_for(self._workers.read(work, lambda _: self.accept(), self.notices.failure, owner=self))
+
+    def _ask_for_preview(self) -> None:
+        self.notices.clear()
+        try:
+            work = partial(_preview, self.chart, self.settings())
+        except SoftCombiError as error:
+            self.notices.failure(error)
+            return
+        if self._previewing:
+            self._previewing.cancel()
+        self._previewing = self._workers.read(work, self._show_preview, self.notices.failure)
+
+    def _show_preview(self, png: bytes) -> None:
+        picture = QPixmap()
+        picture.loadFromData(png)
         fit = Qt.AspectRatioMode.KeepAspectRatio
         self.preview.setPixmap(picture.scaled(self.preview.size(), fit, Qt.TransformationMode.SmoothTransformation))
+
+
+def _save(chart: Chart, path: Path, settings: FigureSettings) -> None:
+    from softcombi_gui.insight.paper.figure import save_figure
+
+    save_figure(chart, path, settings)
+
+
+def _preview(chart: Chart, settings: FigureSettings) -> bytes:
+    from softcombi_gui.insight.paper.figure import figure_bytes
+
+    return figure_bytes(chart, settings, "png", PREVIEW_DPI)
 
 
 def chart_of(title: str, labels: tuple[str, str], item: pg.PlotItem, series: Sequence[tuple[str, Any]]) -> Chart:

@@ -56,12 +56,9 @@ class Concluding(RelatedWork):
 
     def plots(self) -> "dict[str, Chart]":
         """The plots of the report, by title."""
-        report = drain(self.compiling_report())
-        found: dict[str, Chart] = {}
-        for view in report.views:
-            for chart in view.charts:
-                found[f"{chart.title} ({view.title})" if chart.title in found else chart.title] = chart
-        return found
+        from softcombi_gui.insight.report.contents import report_plots
+
+        return dict(report_plots(self.insight()))
 
     @keywords(FigureSettings)
     def save_figure(self, plot: "Chart | str", out: Where, **settings: Any) -> None:
@@ -69,12 +66,7 @@ class Concluding(RelatedWork):
         from softcombi_gui.insight.paper.figure import save_figure
 
         wanted = FigureSettings(**settings)
-        if isinstance(plot, str):
-            plots = self.plots()
-            if plot not in plots:
-                raise SoftCombiError(f"There is no plot '{plot}'.", suggest(plot, plots))
-            plot = plots[plot]
-        save_figure(plot, out, wanted)
+        save_figure(self._plot(plot) if isinstance(plot, str) else plot, out, wanted)
 
     def save_catalysts(self, out: Where, of: str | None = None) -> int:
         """Write `insight().catalysts()` as a new .csv, with units in the headers. Returns how many rows it has."""
@@ -85,3 +77,14 @@ class Concluding(RelatedWork):
         table = with_units(insight.catalysts(of), insight.history)
         write_table(Path(out), [list(table), *table.astype(object).where(table.notna(), None).to_numpy().tolist()])
         return len(table)
+
+    def _plot(self, wanted: str) -> "Chart":
+        """The report is worked out only as far as this plot."""
+        from softcombi_gui.insight.report.contents import report_plots
+
+        titles = []
+        for title, chart in report_plots(self.insight()):
+            if title == wanted:
+                return chart
+            titles.append(title)
+        raise SoftCombiError(f"There is no plot '{wanted}'.", suggest(wanted, titles))

@@ -1,15 +1,19 @@
 """What goes into a report."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 
+from softcombi_gui.charts.chart import Chart
 from softcombi_gui.design.nodes.factors import Choice, Element, Option
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.design.tree import Design
 from softcombi_gui.design.xml import to_xml
+from softcombi_gui.experiments.history import History
+from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.api import Insight
 from softcombi_gui.insight.outlook import Outlook
 from softcombi_gui.insight.robustness import tolerances_of
@@ -24,7 +28,7 @@ from softcombi_gui.insight.views.progress import progress_view
 from softcombi_gui.insight.views.tradeoffs import trade_offs_view
 from softcombi_gui.insight.views.view import TitledTable, View
 from softcombi_gui.insight.views.window import window_factors, window_view
-from softcombi_gui.jobs import Job, Progress
+from softcombi_gui.jobs import Job, Progress, drain
 from softcombi_gui.models.features import may_be_absent
 from softcombi_gui.wording import listed
 
@@ -41,35 +45,85 @@ class Report:
     design_file: str
 
 
+@dataclass(frozen=True)
+class Section:
+    """A view of the report, which is worked out only when it is asked for."""
+
+    work: Callable[[], View | Job[View]]
+    needs_model: bool = False
+    about: str = ""  # the objective or response that its title names
+    most_tables: int | None = None
+    is_headline: bool = False
+
+    def view(self) -> Job[View]:
+        if self.about:
+            yield Progress(f"Analysing {self.about}")
+        started = self.work()
+        view = started if isinstance(started, View) else (yield from started)
+        title = f"{view.title}: {self.about}" if self.about else view.title
+        return replace(view, title=title, tables=view.tables[: self.most_tables])
+
+
 def compile_report(insight: Insight, title: str, facts: Mapping[str, str], method: View) -> Job[Report]:
     """All the views that have something to show, then the design and the method."""
+    outlook = yield from insight.advice()
+    shown = []
+    headlines: list[str] = []
+    for section in sections(insight):
+        view = yield from section.view()
+        if view.charts or view.tables:
+            shown.append(view)
+            headlines += view.findings[:1] if section.is_headline else []
+    # The list of all results is long, so it goes to the end.
+    tables = progress_view(insight.analysis()).tables
+    results = [View("All results", [], [], tables[1:])] if tables else []
+    views = [*shown, _design(insight), method, *results]
+    return Report(title, facts, outlook, list(dict.fromkeys(headlines)), views, to_xml(insight.history.design))
+
+
+def report_plots(insight: Insight) -> Iterator[tuple[str, Chart]]:
+    """Each plot under a title of its own, worked out as it is reached. Those that need no model come first."""
+    titles = set()
+    for section in sorted(sections(insight), key=lambda section: section.needs_model):
+        view = drain(section.view())
+        for chart in view.charts:
+            title = f"{chart.title} ({view.title})" if chart.title in titles else chart.title
+            titles.add(title)
+            yield title, chart
+
+
+def sections(insight: Insight) -> Iterator[Section]:
     design = insight.history.design
     main = insight.analysis()
-    outlook = yield from insight.advice()
-    best = yield from best_view(main)
-    elements = elements_view(main)
-    effects = yield from effects_view(main)
-    progress = progress_view(main)
-    # The list of all results is long, so it goes to the end.
-    views = [replace(progress, tables=progress.tables[:1]), best, elements, effects]
-    views.append((yield from maps_view(main, *(yield from usual_factors(main)))))
-    views.append(trade_offs_view(main))
+    yield Section(partial(progress_view, main), most_tables=1)
+    yield Section(partial(best_view, main), needs_model=True, is_headline=True)
+    yield Section(partial(elements_view, main), is_headline=True)
+    yield Section(partial(effects_view, main), needs_model=True, is_headline=True)
+    yield Section(partial(_maps, main), needs_model=True)
+    yield Section(partial(trade_offs_view, main))
     if design.limits or tolerances_of(design).any():
-        views.append((yield from window_view(main, (yield from window_factors(main)))))
+        yield Section(partial(_window, main), needs_model=True)
     for name in design.objective_names if len(design.objectives) > 1 else []:
-        yield Progress(f"Analysing {name}")
-        for view in (progress_view(insight.analysis(name)), (yield from effects_view(insight.analysis(name)))):
-            views.append(replace(view, title=f"{view.title}: {name}", tables=view.tables[:1]))
+        yield Section(partial(progress_view, insight.analysis(name)), about=name, most_tables=1)
+        yield Section(partial(effects_view, insight.analysis(name)), needs_model=True, about=name, most_tables=1)
     for name in design.response_names:
-        view = anova_view(insight.analysis(name))
-        views.append(replace(view, title=f"{view.title}: {name}") if len(design.responses) > 1 else view)
-    curves = [curve_chart(insight.history, one.name) for one in design.responses if insight.history.curves(one.name)]
-    views.append(View("Curves", [], curves))
-    views += [(yield from outliers_view(insight)), reasons_view(insight)]
-    shown = [view for view in views if view.charts or view.tables]
-    headlines = list(dict.fromkeys(view.findings[0] for view in (best, elements, effects) if view in shown))
-    results = [View("All results", [], [], progress.tables[1:])] if progress.tables else []
-    return Report(title, facts, outlook, headlines, [*shown, _design(insight), method, *results], to_xml(design))
+        yield Section(partial(anova_view, insight.analysis(name)), about=name if len(design.responses) > 1 else "")
+    yield Section(partial(_curves, insight.history))
+    yield Section(partial(outliers_view, insight), needs_model=True)
+    yield Section(partial(reasons_view, insight))
+
+
+def _maps(analysis: Analysis) -> Job[View]:
+    return (yield from maps_view(analysis, *(yield from usual_factors(analysis))))
+
+
+def _window(analysis: Analysis) -> Job[View]:
+    return (yield from window_view(analysis, (yield from window_factors(analysis))))
+
+
+def _curves(history: History) -> View:
+    names = filter(history.curves, history.design.response_names)
+    return View("Curves", [], [curve_chart(history, name) for name in names])
 
 
 def _design(insight: Insight) -> View:

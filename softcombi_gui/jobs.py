@@ -42,3 +42,13 @@ def map_progress(job: Job[T], tell: Callable[[Progress], Progress]) -> Job[T]:
             except StopIteration as finished:
                 return cast(T, finished.value)
             yield tell(progress)
+
+
+def remembered(slot: list[T], job: Callable[[], Job[T]]) -> Job[T]:
+    """What is in the slot, or else the job's result, which is put there. A job that is cancelled leaves it empty.
+
+    A job cannot be cached itself, but a function that returns an empty list for each key can.
+    """
+    if not slot:
+        slot.append((yield from job()))
+    return slot[0]

@@ -21,32 +21,31 @@ from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.perturbation import legalised, random_recipes
 from softcombi_gui.insight.relaxation import with_fixed_factors_freed
 from softcombi_gui.insight.winners_curse import envelope, fit_noisy_model
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, remembered
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.models.surrogate import Surrogate, can_learn, fit_surrogate
+from softcombi_gui.models.surrogate import Surrogate, can_learn, fit_response_models, fit_surrogate
 from softcombi_gui.models.terms import Terms
 
 T = TypeVar("T")
+Fit = Callable[[History, ModelSpec, int], Job[Surrogate]]
 
 
 class JobCache:
     """Caches the results of jobs that ran to their end. It takes no lock, so a cancelled job blocks nothing."""
 
     def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
+        self._results: dict[Hashable, list[Any]] = {}
 
     def once(self, key: Hashable, job: Callable[[], Job[T]]) -> Job[T]:
-        if key not in self._results:
-            self._results[key] = yield from job()
-        result: T = self._results[key]
-        return result
+        return remembered(self._results.setdefault(key, []), job)
 
 
 class SharedModel(JobCache):
     """Fits the surrogate of a history once, for the analyses of all its aims."""
 
-    def __init__(self, history: History, spec: ModelSpec, seed: int) -> None:
+    def __init__(self, history: History, spec: ModelSpec, seed: int, fit: Fit = fit_surrogate) -> None:
         super().__init__()
+        self._fit = fit
         self.history = history
         self.spec = spec
         self.seed = seed
@@ -54,7 +53,7 @@ class SharedModel(JobCache):
     def surrogate(self) -> Job[Surrogate | None]:
         if not can_learn(self.history):
             return None
-        return (yield from self.once("model", lambda: fit_surrogate(self.history, self.spec, self.seed)))
+        return (yield from self.once("model", lambda: self._fit(self.history, self.spec, self.seed)))
 
     def noisy_surrogate(self, surrogate: Surrogate) -> Job[Surrogate]:
         """The second model of `winners_curse.py`."""
@@ -64,7 +63,7 @@ class SharedModel(JobCache):
     def for_effects(self) -> "SharedModel":
         """The model that importance is judged by. It keeps generations apart, and sees factors that are now fixed."""
         history = with_block_covariate(with_fixed_factors_freed(self.history))
-        return self if history is self.history else SharedModel(history, self.spec, self.seed)
+        return self if history is self.history else SharedModel(history, self.spec, self.seed, fit_response_models)
 
 
 class Analysis(JobCache):

@@ -120,7 +120,7 @@ def _effect_range(
     reached = reached[movable]
     curves = np.full(reached.shape, np.nan)
     draws = np.full((DRAWS, *reached.shape), np.nan)
-    curves[reached] = forecast.interval(recipes[reached]).value
+    curves[reached] = forecast.mean(recipes[reached])
     draws[:, reached] = forecast.draws(recipes[reached], DRAWS, rng)
     each = np.arange(len(curves))
     tops = np.nanargmax(curves, axis=1)

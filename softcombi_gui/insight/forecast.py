@@ -37,6 +37,17 @@ class Forecast:
         """The same stream each time, so that an analysis does not depend on which were run before it."""
         return np.random.default_rng(self.seed)
 
+    @cached_property
+    def _limited(self) -> dict[str, Surrogate]:
+        """For each response that has a limit, the surrogate of it alone."""
+        limits = self.observations.design.response_limits
+        return {limit.response: _only_for(self.surrogate, limit.response) for limit in limits}
+
+    def mean(self, recipes: Recipes) -> Floats:
+        """The aim at the posterior mean, which costs far less than its standard deviation."""
+        surrogate, outcome = self.own
+        return self.observations.aim.from_model(surrogate.at_mean(recipes, outcome))
+
     def mean_and_sd(self, recipes: Recipes) -> tuple[Floats, Floats]:
         """The posterior mean and standard deviation."""
         if not len(recipes):
@@ -80,7 +91,7 @@ class Forecast:
         """The probability of meeting all the limits, taken as independent."""
         chance = is_affordable(self.observations.design, recipes).astype(float)
         for limit in self.observations.design.response_limits:
-            link, mean, sd = _on_link(_only_for(self.surrogate, limit.response), recipes, limit.response)
+            link, mean, sd = _on_link(self._limited[limit.response], recipes, limit.response)
             ends = [link(np.array(end)) if np.isfinite(end) else end for end in _bounds(limit.min, limit.max)]
             low, high = (ndtr((end - mean) / np.maximum(sd, 1e-300)) for end in ends)
             chance *= high - low
@@ -88,7 +99,7 @@ class Forecast:
 
     def upper_confidence_bound(self, recipes: Recipes, kappa: float = 0.0) -> Floats:
         """The mean gain plus `kappa` standard deviations, less a penalty for being likely to miss a limit."""
-        mean, sd = self.mean_and_sd(recipes)
+        mean, sd = self.mean_and_sd(recipes) if kappa else (self.mean(recipes), 0.0)
         shortfall = np.log(np.clip(self.probability_feasible(recipes), 1e-12, 0.8) / 0.8)
         return np.asarray(self.observations.aim.gain(mean) + kappa * sd + self.observations.span * shortfall)
 

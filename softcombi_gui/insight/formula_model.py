@@ -15,7 +15,7 @@ from softcombi_gui.insight.observations import Observations
 from softcombi_gui.insight.relaxation import design_with
 from softcombi_gui.jobs import Job
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.models.surrogate import Surrogate, fit_surrogate
+from softcombi_gui.models.surrogate import Surrogate, fit_response_models
 
 NAME = "aim_as_measured"
 BETTER = 0.5  # its leave-one-out error must be below this share of the formula's
@@ -28,7 +28,7 @@ def fit_direct_model(
     outcome = observations.aim.outcome
     if outcome is None or len(responses_in(observations.design, outcome)) < 2:
         return None
-    direct = yield from fit_surrogate(_as_response(observations), spec, seed)
+    direct = yield from fit_response_models(_as_response(observations), spec, seed)
     direct_errors = np.abs(direct.leave_one_out()[NAME].value - observations.values)
     formula_errors = np.abs(surrogate.leave_one_out()[outcome].value - observations.values)
     both = np.isfinite(direct_errors + formula_errors)

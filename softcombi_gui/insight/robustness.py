@@ -25,6 +25,7 @@ from softcombi_gui.insight.perturbation import legalised, random_recipes
 from softcombi_gui.jobs import Job, Progress, map_progress
 from softcombi_gui.numerals import parse_text
 from softcombi_gui.search.genetic import GeneticSettings, evolve
+from softcombi_gui.search.steps import scoring_once
 
 Tolerances = Mapping[str, Any]  # by factor, in its unit
 
@@ -93,9 +94,7 @@ class RobustForecast:
 
     def values(self, recipes: Recipes) -> Floats:
         """(strays, recipes): the aim's estimate."""
-        surrogate, outcome = self.forecast.own
-        values = surrogate.at_mean(self.strayed(recipes), outcome)
-        return self.forecast.observations.aim.from_model(values).reshape(-1, len(recipes))
+        return self.forecast.mean(self.strayed(recipes)).reshape(-1, len(recipes))
 
     def chance(self, recipes: Recipes) -> Floats:
         """The probability that the true responses meet every limit."""
@@ -132,8 +131,9 @@ def robust_recipe(analysis: Analysis, robust: RobustForecast) -> Job[Floats]:
         nominal = yield from analysis.predicted_best(robust.forecast)
         near = legalised(space, observations.recipes[observations.order[:SEARCHERS]], rng)
         far = random_recipes(space)[:SCREENED]
-        start = np.vstack([nominal, near, far[np.argsort(-robust.score(far), kind="stable")[:SEARCHERS]]])
-        search = evolve(space, robust.score, start, rng, SEARCH)
+        score = scoring_once(robust.score)
+        start = np.vstack([nominal, near, far[np.argsort(-score(far), kind="stable")[:SEARCHERS]]])
+        search = evolve(space, score, start, rng, SEARCH)
         found = yield from map_progress(search, lambda step: Progress("Searching the model", step.done, step.total))
         return found.best
 

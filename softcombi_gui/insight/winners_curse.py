@@ -12,7 +12,7 @@ import numpy as np
 
 from softcombi_gui.experiments.history import Prediction
 from softcombi_gui.jobs import Job
-from softcombi_gui.models.surrogate import Surrogate, fit_surrogate
+from softcombi_gui.models.surrogate import Surrogate, fit_response_models
 from softcombi_gui.tuning import LogNormal
 
 MUCH_NOISE = LogNormal(0.3, 0.55)  # the prior on the noise, as a share of the response's variance
@@ -23,7 +23,7 @@ def fit_noisy_model(surrogate: Surrogate, seed: int) -> Job[Surrogate]:
     """The automatic model of the same results, under a prior that expects as much noise as there could be."""
     median = min(MUCH_NOISE.median, MOST_OVER_ERROR * max(_error(surrogate, name) for name in surrogate.models))
     tuning = replace(surrogate.tuning, noise_variance=replace(MUCH_NOISE, median=median))
-    return fit_surrogate(surrogate.history, None, seed, tuning)
+    return fit_response_models(surrogate.history, None, seed, tuning)
 
 
 def _error(surrogate: Surrogate, response: str) -> float:

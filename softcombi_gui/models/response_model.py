@@ -44,3 +44,8 @@ class ResponseModel(Protocol):
 
     def covariance(self, left: Posterior, right: Posterior) -> Floats:
         """The (left, right) posterior covariance."""
+
+
+def posterior_mean(model: ResponseModel, points: Floats) -> Floats:
+    """A model may have a method `mean(points)`, where that costs less than the whole posterior."""
+    return model.mean(points) if hasattr(model, "mean") else model.posterior(points).mean

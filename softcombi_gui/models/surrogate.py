@@ -8,9 +8,9 @@ A design is the search space with its aims, and a recipe a point in it. A "gain"
 is better, and the "fitness" is the weighted sum of the gains. A latent value is warp(link(response)).
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -21,13 +21,13 @@ from softcombi_gui.design.objectives import gain, objective_values
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History, Prediction, recipe_keys
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, remembered
 from softcombi_gui.models.calibration import interval_widening
 from softcombi_gui.models.failure import fit_failure_model
 from softcombi_gui.models.kind import Encoding, ModelKind, TrainingSet
 from softcombi_gui.models.nuisances import nuisance_blocks
 from softcombi_gui.models.preparation import PreparedResults, good_side, prepare
-from softcombi_gui.models.response_model import Posterior, ResponseModel
+from softcombi_gui.models.response_model import Posterior, ResponseModel, posterior_mean
 from softcombi_gui.models.spec import ModelSpec
 from softcombi_gui.tuning import TUNING, Tuning
 
@@ -56,6 +56,7 @@ class Surrogate:
 
     results: PreparedResults
     encode: Encoding
+    points: Floats  # the history's recipes encoded, with their nuisances
     models: Mapping[str, ResponseModel]  # by response; none for one that has hardly been measured
     failure_probability: Callable[[Recipes], Floats] | None = None  # mishaps aside; None until a run has failed
     tuning: Tuning = TUNING
@@ -95,8 +96,13 @@ class Surrogate:
         return self.at_mean(recipes, None)
 
     def at_mean(self, recipes: Recipes, outcome: str | None) -> Floats:
-        """An outcome at the posterior mean, which needs no sampling."""
-        means = {name: mean for name, (mean, _) in self._moments(recipes).items()}
+        """An outcome at the posterior mean, which needs no variance and no sampling."""
+        means = {name: np.empty(len(recipes)) for name in self.models}
+        with single_threaded_blas():
+            for rows in row_blocks(len(recipes), BLOCK):
+                points = self.encode(recipes[rows])
+                for name, model in self.models.items():
+                    means[name][rows] = posterior_mean(model, points)
         return self.outcome(recipes, means, outcome)
 
     def draws(self, recipes: Recipes, count: int, rng: np.random.Generator, outcome: str | None = None) -> Floats:
@@ -206,21 +212,44 @@ class Surrogate:
 def fit_surrogate(
     history: History, spec: ModelSpec | None = None, seed: int = 0, tuning: Tuning = TUNING
 ) -> Job[Surrogate]:
-    """A model of each response, from all the usable results. Every prediction that a user sees comes from this."""
+    """A model of each response and of the failures. Every prediction that a user sees comes from this.
+
+    The latest is kept, so that a proposal, the changes to it and the analyses share one fit.
+    """
+    settings = spec or ModelSpec()
+
+    def job() -> Job[Surrogate]:
+        surrogate = yield from fit_response_models(history, settings, seed, tuning)
+        space = compile_design(history.design)
+        with single_threaded_blas():
+            risk = yield from fit_failure_model(space, history, np.random.default_rng(seed), tuning)
+        return replace(surrogate, failure_probability=risk)
+
+    return (yield from remembered(_cache_slot((history, settings.model_dump_json(), seed, tuning)), job))
+
+
+def fit_response_models(
+    history: History, spec: ModelSpec | None = None, seed: int = 0, tuning: Tuning = TUNING
+) -> Job[Surrogate]:
+    """A model of each response, from all the usable results, and none of the failures."""
     if not can_learn(history):
         raise SoftCombiError(
             f"A model needs at least {FEWEST_RESULTS} results, of different recipes.", "Load more results first."
         )
     kind = (spec or ModelSpec()).configured()
     space = compile_design(history.design)
-    widths = [block.shape[1] for block in nuisance_blocks(history)]
     results = prepare(history, tuning) if kind.takes_link else prepare(history, tuning, with_links=False)
-    surrogate = Surrogate(results, kind.encoding(space, widths, tuning), {}, tuning=tuning)
+    nuisances = nuisance_blocks(results.trusted)
+    widths = [block.shape[1] for block in nuisances]
+    encode = kind.encoding(space, widths, tuning)
     names = [name for name in history.design.response_names if _has_enough(history, history.has_result(name))]
     with single_threaded_blas():
+        points = np.ascontiguousarray(encode(history.recipes))
+        if nuisances:
+            points[:, -sum(widths) :] = np.hstack(nuisances)
+        surrogate = Surrogate(results, encode, points, {}, tuning=tuning)
         models = yield from _fit_responses(surrogate, kind, dict.fromkeys(names, 0.0), seed)
-        failure_probability = yield from fit_failure_model(space, history, np.random.default_rng(seed), tuning)
-    return replace(surrogate, models=models, failure_probability=failure_probability)
+    return replace(surrogate, models=models)
 
 
 def with_pessimistic_prior(surrogate: Surrogate, spec: ModelSpec, seed: int = 0) -> Job[Surrogate]:
@@ -234,9 +263,19 @@ def with_pessimistic_prior(surrogate: Surrogate, spec: ModelSpec, seed: int = 0)
         return surrogate
     offset = surrogate.tuning.prior_mean_offset
     prior_means = {name: -offset * good_side(history, name) for name in history.design.decisive_responses}
-    with single_threaded_blas():
-        models = yield from _fit_responses(surrogate, kind, {n: mean for n, mean in prior_means.items() if mean}, seed)
-    return replace(surrogate, models={**surrogate.models, **models})
+    moved = {name: mean for name, mean in prior_means.items() if mean}
+
+    def job() -> Job[Surrogate]:
+        with single_threaded_blas():
+            models = yield from _fit_responses(surrogate, kind, moved, seed)
+        return replace(surrogate, models={**surrogate.models, **models})
+
+    return (yield from remembered(_cache_slot((surrogate, spec.model_dump_json(), seed)), job))
+
+
+@lru_cache(maxsize=2)  # a surrogate, and its pessimistic form
+def _cache_slot(key: Hashable) -> list[Surrogate]:
+    return []
 
 
 def _fit_responses(
@@ -244,10 +283,6 @@ def _fit_responses(
 ) -> Job[dict[str, ResponseModel]]:
     results = surrogate.results
     history = results.trusted
-    points = surrogate.encode(history.recipes)
-    if blocks := nuisance_blocks(history):
-        nuisances = np.hstack(blocks)
-        points[:, -nuisances.shape[1] :] = nuisances
     rng = np.random.default_rng(seed)
     models = {}
     for name, prior_mean in prior_means.items():
@@ -255,7 +290,7 @@ def _fit_responses(
         column = history.design.response_names.index(name)
         training = TrainingSet(
             response=name,
-            points=points[rows],
+            points=surrogate.points if rows.all() else surrogate.points[rows],
             values=results.links[name](history.outcomes[name][rows]),
             known_sds=results.known_sds(name)[rows],
             fitness=history.fitness[rows],

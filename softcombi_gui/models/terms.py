@@ -173,7 +173,9 @@ class ModelMatrix:
         column = variable.column
         values = recipes[:, [column]]
         if variable.kind == "component":
-            return np.asarray((np.nan_to_num(values) - self._least[column]) / self._spans[variable.compound])
+            return np.asarray(
+                (np.where(np.isnan(values), 0, values) - self._least[column]) / self._spans[variable.compound]
+            )
         if variable.kind == "range":
             return 2 * shares[:, [column]] - 1
         if variable.kind == "presence":
@@ -182,7 +184,7 @@ class ModelMatrix:
         # An option that has been retired is at the mean of the others.
         contrasts = np.vstack([np.eye(count), -np.ones(count), np.zeros(count)])
         absent = count if may_be_absent(self.space)[column] else count + 1
-        return contrasts[option_rows(np.nan_to_num(values[:, 0], nan=absent), len(contrasts))]
+        return contrasts[option_rows(np.where(np.isnan(values), absent, values)[:, 0], len(contrasts))]
 
 
 def independent_columns(matrix: Floats) -> list[int]:

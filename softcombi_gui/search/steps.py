@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from softcombi_gui.arrays import Floats, Recipes
+from softcombi_gui.experiments.history import recipe_keys
 
 Score: TypeAlias = Callable[[Recipes], Floats]  # larger is better
 # The last three make first generations: by filling the space, by separating main effects, and by drawing at random.
@@ -65,3 +66,17 @@ def snapshot(recipes: Recipes) -> Recipes:
 def scored(score: Score, recipes: Recipes) -> Floats:
     """`score(recipes)` as a new float array, with NaN replaced by -inf."""
     return np.fmax(score(recipes), -np.inf, dtype=float)
+
+
+def scoring_once(score: Score) -> Score:
+    """The same score, worked out once for each recipe. A population that has converged is mostly repeats."""
+    known: dict[bytes, float] = {}
+
+    def cached(recipes: Recipes) -> Floats:
+        keys = recipe_keys(recipes)
+        new = {key: row for row, key in enumerate(keys) if key not in known}
+        if new:
+            known.update(zip(new, score(recipes[list(new.values())]), strict=True))
+        return np.array([known[key] for key in keys], float)
+
+    return cached

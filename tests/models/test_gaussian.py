@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -73,6 +74,8 @@ def test_the_sparse_form_agrees_with_the_exact_one():
     assert len(sparse.inducing_points) == 150
     np.testing.assert_allclose(sparse.posterior(points[400:]).mean, exact.posterior(points[400:]).mean, atol=0.03)
     np.testing.assert_allclose(sparse.leave_one_out[0], exact.leave_one_out[0], atol=0.1)
+    np.testing.assert_allclose(sparse.mean(points), sparse.posterior(points).mean)
+    np.testing.assert_allclose(pickle.loads(pickle.dumps(sparse)).held_out(), sparse.leave_one_out)
 
 
 def test_the_estimator_learns_the_function_its_noise_and_its_own_ignorance():

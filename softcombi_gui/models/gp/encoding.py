@@ -12,6 +12,8 @@ from softcombi_gui.models.gp.feature_groups import FeatureGroups
 from softcombi_gui.models.hunches import Hunches
 from softcombi_gui.tuning import TUNING, Tuning
 
+MOST_COMPARED = 2000  # points that are enough to estimate their variance
+
 
 class KernelEncoding:
     """Lays side by side the broad kernel's feature groups, the fine kernel's, the hunches, and zeros for nuisances.
@@ -65,7 +67,7 @@ class KernelEncoding:
 
     def coverage(self, points: Floats) -> float:
         """The variance of these points as a share of that of typical recipes."""
-        both = (points, self(self._groups.typical))
+        both = (points[:: len(points) // MOST_COMPARED + 1], self(self._groups.typical))
         theirs, typical = (self.scaled_by_prior(each, KernelTerm.BROAD).var(axis=0).sum() for each in both)
         return float(theirs / typical) if typical else 1.0
 

@@ -59,8 +59,7 @@ class AutomaticKind(ModelKind):
         )
         if not sources and encoding.hunch_column is None:
             return process
-        means, variances = process.leave_one_out
-        return TrendModel(process, sources, slopes, (means + trend, variances))
+        return TrendModel(process, sources, slopes, trend)
 
 
 def _for_coverage(tuning: Tuning, coverage: float, values: Floats) -> Tuning:

@@ -4,15 +4,17 @@ The exact posterior and its leave-one-out form are from Rasmussen and Williams (
 The sparse one is FITC, of Snelson and Ghahramani (2006), whose cost is linear in the number of measurements.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import lapack
 
 from softcombi_gui.arrays import Floats, Ints
-from softcombi_gui.cores import in_parallel, row_blocks
+from softcombi_gui.cores import in_parallel, row_blocks, single_threaded_blas
 from softcombi_gui.jobs import Job, Progress
-from softcombi_gui.models.gp.covariance import KernelStructure, squared_norms
+from softcombi_gui.models.gp.covariance import Covariance, KernelStructure, squared_norms
 from softcombi_gui.models.gp.lbfgs import minimise
 from softcombi_gui.models.gp.marginal_likelihood import Hyperparameters, NegativeLogPosterior
 from softcombi_gui.models.response_model import Posterior
@@ -30,7 +32,12 @@ class GaussianProcess:
     inducing_points: Floats  # divided by the lengthscales; all the training points, where the posterior is exact
     alpha: Floats
     inverse_cholesky: Floats  # L⁻¹; for FITC, the matrix that plays its part
-    leave_one_out: tuple[Floats, Floats]
+    held_out: Callable[[], Iterable[Floats]]  # gives `leave_one_out`, which a proposal does not need
+
+    @cached_property
+    def leave_one_out(self) -> tuple[Floats, Floats]:
+        means, variances = self.held_out()
+        return means, variances
 
     @property
     def warp(self) -> Warp:
@@ -47,7 +54,11 @@ class GaussianProcess:
     def mean(self, points: Floats) -> Floats:
         """The posterior mean alone, which costs far less."""
         covariance = self.hyperparameters.covariance
-        return covariance.between(points * covariance.inverse_lengthscales, self.inducing_points) @ self.alpha
+        points = points * covariance.inverse_lengthscales
+        blocks = row_blocks(len(points), BLOCK) or [slice(0)]
+        return np.concatenate(
+            in_parallel(lambda rows: covariance.between(points[rows], self.inducing_points) @ self.alpha, blocks)
+        )
 
     def covariance(self, left: Posterior, right: Posterior) -> Floats:
         return self.hyperparameters.covariance.between(left.points, right.points) - left.whitened @ right.whitened.T
@@ -88,11 +99,11 @@ def fit_gaussian_process(
     if np.ptp(values[rows]):
         theta = yield from minimise(loss, theta, tuning.lbfgs_steps, tuning.lbfgs_tolerance)
     hyperparameters = loss.hyperparameters(theta)
-    points = points * hyperparameters.covariance.inverse_lengthscales
+    scales = hyperparameters.covariance.inverse_lengthscales
     latent = hyperparameters.warp.latent(values) - trend
     if len(points) <= tuning.max_exact_rows:
-        return exact_posterior(hyperparameters, points, latent, known)
-    inducing_points = points[priority_subset(priority, tuning.max_exact_rows, rng)]
+        return exact_posterior(hyperparameters, points * scales, latent, known)
+    inducing_points = points[priority_subset(priority, tuning.max_exact_rows, rng)] * scales
     return (yield from _fitc(hyperparameters, points, latent, known, inducing_points))
 
 
@@ -122,53 +133,66 @@ def exact_posterior(
     alpha = inverse_cholesky.T @ (inverse_cholesky @ latent)
     precisions = squared_norms(inverse_cholesky.T)  # the diagonal of K⁻¹
     leave_one_out = (latent - alpha / precisions, np.maximum(1 / precisions - known_variances, 1e-12))
-    return GaussianProcess(hyperparameters, points, alpha, inverse_cholesky, leave_one_out)
+    return GaussianProcess(hyperparameters, points, alpha, inverse_cholesky, partial(tuple, leave_one_out))
 
 
 def _fitc(
     hyperparameters: Hyperparameters, points: Floats, latent: Floats, known_variances: Floats, inducing_points: Floats
 ) -> Job[GaussianProcess]:
-    """Bayesian linear regression on the Nyström features of the inducing points, whose weights are standard normal."""
+    """Bayesian linear regression on the Nyström features of the inducing points, whose weights are standard normal.
+
+    The `points` are many, so they are divided by the lengthscales only a block at a time.
+    """
     covariance = hyperparameters.covariance
     whitening = _inverse_cholesky(covariance.between(inducing_points, inducing_points), 1e-6)
-
-    def nystrom(rows: slice) -> tuple[Floats, Floats]:
-        """The rows' features, and their noise, which includes the variance that the features cannot express."""
-        features = covariance.between(points[rows], inducing_points) @ whitening.T
-        unexplained = np.maximum(covariance.variance(points[rows]) - squared_norms(features), 0)
-        return features, hyperparameters.noise_variance + known_variances[rows] + unexplained
+    noise = np.empty(len(points))  # with the variance that the features cannot express
 
     def sufficient_statistics(rows: slice) -> tuple[Floats, Floats]:
-        features, noise = nystrom(rows)
-        features /= np.sqrt(noise)[:, None]
-        return features.T @ features, features.T @ (latent[rows] / np.sqrt(noise))
-
-    def leave_one_out(rows: slice) -> Floats:
-        features, noise = nystrom(rows)
-        leverage = squared_norms(features @ eigenvectors / np.sqrt(1 + eigenvalues)) / noise
-        remainder = np.maximum(1 - leverage, 1e-9)
-        return np.array(
-            [latent[rows] - (latent[rows] - features @ weights) / remainder, noise / remainder - known_variances[rows]]
-        )
+        scaled = points[rows] * covariance.inverse_lengthscales
+        features = covariance.between(scaled, inducing_points) @ whitening.T
+        unexplained = np.maximum(covariance.variance(scaled) - squared_norms(features), 0)
+        noise[rows] = hyperparameters.noise_variance + known_variances[rows] + unexplained
+        features /= np.sqrt(noise[rows])[:, None]
+        return features.T @ features, features.T @ (latent[rows] / np.sqrt(noise[rows]))
 
     blocks = row_blocks(len(points), 2 * BLOCK)
     rounds = [blocks[part] for part in row_blocks(len(blocks), 4)]
     gram = np.zeros((len(inducing_points),) * 2)
     moment = np.zeros(len(inducing_points))
     for done, some in enumerate(rounds):
-        yield Progress("Learning from every result", done, 2 * len(rounds))
+        yield Progress("Learning from every result", done, len(rounds))
         for block_gram, block_moment in in_parallel(sufficient_statistics, some):
-            gram = gram + block_gram
-            moment = moment + block_moment
+            gram += block_gram
+            moment += block_moment
     eigenvalues, eigenvectors = np.linalg.eigh(gram)
     eigenvalues = np.maximum(eigenvalues, 0)
-    weights = eigenvectors @ (eigenvectors.T @ moment / (1 + eigenvalues))
+    # Times its own transpose, this gives the posterior covariance of alpha.
+    root = whitening.T @ (eigenvectors / np.sqrt(1 + eigenvalues))
+    alpha = root @ (eigenvectors.T @ moment / np.sqrt(1 + eigenvalues))
+    variance_reduction = np.ascontiguousarray((root * np.sqrt(eigenvalues)).T)
+    held_out = partial(
+        _fitc_leave_one_out, covariance, points, latent, noise, known_variances, inducing_points, alpha, root
+    )
+    return GaussianProcess(hyperparameters, inducing_points, alpha, variance_reduction, held_out)
 
-    held_out = []
-    for done, some in enumerate(rounds, len(rounds)):
-        yield Progress("Learning from every result", done, 2 * len(rounds))
-        held_out += in_parallel(leave_one_out, some)
-    means, variances = np.hstack(held_out)
-    variance_reduction = (eigenvectors * np.sqrt(eigenvalues / (1 + eigenvalues))).T @ whitening
-    alpha = whitening.T @ weights
-    return GaussianProcess(hyperparameters, inducing_points, alpha, variance_reduction, (means, variances))
+
+def _fitc_leave_one_out(
+    covariance: Covariance,
+    points: Floats,
+    latent: Floats,
+    noise: Floats,
+    known_variances: Floats,
+    inducing_points: Floats,
+    alpha: Floats,
+    root: Floats,
+) -> Floats:
+    """(2, points): the means and variances, by each point's leverage in the regression of `_fitc`."""
+
+    def held_out(rows: slice) -> Floats:
+        cross = covariance.between(points[rows] * covariance.inverse_lengthscales, inducing_points)
+        remainder = np.maximum(1 - squared_norms(cross @ root) / noise[rows], 1e-9)
+        means = latent[rows] - (latent[rows] - cross @ alpha) / remainder
+        return np.array([means, noise[rows] / remainder - known_variances[rows]])
+
+    with single_threaded_blas():
+        return np.hstack(in_parallel(held_out, row_blocks(len(points), 2 * BLOCK)))

@@ -13,14 +13,12 @@ import numpy as np
 from scipy.special import ndtri
 
 from softcombi_gui.arrays import Floats, Recipes
-from softcombi_gui.cores import row_blocks
-from softcombi_gui.jobs import Job
+from softcombi_gui.jobs import Job, remembered
 from softcombi_gui.models.gp.encoding import KernelEncoding
 from softcombi_gui.models.gp.process import GaussianProcess, fit_gaussian_process
 from softcombi_gui.tuning import Tuning
 
 FEWEST_RESULTS = 3
-BLOCK = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +47,7 @@ def fit_sources(
         return None
     content = tuple((name, hash(recipes.tobytes() + scores.tobytes())) for name, (recipes, scores) in usable.items())
     slot = _cache_slot((encoding.space.design, tuning, content))
-    if not slot:
-        slot.append((yield from _fitted(encoding, usable, tuning)))
-    return slot[0]
+    return (yield from remembered(slot, lambda: _fitted(encoding, usable, tuning)))
 
 
 def normal_scores(values: Floats) -> Floats:
@@ -63,7 +59,6 @@ def normal_scores(values: Floats) -> Floats:
 
 @lru_cache(maxsize=32)
 def _cache_slot(key: Hashable) -> list[SourceModels]:
-    """A job cannot be cached itself, so it fills this list when it is done."""
     return []
 
 
@@ -93,8 +88,5 @@ def _shrunk(process: GaussianProcess, scores: Floats) -> GaussianProcess:
 
 
 def _means(processes: tuple[GaussianProcess, ...], points: Floats) -> Floats:
-    means = np.empty((len(points), len(processes)))
     width = processes[0].inducing_points.shape[1]
-    for rows in row_blocks(len(points), BLOCK):
-        means[rows] = np.column_stack([process.mean(points[rows, :width]) for process in processes])
-    return means
+    return np.column_stack([process.mean(points[:, :width]) for process in processes])

@@ -18,7 +18,12 @@ class TrendModel:
     process: GaussianProcess
     sources: SourceModels | None
     prior_slopes: Floats  # for each of those columns
-    leave_one_out: tuple[Floats, Floats]
+    trend: Floats  # at the training points
+
+    @property
+    def leave_one_out(self) -> tuple[Floats, Floats]:
+        means, variances = self.process.leave_one_out
+        return means + self.trend, variances
 
     @property
     def warp(self) -> Warp:
@@ -32,6 +37,10 @@ class TrendModel:
         points = with_sources(points, self.sources)
         posterior = self.process.posterior(points)
         return posterior._replace(mean=posterior.mean + points @ self.prior_slopes)
+
+    def mean(self, points: Floats) -> Floats:
+        points = with_sources(points, self.sources)
+        return np.asarray(self.process.mean(points) + points @ self.prior_slopes)
 
     def covariance(self, left: Posterior, right: Posterior) -> Floats:
         return self.process.covariance(left, right)

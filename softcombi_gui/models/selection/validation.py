@@ -10,7 +10,7 @@ from softcombi_gui.models.estimators.base import output_scaling
 from softcombi_gui.models.folds import enough_splits
 from softcombi_gui.models.selection.assessment import Assessment
 from softcombi_gui.models.spec import ModelSpec
-from softcombi_gui.models.surrogate import fit_surrogate
+from softcombi_gui.models.surrogate import fit_response_models
 
 
 def cross_validate(history: History, spec: ModelSpec, seed: int = 0) -> Job[Assessment]:
@@ -23,7 +23,7 @@ def cross_validate(history: History, spec: ModelSpec, seed: int = 0) -> Job[Asse
         def told(progress: Progress, done: int = done) -> Progress:
             return Progress("Training and testing the model", done, len(folds), progress.detail)
 
-        surrogate = yield from map_progress(fit_surrogate(history.rows(data.rows[train]), spec, seed), told)
+        surrogate = yield from map_progress(fit_response_models(history.rows(data.rows[train]), spec, seed), told)
         baseline[test] = output_scaling(data.targets[train])[0]
         for block in row_blocks(len(test), 256):
             made = surrogate.predict(history.recipes[data.rows[test[block]]])

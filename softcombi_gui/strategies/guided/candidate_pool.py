@@ -37,7 +37,12 @@ class CandidatePool:
     def __init__(self, space: Space, acquisition: Acquisition) -> None:
         self.space = space
         self.acquisition = acquisition
-        self.recipes, self.scores, self._risks, self._posteriors = self._scored(np.empty((0, space.width)))
+        self.recipes, self.scores, self._risks, none = self._scored(np.empty((0, space.width)))
+        # Posteriors are large, so each recipe's stays in one slot for as long as it is kept.
+        self._posteriors = {
+            name: Posterior(*(np.empty((MOST_KEPT, *part.shape[1:])) for part in each)) for name, each in none.items()
+        }
+        self._slots = np.empty(0, int)
         self._unmerged: list[ScoredRecipes] = []
 
     def score(self, recipes: Recipes) -> Floats:
@@ -60,18 +65,18 @@ class CandidatePool:
         rows = rows if are_legal else rows[is_legal(self.space, recipes[rows])]
         sort_keys = [-scores[rows], ~wanted(recipes[rows])] if wanted else [-scores[rows]]
         rows = np.sort(rows[np.lexsort(sort_keys)[:MOST_KEPT]])
+        self._store_posteriors(parts[1:], rows)
         self.recipes = recipes[rows]
         self.scores = scores[rows]
         self._risks = np.concatenate([part.risks for part in parts])[rows]
-        self._posteriors = {
-            name: Posterior.joined([part.posteriors[name] for part in parts]).rows(rows) for name in self._posteriors
-        }
 
     def rescore(self, rows: Ints) -> None:
         """Bring these rows' scores up to date with the picks so far."""
 
         def log_ei(block: slice) -> Floats:
-            posteriors = {name: posterior.rows(rows[block]) for name, posterior in self._posteriors.items()}
+            posteriors = {
+                name: posterior.rows(self._slots[rows[block]]) for name, posterior in self._posteriors.items()
+            }
             return self.acquisition(self.recipes[rows[block]], posteriors)
 
         if len(rows):
@@ -97,6 +102,19 @@ class CandidatePool:
             if recipe_keys(self.recipes[row : row + 1])[0] not in tried:
                 return np.asarray(self.recipes[row])
         return None
+
+    def _store_posteriors(self, parts: list[ScoredRecipes], rows: Ints) -> None:
+        """Give a slot to each new one of the `rows`, which are in order and count the pool's and then the parts'."""
+        start = len(self._slots)
+        staying = self._slots[rows[rows < start]]
+        free = np.setdiff1d(np.arange(MOST_KEPT), staying, assume_unique=True)
+        self._slots = np.append(staying, free[: len(rows) - len(staying)])
+        for part in parts:
+            kept = slice(*np.searchsorted(rows, [start, start + len(part.recipes)]))
+            for name, stored in self._posteriors.items():
+                for slots, new in zip(stored, part.posteriors[name].rows(rows[kept] - start), strict=True):
+                    slots[self._slots[kept]] = new
+            start += len(part.recipes)
 
     def _scored(self, recipes: Recipes) -> ScoredRecipes:
         posteriors = self.acquisition.posteriors(recipes)

@@ -201,7 +201,7 @@ def _insight() -> list[Feature]:
             inputs.results,
             Campaign.confirm,
             "robust --confirm 3",
-            clicks.pressing("Safe window", "Add 3 confirmation runs"),
+            clicks.confirming,
         ),
         _view("Table of catalysts", "Paper", lambda insight: insight.catalysts(), "catalysts"),
         _for_a_paper("Methods paragraph", Campaign.methods, "methods", "Copy methods"),

@@ -96,9 +96,18 @@ def pressing(topic, *buttons, file=None):
         yield
         for button in buttons:
             user.click(button)
+        user.waitUntil(lambda: not user.dialog)
         assert not file or Path(file).exists()
 
     return steps
+
+
+def confirming(user, _):
+    _show(user, _tab(user, "Safe window"), "Safe window")
+    before = user.session.history
+    yield
+    user.click("Add 3 confirmation runs", settle=False)
+    user.waitUntil(lambda: user.session.history is not before)
 
 
 def opening(user, _):

@@ -1,4 +1,4 @@
-"""Made-up campaigns and sheets. Each function writes its files in the present folder, at `scale` times the usual size."""
+"""Made-up campaigns and sheets. Each function writes files in the present folder, at `scale` times the usual size."""
 
 import shutil
 import tempfile

@@ -1,9 +1,10 @@
 """How long each command takes from start to exit, against the bare import of the libraries that it needs.
 
-    python benchmarks/start_up.py [--repeats 7] [--compile]
+    python benchmarks/start_up.py [--repeats 7] [--only propose] [--compile]
 
-Each figure is the median over fresh processes, with the kernels cached. --compile also times the first two proposals
-with an empty cache, as after a plain `pip install`. `tests/cli/test_imports.py` holds which libraries a command loads.
+Each figure is the median over fresh processes, with the kernels cached. `COMMANDS` lists the libraries. A command makes
+the garbage collector run seldom, so the second ratio is to an import that does the same. --compile also times the first
+two proposals with an empty cache, as after a plain `pip install`.
 """
 
 import argparse
@@ -14,9 +15,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+
+import numpy as np
 
 from softcombi_gui import Campaign, lab_for, run_pending
+from softcombi_gui.__main__ import YOUNG_OBJECTS
 
 CAMPAIGN = ["typer", "pydantic", "numpy", "lxml.etree", "sqlalchemy"]
 GUIDED = [*CAMPAIGN, "numba", "scipy.linalg", "scipy.special", "threadpoolctl", "platformdirs"]
@@ -59,26 +62,33 @@ def timed(arguments: list[str], prepared: Path, **variables: str) -> tuple[float
     return clock, after.children_user + after.children_system - before.children_user - before.children_system
 
 
+def compare(command: str, libraries: list[str], prepared: Path, repeats: int) -> str:
+    imports = f"import {', '.join(libraries)}"
+    like_ours = f"import gc; gc.set_threshold({YOUNG_OBJECTS}); {imports}; gc.freeze()"
+    programs = (["-m", "softcombi_gui", *command.split()], ["-c", imports], ["-c", like_ours])
+    # In turns, so that all meet the same load. The first turn only fills the caches.
+    turns = [[timed(arguments, prepared) for arguments in programs] for _ in range(repeats + 1)][1:]
+    clock, processor = (
+        [f"{figure:.2f}" for figure in (whole, bare, whole / bare, whole / tuned)] if bare else []
+        for whole, bare, tuned in np.median(turns, axis=0).T
+    )
+    return " | ".join([*clock, ", ".join(processor)])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--compile", action="store_true")
+    parser.add_argument("--only", default="", help="the commands that hold this word")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary, tempfile.TemporaryDirectory() as empty_cache:
         prepared = Path(temporary)
         prepare(prepared)
-        print("| Command | Clock, s | Imports, s | Ratio | Processor, s | Imports, s | Ratio | Libraries |")
-        print("|---|---|---|---|---|---|---|---|")
+        print("| Command | Clock, s | Imports, s | Ratio | Ratio, like collector | The same four in processor time |")
+        print("|---|---|---|---|---|---|")
         for command, libraries in COMMANDS.items():
-            pair = (["-m", "softcombi_gui", *command.split()], ["-c", f"import {', '.join(libraries)}"])
-            # In turns, so that both meet the same load. The first turn only fills the caches.
-            turns = [[timed(arguments, prepared) for arguments in pair] for _ in range(options.repeats + 1)][1:]
-            cells = []
-            for kind in (0, 1):
-                whole = median(turn[0][kind] for turn in turns)
-                bare = median(turn[1][kind] for turn in turns)
-                cells += [f"{whole:.2f}", f"{bare:.2f}", f"{whole / bare:.2f}" if bare else ""]
-            print("|", " | ".join([f"`{command}`", *cells, ", ".join(libraries)]), "|", flush=True)
+            if options.only in command:
+                print(f"| `{command}` | {compare(command, libraries, prepared, options.repeats)} |", flush=True)
         for name in ("empty", "gold") if options.compile else ():
             arguments = ["-m", "softcombi_gui", "propose", f"{name}.softcombi", "--size", "12", "--out", "next.csv"]
             clock, processor = timed(arguments, prepared, SOFTCOMBI_CACHE=empty_cache)

@@ -1,16 +1,23 @@
 """Start the window or the command line."""
 
+import gc
 import sys
 
 from softcombi_gui.cli.app import for_window, run_command
 from softcombi_gui.streams import ensure_streams
+
+YOUNG_OBJECTS = 100_000  # that a command may add before the garbage collector runs
 
 
 def main() -> None:
     ensure_streams()
     arguments = sys.argv[1:]
     if (campaign := for_window(arguments)) is None:
-        sys.exit(run_command(arguments))
+        # Imports make objects that live to the end. Searching them for cycles, also at exit, took a third of a command.
+        gc.set_threshold(YOUNG_OBJECTS)
+        status = run_command(arguments)
+        gc.freeze()
+        sys.exit(status)
     from softcombi_gui.ui.failed_start import reporting_failure
     from softcombi_gui.ui.system_check import obstacle
 

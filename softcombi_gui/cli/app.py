@@ -112,9 +112,11 @@ def run_command(arguments: Sequence[str]) -> int:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    asked = _command_in(arguments).strip()
     for heading, commands in COMMANDS.items():
         for name, command in commands.items():
-            app.command(name, rich_help_panel=heading)(command)
+            if asked in ("", name):  # typer is slow to read them all
+                app.command(name, rich_help_panel=heading)(command)
     try:
         return int(app(list(arguments), prog_name="softcombi", standalone_mode=False) or 0)
     except SoftCombiError as error:

@@ -1,6 +1,7 @@
 """What all commands share: the campaign argument, plain output and the progress bar."""
 
 import re
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -35,13 +36,12 @@ def say(text: object = "", error: bool = False) -> None:
 
 def run(job: Job[T]) -> T:
     """Run a job under a progress bar, which only a terminal shows."""
+    if not sys.stderr.isatty():
+        return drain(job)
+    from rich import progress as bars
     from rich.console import Console
 
     console = Console(stderr=True)
-    if not console.is_terminal:
-        return drain(job)
-    from rich import progress as bars
-
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TimeElapsedColumn()
     with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
         bar = display.add_task("Working", total=None)

@@ -158,7 +158,7 @@ def test_a_terminal_shows_the_stage_of_a_job(monkeypatch, capsys):
         yield Progress("Training [a] model", 1, 2)
         return 42
 
-    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     assert console.run(job()) == 42
     assert "Training [a] model" in capsys.readouterr().err

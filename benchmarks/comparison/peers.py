@@ -103,7 +103,9 @@ class Optuna(Peer):
 
     def nearest_rows(self, wishes: Recipes) -> Recipes:
         rows = self.untried(self.case.lab.known)
-        weights = (np.array(list(self.design.columns)) != BALANCE) / np.maximum(np.ptp(self.case.lab.known, axis=0), 1e-9)
+        weights = (np.array(list(self.design.columns)) != BALANCE) / np.maximum(
+            np.ptp(self.case.lab.known, axis=0), 1e-9
+        )
         taken: list[int] = []
         for wish in wishes:
             distances = (np.where(self.space.is_choice, rows != wish, (rows - wish) * weights) ** 2).sum(axis=1)

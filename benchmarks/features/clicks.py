@@ -120,7 +120,7 @@ def from_sheet(user, answers):
     answers += [Path(SHEET).resolve(), Path(CAMPAIGN).resolve()]
     yield
     user.click("New from a spreadsheet…")
-    user.click("Start the campaign", settle=False)
+    user.click("Start campaign", settle=False)
     user.waitUntil(lambda: user.session.campaign)
 
 

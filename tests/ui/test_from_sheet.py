@@ -23,7 +23,7 @@ def dialog(user, answers, tmp_path):
 def test_two_clicks_make_a_campaign_with_the_data_in_it(user, answers, dialog, tmp_path):
     assert dialog.questions.rows["D4"].choices.currentText() == "Take it as empty"
     answers.append(tmp_path / "new.softcombi")
-    user.click("Start the campaign")
+    user.click("Start campaign")
     assert user.column("Yield (%)") == ["12 ± 2", "≥90", "33", "20"]
     assert user.column("Stable") == ["pass", "fail", "pass", "pass"]
     assert user.column("T (°C)") == ["400", "450", "", "500"]
@@ -43,7 +43,7 @@ def test_the_suggestion_is_corrected(user, answers, dialog, tmp_path):
     pick(dialog.goal, "Minimise")
     user.settle()
     answers.append(tmp_path / "new.softcombi")
-    user.click("Start the campaign")
+    user.click("Start campaign")
     design = user.session.history.design
     assert (design.objectives[0].goal, design.objectives[0].formula) == ("minimize", "Cost")
     assert (design.members["Lot"].option_names, design.members["T"].step, len(user.session.history)) == (
@@ -56,10 +56,10 @@ def test_the_suggestion_is_corrected(user, answers, dialog, tmp_path):
 def test_a_range_that_makes_no_sense_is_told_and_can_be_mended(user, dialog):
     dialog.roles.item(3, FOUND).setText("600 to 300")
     user.settle()
-    assert "above its max" in dialog.notices["failure"] and not user.button("Start the campaign")
+    assert "above its max" in dialog.notices["failure"] and not user.button("Start campaign")
     dialog.roles.item(3, FOUND).setText("")
     user.settle()
-    assert "failure" not in dialog.notices and user.button("Start the campaign")
+    assert "failure" not in dialog.notices and user.button("Start campaign")
     dialog.reject()
 
 
@@ -67,7 +67,7 @@ def test_a_sheet_dropped_on_an_empty_window_and_its_curves(user, answers, tmp_pa
     user.window.open_file(saved(tmp_path, "T,TOS,Yield\n400,0,9\n400,5,7\n500,0,5\n500,5,4\n"))
     user.settle()
     answers.append(tmp_path / "new.softcombi")
-    user.click("Start the campaign")
+    user.click("Start campaign")
     user.click("Curves")
     user.session.select(["G0-02"])
     [line] = [mark for mark in user.dialog.plot.chart.marks if mark.label]

@@ -80,7 +80,7 @@ def start_from_my_spreadsheet(user):
     user.seen |= {roles.item(row, 1).text() for row in range(roles.rowCount())}
     roles.item(3, FOUND).setText("350 550 25")
     user.settle()
-    user.click_for_file("Start the campaign", "ours.softcombi")
+    user.click_for_file("Start campaign", "ours.softcombi")
     user.go("Optimise").settings.count.setValue(4)
     user.click("Propose")
     assert len(user.column("Recipe")) == 4

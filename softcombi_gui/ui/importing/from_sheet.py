@@ -41,7 +41,7 @@ class FromSheetDialog(FormDialog):
         found: CampaignSuggestion,
         on_started: Callable[[Campaign], None],
     ) -> None:
-        super().__init__(parent, f"New campaign from {path.name}", _PURPOSE, "Start the campaign")
+        super().__init__(parent, f"New campaign from {path.name}", _PURPOSE, "Start campaign")
         self._session = session
         self._path = path
         self._sheet = sheet

@@ -15,6 +15,7 @@ from softcombi_gui.ui.kit.widgets import GAP, Part, column, holding, label, row,
 from softcombi_gui.ui.runtime.session import Session
 
 WIDEST_RECIPE = 620
+_SYMBOLS = {"p", "df", "t"}
 
 
 class ViewPage(TopicPage):
@@ -133,5 +134,6 @@ class ViewPage(TopicPage):
 
 
 def _headed(name: str, users: set[str]) -> str:
-    """Headers start with a capital, but a name such as "pH" stays as the user wrote it."""
-    return name if any(name == own or name.startswith(f"{own} ") for own in users) else name[:1].upper() + name[1:]
+    """Headers start with a capital, but a symbol such as "p", or a name such as "pH", stays as it is written."""
+    kept = any(name == own or name.startswith(f"{own} ") for own in users | _SYMBOLS)
+    return name if kept else name[:1].upper() + name[1:]

@@ -1,6 +1,6 @@
 """D-optimal designs for constrained mixtures, beside those of BoFire's DoE strategy.
 
-python benchmarks/bofire_designs.py PYTHON
+python -m benchmarks.bofire_designs PYTHON
 
 PYTHON is an interpreter that has BoFire. It runs this file too, so each side imports only its own library.
 """

@@ -1,6 +1,6 @@
 """How well each case study does over many made-up problems.
 
-python benchmarks/case_studies.py NAME [--count N] [--first-seed N] [SETTING=VALUE ...]
+python -m benchmarks.case_studies NAME [--count N] [--first-seed N] [SETTING=VALUE ...]
 """
 
 import argparse

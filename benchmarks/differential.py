@@ -1,6 +1,6 @@
 """Differential evolution beside SciPy's, at equal evaluations on six standard test functions.
 
-    python benchmarks/differential.py [--dimensions 10] [--evaluations 30000] [--seeds 5]
+    python -m benchmarks.differential [--dimensions 10] [--evaluations 30000] [--seeds 5]
 
 Each seed moves the optimum. SciPy runs with its defaults (best/1/bin, a point at a time), and vectorised with both
 best/1/bin and rand/1/bin; never with its final gradient polish. Ours runs through the public `optimise`.

@@ -1,9 +1,8 @@
 """How long an import takes, beside pandas merely reading the same .xlsx with openpyxl.
 
-python benchmarks/import_speed.py TABLE.csv DESIGN.xml
+python -m benchmarks.import_speed TABLES
 
-The table has a column for each factor and response. The figures in the manual are for the 12,708 runs of oxidative
-coupling of methane by Nguyen, Taniike et al. (2020).
+TABLES is the folder of `benchmarks.tables`. The sheet holds the 12,708 runs of oxidative coupling of methane.
 """
 
 import statistics
@@ -18,8 +17,10 @@ from typing import Any
 
 import pandas as pd
 
+from benchmarks.comparison.real import methane_results
 from softcombi_gui import Campaign
 from softcombi_gui.campaign.importing import plan_frame
+from softcombi_gui.design.tree import Design
 
 REPEATS = 5
 
@@ -38,7 +39,7 @@ def python(*arguments: object) -> None:
     subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
 
 
-def main(table: pd.DataFrame, design: str, folder: Path) -> None:
+def main(design: Design, table: pd.DataFrame, folder: Path) -> None:
     sheet, numbers = folder / "table.xlsx", count()
     table.to_excel(sheet, index=False, engine="xlsxwriter")
 
@@ -73,4 +74,4 @@ def main(table: pd.DataFrame, design: str, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(pd.read_csv(sys.argv[1]), sys.argv[2], Path(scratch))
+        main(*methane_results(Path(sys.argv[1])), Path(scratch))

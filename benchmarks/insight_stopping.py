@@ -1,6 +1,6 @@
 """How often the advice to stop comes too soon.
 
-    python benchmarks/insight_stopping.py [--seeds 20] [--first-seed 0] [--generations 8] [NAME ...]
+    python -m benchmarks.insight_stopping [--seeds 20] [--first-seed 0] [--generations 8] [NAME ...]
 
 A name is an example, or one of the problems in landscapes.py. Each campaign runs at the default settings until it is
 told to stop. That is too soon if more than 5% of the lab's true range, from the 5th percentile of random recipes to
@@ -12,8 +12,8 @@ import argparse
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from landscapes import PROBLEMS
 
+from benchmarks.landscapes import PROBLEMS
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.api import Insight

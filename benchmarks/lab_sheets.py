@@ -1,6 +1,6 @@
 """Load four laboratories' own spreadsheets, unedited, as earlier data, and compare with what pandas reads.
 
-python benchmarks/lab_sheets.py FOLDER
+python -m benchmarks.lab_sheets FOLDER
 
 The files are not part of this project. They come from these repositories on GitHub, under the MIT licence:
 Modelling_Data_Phase_2.xlsx (ssuvarnamanu/active-learning-for-HAS), multitask_all_data.xlsx

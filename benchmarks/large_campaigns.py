@@ -1,6 +1,8 @@
 """The time and memory that a proposal of 48 takes as a campaign grows. Each size runs in a process of its own.
 
-python benchmarks/large_campaigns.py [OCM.csv]
+python -m benchmarks.large_campaigns [TABLES]
+
+TABLES is the folder of `benchmarks.tables`.
 """
 
 import resource
@@ -11,36 +13,32 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from landscapes import elements, lab_of
-from methane import methane_history
 
+from benchmarks.comparison.real import methane_results
+from benchmarks.landscapes import elements, lab_of
 from softcombi_gui import Campaign
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.frames import recipe_frame
-from softcombi_gui.experiments.history import History
 from softcombi_gui.search.moves import sample
 
 
-def results(table, count):
+def results(tables, count):
     rng = np.random.default_rng(0)
-    if table:
-        everything = methane_history(table, ["C2 yield"])
-        return everything.rows(rng.permutation(len(everything))[:count])
+    if tables:
+        design, rows = methane_results(Path(tables))
+        return design, rows.sample(count, random_state=rng)
     effects = rng.normal(0, 1, (2, 60))
     sixty = elements((f"M{n}" for n in range(60)), 1, 60, 0.5)
     body = f'<compound name="Mix" select-min="3" select="5">{sixty}</compound>'
     lab = lab_of(body, lambda x: 10 * np.exp(np.sqrt(x / 100) @ effects[0] / 2 - (x / 100 @ effects[1]) ** 2))
     recipes = sample(compile_design(lab.design), count, rng)
-    return History.of(lab.design, recipes, lab.measure(recipes, rng))
+    return lab.design, recipe_frame(lab.design, recipes).assign(Yield=lab.measure(recipes, rng)[:, 0])
 
 
-def measure(table, count):
-    history = results(table, count)
-    frame = recipe_frame(history.design, history.recipes).assign(
-        **{history.design.response_names[0]: history.responses[:, 0]}
-    )
+def measure(tables, count):
+    design, frame = results(tables, count)
     with tempfile.TemporaryDirectory() as folder:
-        campaign = Campaign.create(Path(folder, "large.softcombi"), history.design, seed=0)
+        campaign = Campaign.create(Path(folder, "large.softcombi"), design, seed=0)
         campaign.record(frame)
         began = time.perf_counter()
         campaign.propose(48)

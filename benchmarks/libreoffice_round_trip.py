@@ -1,6 +1,6 @@
 """Have LibreOffice open exported sheets, type results into them and save them in each format, in two locales.
 
-python benchmarks/libreoffice_round_trip.py
+python -m benchmarks.libreoffice_round_trip
 
 Every saved file must load to the same campaign. It needs `soffice` on the PATH.
 """

@@ -1,8 +1,8 @@
 """The model search against GridSearchCV over MLPRegressor, and what models cost on small and large data.
 
-    python benchmarks/model_search.py versus [--seeds 3]
-    python benchmarks/model_search.py defaults
-    python benchmarks/model_search.py large
+    python -m benchmarks.model_search versus [--seeds 3]
+    python -m benchmarks.model_search defaults
+    python -m benchmarks.model_search large
 
 Both sides of `versus` train sample by sample, for the same epochs, on the same grid and splits, and on one core.
 """

@@ -1,7 +1,7 @@
 """Write what the product proposes, predicts, plans and prints for fixed seeds, to show that a change alters nothing.
 
-    python benchmarks/pinned.py BEFORE [DESIGN.xml ...]      then change the code, and
-    python benchmarks/pinned.py AFTER [DESIGN.xml ...] && diff -r BEFORE AFTER
+    python -m benchmarks.pinned BEFORE [DESIGN.xml ...]      then change the code, and
+    python -m benchmarks.pinned AFTER [DESIGN.xml ...] && diff -r BEFORE AFTER
 
 It uses only what the manual describes, so it also runs on an earlier release. Numbers are written in full. Compare on
 one machine: another processor may round differently.

@@ -1,6 +1,6 @@
 """The guided strategy beside random recipes, in campaigns that combine the situations of `random_labs.py`.
 
-    python benchmarks/random_campaigns.py [--campaigns 300] [--first-seed 0] [--only TRAIT=VALUE ...] [--out FILE.csv]
+    python -m benchmarks.random_campaigns [--campaigns 300] [--first-seed 0] [--only TRAIT=VALUE ...] [--out FILE.csv]
 
 For each family it prints the mean score of both, how many of the later runs failed, and how often these were true:
 
@@ -15,8 +15,8 @@ import time
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from random_labs import TRAITS, RandomLab
 
+from benchmarks.random_labs import TRAITS, RandomLab
 from softcombi_gui import ModelSpec, Request, drain
 from softcombi_gui.experiments.history import History
 from softcombi_gui.insight.api import Insight

@@ -1,6 +1,6 @@
 """The default strategy's mean best on `ridges` within 165 experiments, a third of what the thesis spent.
 
-python benchmarks/ridges.py [--seeds 40] [--first-seed 0]
+python -m benchmarks.ridges [--seeds 40] [--first-seed 0]
 """
 
 import argparse

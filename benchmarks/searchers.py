@@ -1,6 +1,6 @@
 """The GA beside pymoo's, and the annealer beside SciPy's `dual_annealing`, on the `ridges` example.
 
-    python benchmarks/searchers.py [--seeds 5]
+    python -m benchmarks.searchers [--seeds 5]
 
 All four maximise one compiled function, with the same number of evaluations on each side. The peers search the unit
 cube, whose points are scaled to add up to 100. They need not keep to the design's steps, so their answer is scored

@@ -1,6 +1,6 @@
 """How long each command takes from start to exit, against the bare import of the libraries that it needs.
 
-    python benchmarks/start_up.py [--repeats 7] [--only propose] [--compile]
+    python -m benchmarks.start_up [--repeats 7] [--only propose] [--compile]
 
 Each figure is the median over fresh processes, with the kernels cached. `COMMANDS` lists the libraries. A command makes
 the garbage collector run seldom, so the second ratio is to an import that does the same. --compile also times the first

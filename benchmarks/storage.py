@@ -1,6 +1,6 @@
 """How long the store takes on large campaigns, and what it adds to a round of proposing and recording.
 
-python benchmarks/storage.py
+python -m benchmarks.storage
 """
 
 import tempfile

@@ -1,6 +1,6 @@
 """The classic strategy beside the figures of Valero (2010): table 6.15 on `ridges`, and the ODHP result.
 
-python benchmarks/thesis.py [--seeds 30] [--first-seed 0] [--jobs 2]
+python -m benchmarks.thesis [--seeds 30] [--first-seed 0] [--jobs 2]
 """
 
 import argparse

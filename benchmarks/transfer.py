@@ -1,19 +1,21 @@
 """Whether a related reaction's network, retrained on 20 samples, beats a model trained on 85 from nothing.
 
-    python benchmarks/transfer.py [--seeds 10]
-    python benchmarks/transfer.py --ocm ocm.csv [--pair Mn-Na2WO4/SiO2 Mn-Na2WO4/SiC]
+    python -m benchmarks.transfer [--seeds 10]
+    python -m benchmarks.transfer --tables TABLES [--pair Mn-Na2WO4/SiO2 Mn-Na2WO4/SiC]
 
 The first is between made-up kinetics of two paraffins. The second takes the measurements of Nguyen, Taniike et al.
-(2020) on the oxidative coupling of methane, as a sheet with the columns named below.
+(2020) on the oxidative coupling of methane, from the folder of `benchmarks.tables`.
 """
 
 import argparse
 import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.tables import SOURCES
 from softcombi_gui.design.files import parse_design
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.design.tree import Design
@@ -83,15 +85,15 @@ def catalysts(data: pd.DataFrame, old: str, new: str, seeds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--ocm")
+    parser.add_argument("--tables", type=Path)
     parser.add_argument("--pair", nargs=2, action="append")
     options = parser.parse_args()
     print(
         "| Transfer | Related rows | Used | Transfer, 20 | Automatic, 20 | Network, 85 | Ensemble, 85 | Automatic, 85 |"
     )
-    if options.ocm:
+    if options.tables:
         for pair in options.pair or OCM_PAIRS:
-            catalysts(pd.read_csv(options.ocm), *pair, options.seeds)
+            catalysts(SOURCES["methane"].read(options.tables).rows, *pair, options.seeds)
     else:
         for pair in options.pair or [("octane", "heptane"), ("hexane", "heptane"), ("octane", "hexane")]:
             paraffins(*pair, options.seeds)

@@ -1,9 +1,8 @@
 """How quickly the window starts, and how steadily it answers while it works.
 
-    xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [PART ...] [--design XML --sheet CSV]
+    xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [PART ...]
 
-The parts are start, cold, jobs, cancel, table and editor. The table is timed on the given design and results, or
-else on 12,708 made-up ones.
+The parts are start, cold, jobs, cancel, table and editor. The table has 12,708 made-up results.
 """
 
 import argparse
@@ -147,7 +146,7 @@ def cancel(user):
     print(f"Cancel, worst of 20: shown in {1000 * max(acknowledged):.0f} ms, stopped in {1000 * max(stopped):.0f} ms")
 
 
-def table(user, folder, design, sheet):
+def table(user, folder):
     import numpy as np
 
     from softcombi_gui import Campaign
@@ -157,12 +156,9 @@ def table(user, folder, design, sheet):
     from softcombi_gui.search.moves import sample
 
     lab, rng = lab_for("gold"), np.random.default_rng(0)
-    campaign = Campaign.create(folder / "large.softcombi", design or lab.design, seed=0)
-    if sheet:
-        campaign.load(sheet)
-    else:
-        recipes = sample(compile_design(lab.design), ROWS, rng)
-        campaign.apply(Changes(additions=Additions(recipes, lab.measure(recipes, rng))))
+    campaign = Campaign.create(folder / "large.softcombi", lab.design, seed=0)
+    recipes = sample(compile_design(lab.design), ROWS, rng)
+    campaign.apply(Changes(additions=Additions(recipes, lab.measure(recipes, rng))))
     began = time.perf_counter()
     user.open(campaign.path)
     panel = user.page
@@ -202,8 +198,6 @@ def main():
     parts = ["start", "cold", "jobs", "cancel", "table", "editor"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", default=parts)
-    parser.add_argument("--design", type=Path)
-    parser.add_argument("--sheet", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -213,7 +207,7 @@ def main():
             os.environ["SOFTCOMBI_CACHE"] = str(folder / "kernels")
         with newcomer(folder) as (user, _):
             runs = {"cold": cold, "jobs": jobs, "cancel": cancel, "editor": editor}
-            runs["table"] = lambda user: table(user, folder, arguments.design, arguments.sheet)
+            runs["table"] = lambda user: table(user, folder)
             for part in (part for part in parts[1:] if part in arguments.parts):
                 if part != "cold":
                     user.settle()

@@ -157,3 +157,9 @@ def problems(replays: dict[str, Replay], folder: Path) -> dict[str, Problem]:
         name: Problem(replay.about, partial(case_of, replay, folder), replay.size, replay.generations)
         for name, replay in replays.items()
     }
+
+
+def methane_results(folder: Path) -> tuple[Design, pd.DataFrame]:
+    """The largest table and its design, for the benchmarks of speed."""
+    table = read(folder, "methane")
+    return design_of(table.rows[table.factors], table, TUNED_ON["methane"]), table.rows[[*table.factors, "C2 yield"]]

@@ -15,7 +15,7 @@ from softcombi_gui.ui.kit.widgets import GAP, Part, column, holding, label, row,
 from softcombi_gui.ui.runtime.session import Session
 
 WIDEST_RECIPE = 620
-_SYMBOLS = {"p", "df", "t"}
+_SYMBOLS = {"p", "df"}
 
 
 class ViewPage(TopicPage):

@@ -3,14 +3,25 @@
 import gc
 import threading
 
+import matplotlib
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication, QMenu
 
 from softcombi_gui.ui.kit import theme
 from softcombi_gui.ui.runtime.session import Session
 from softcombi_gui.ui.shell.window import MainWindow
 from tests.ui.user import User, answering, keeping_to
+
+
+@pytest.fixture(scope="session", autouse=True)
+def a_font(qapp):
+    """Offscreen on Windows, Qt finds no font, and draws each letter as a wide box. Give it Linux's usual one."""
+    if not QFontDatabase.families():
+        for face in ("", "-Bold", "-Oblique"):
+            QFontDatabase.addApplicationFont(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans{face}.ttf")
+        qapp.setFont(QFont("DejaVu Sans", qapp.font().pointSize()))
 
 
 @pytest.fixture

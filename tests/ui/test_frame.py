@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 from sqlalchemy import make_url
 
 from softcombi_gui import Campaign
@@ -155,6 +155,17 @@ def test_every_page_fits_a_small_screen_and_is_reached_by_keyboard(user):
     user.choose(STUDIES)
     least = user.window.minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 660
+
+
+@pytest.mark.parametrize("width", [1100, 1280])
+def test_no_word_is_cut_off_an_example(new_user, width):
+    user = new_user((width, 720))
+    user.settle()
+    for tile in user.window.welcome.tiles.values():
+        for words in tile.findChildren(QLabel):
+            assert tile.rect().contains(words.geometry())
+            assert words.width() >= words.minimumSizeHint().width(), words.text()
+            assert words.height() >= words.heightForWidth(words.width()), words.text()
 
 
 def test_the_manual_opens_offline_with_its_pictures_and_links(user):

@@ -47,7 +47,7 @@ class DesignPanel(QWidget):
         self.sync = CampaignSync(session, document, self.notices, self)
         self._finish_requested = False
 
-        self.name = TextField(document, "name", "Name of the design", 26)
+        self.name = TextField(document, "name", "Name of the design", 20)
         # The window's Edit menu owns the shortcuts of these two.
         self.undo_action = make_action(self, "Undo", "undo", document.undo)
         self.redo_action = make_action(self, "Redo", "redo", document.redo)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from softcombi_gui.bundled import bundled
@@ -36,6 +36,8 @@ class WelcomePage(QWidget):
         self._recent_column = column(gap=0)
         self._no_recent = label("Campaigns that you open are listed here.", "muted")
 
+        logo = _picture(LOGO, 64)
+        logo.setFixedWidth(64)
         name = column(label("SoftCombi", "hero"), label("The best catalyst, in fewer experiments.", "muted"), gap=0)
         start = holding(
             column(
@@ -62,9 +64,7 @@ class WelcomePage(QWidget):
         invitation = label("Each has a virtual lab, so you can play a whole campaign with no reactor.", "muted")
         heading = row(label("Try an example", "heading"), (invitation, 1), gap=14)
         examples = column(heading, grid, row(self.studies, STRETCH), STRETCH)
-        content = holding(
-            column(row(_picture(LOGO, 64, 64), name, STRETCH, gap=16), row(start, (examples, 1), gap=44), gap=22)
-        )
+        content = holding(column(row(logo, name, STRETCH, gap=16), row(start, (examples, 1), gap=44), gap=22))
         content.setMaximumWidth(1240)
         centred = column(STRETCH, row(STRETCH, (content, 100), STRETCH, gap=0), STRETCH, STRETCH, gap=0)
         centred.setContentsMargins(36, 16, 36, 8)
@@ -94,17 +94,19 @@ class WelcomePage(QWidget):
         tile.setAccessibleName(example.title)
         tile.setAccessibleDescription(example.summary)
         tile.setCursor(Qt.CursorShape.PointingHandCursor)
-        tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        tile.setFixedHeight(140 + 4 * self.fontMetrics().height())
-        origin = label("Made-up lab" if example.made_up else "Published test function", "small")
-        words = column(label(example.title, "strong"), label(example.summary, "muted", wrap=True), gap=2)
-        tile.setLayout(column(_picture(example.picture_path, 160, 100), words, STRETCH, origin, gap=3, margin=12))
+        # Its height follows its words, which wrap by the system's font.
+        tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        origin = label("Made-up lab" if example.made_up else "Published test function", "small", wrap=True)
+        words = column(label(example.title, "strong", wrap=True), label(example.summary, "muted", wrap=True), gap=2)
+        tile.setLayout(column(_picture(example.picture_path, 90), words, STRETCH, origin, gap=3, margin=12))
         return tile
 
 
-def _picture(path: Path, width: int, height: int) -> QLabel:
-    picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-    picture.setPixmap(QIcon(str(path)).pixmap(QSize(width, height)))
+def _picture(path: Path, height: int) -> QSvgWidget:
+    """It shrinks, whole, into a narrow place."""
+    picture = QSvgWidget(str(path))
+    picture.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
+    picture.setFixedHeight(height)
     return picture
 
 

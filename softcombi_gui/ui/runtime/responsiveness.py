@@ -25,6 +25,7 @@ class GarbageCollector(QObject):
         self._session = session
         self._starting = True
         # Qt takes the lock anew for each call into Python, and by default would wait 5 ms for it each time.
+        # Windows waits in whole milliseconds, so there it asks at once. The next step up is a whole tick of its timer.
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.disable()
         self._timer = QTimer(self, interval=COLLECT_MS)

@@ -60,6 +60,12 @@ def weighed_compounds(design: Design) -> list[Group]:
     return [group for group in design.groups if group.tag == "compound" and basis_of(group.unit) and not is_feed(group)]
 
 
+def metals_in(design: Design) -> list[Element]:
+    """The weighed elements whose amounts count a metal itself, and not its oxide or the like."""
+    elements = [element for compound in weighed_compounds(design) for element in compound.elements]
+    return [element for element in elements if formula_of(element) in PLACES.keys() - NON_METALS]
+
+
 def mass_shares(design: Design, compound: Group, recipes: Recipes) -> Floats:
     """(recipes, the compound's elements): each row adds up to 1. Raises `DesignError` where that is in doubt."""
     parts = recipes[:, [design.columns[element.name] for element in compound.elements]] * unit_masses(compound)

@@ -17,6 +17,10 @@ def dosing_problems(design: Design) -> list[Problem]:
     dosed = [factor for factor in design.factors if isinstance(factor, Element) and factor.says_how_to_dose]
     if not dosed:
         return []
+    tops = {top.name: top for top in (design.tops[element.name] for element in dosed)}
+    if unitless := [top for top in tops.values() if top.tag == "compound" and not top.unit]:
+        cause = "It has no unit, so its elements cannot be weighed or priced."
+        return [Problem.at(compound, cause, "Give it the unit wt%, mol% or at%.") for compound in unitless]
     weighed = {compound.name for compound in weighed_compounds(design)}
     found = [problem for element in dosed for problem in _element(element, design.tops[element.name].name in weighed)]
     if found or not design.priced_compounds:

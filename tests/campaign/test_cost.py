@@ -78,7 +78,8 @@ def test_cost_as_an_objective(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"unit": ""}, "Only what is weighed"),
+        ({"unit": ""}, "It has no unit"),
+        ({"unit": "vol%"}, "Only what is weighed"),
         ({"aims": MOST_YIELD + '<limit response="Cost" max="0.01"/>'}, "No recipe of the design has such a cost"),
         ({"aims": MOST_YIELD + '<response name="Cost"/>'}, "worked out from them"),
         ({"platinum": 'price="-1"'}, "price is '-1'"),

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from softcombi_gui.design.chemical_formula import mass_of, sure_atoms, typeset
-from softcombi_gui.design.components import basis_of, formula_of, molar_mass, weighed_compounds
+from softcombi_gui.design.components import basis_of, formula_of, metals_in, molar_mass, weighed_compounds
 from softcombi_gui.design.notation import number_text
-from softcombi_gui.design.periodic import NON_METALS, PLACES
+from softcombi_gui.design.periodic import NON_METALS
 from softcombi_gui.design.precursors import precursor_atoms, supplied, usual_precursors
 from softcombi_gui.sheets.exporting.preparation import Preparation
 from softcombi_gui.sheets.exporting.weighing import Dose
@@ -55,16 +55,19 @@ def notes(preparation: Preparation) -> Iterator[str]:
         yield "Salts take up room: dissolve them in less water, and top up to one pore volume for each impregnation."
     if any(dose.is_stock for dose in preparation.doses):
         yield "The grams in all of a stock solution are those of its salt. Make more, for the dead volume."
-    if metals := [dose for dose in preparation.doses if _is_bare_metal(dose)]:
-        first = formula_of(metals[0].element)
+    dosed = {dose.element.name for dose in preparation.doses}
+    metals = [element for element in metals_in(preparation.history.design) if element.name in dosed]
+    if from_salts := [element.name for element in metals if element.precursor]:
+        yield (
+            f"The batch mass counts {listed(from_salts, 12)} as metal, so the oxygen of an oxide comes on top. "
+            "To count the oxide, give it as the element's formula in the design."
+        )
+    if bare := [element for element in metals if not element.precursor]:
+        first = formula_of(bare[0])
         example = "".join(f", such as {typeset(salt)} for {first}" for salt in usual_precursors(first)[:1])
-        names = listed([dose.element.name for dose in metals], 12)
+        names = listed([element.name for element in bare], 12)
         yield f"With no precursor, these are grams of the element itself: {names}. The design can name one{example}."
     yield from _side_effects(preparation.doses)
-
-
-def _is_bare_metal(dose: Dose) -> bool:
-    return not dose.element.precursor and formula_of(dose.element) in PLACES.keys() - NON_METALS
 
 
 def _side_effects(doses: list[Dose]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from softcombi_gui.design.notation import number_text
 from softcombi_gui.sheets.exporting import styles
 from softcombi_gui.sheets.exporting.preparation import DISPENSING_HEADER, LEAST, PORES, WATER, Preparation
 from softcombi_gui.sheets.exporting.preparation_notes import notes, substance_table
@@ -17,6 +18,7 @@ _SAMPLE_WIDTH = 10
 _RECIPE_WIDTH = 42
 _NUMBER_WIDTH = 11
 _CHECK_WIDTH = 32
+_MOST_ON_ONE_PAGE = 700  # points of height, which shrink to about 70% on A4
 _FLAGGED = {"font_color": "#B3261E", "bold": True}
 _DECIMALS = {"(g)": "0.0000", "(µL)": "0.0", "(g/mol)": "0.00"}
 
@@ -38,7 +40,12 @@ class _Writer:
         self.workbook = workbook
         self.sheet = workbook.add_worksheet(name)
         self.written: list[Any] = []
+        self.height = 0.0
         self._formats: dict[str, Any] = {}
+
+    def set_height(self, row: int, points: float) -> None:
+        self.sheet.set_row(row, points)
+        self.height += points
 
     def write(self, row: int, index: int, cell: Any, style: dict[str, Any]) -> None:
         style = (styles.LEFT | {"text_wrap": True} if isinstance(cell, str) else styles.RIGHT) | style
@@ -66,30 +73,31 @@ def add_preparation(workbook: Any, preparation: Preparation, title: str) -> None
     for index, width in enumerate(widths):
         writer.sheet.set_column(index, index, width)
     _write_samples(writer, columns)
-    row = len(preparation.samples) + 2
-    writer.sheet.set_row(row, 33)
-    for index, (header, cells) in enumerate(table.items()):
-        writer.header(row, index, header, cells, styles.PALE)
-        for below, cell in enumerate(cells, row + 1):
-            writer.write(below, index, cell, styles.CELL | _number_format(header))
-    row += len(preparation.doses) + 1
+    totals_row = len(preparation.samples) + 2
+    _write_totals(writer, totals_row, table)
+    row = totals_row + len(preparation.doses) + 1
     for note in notes(preparation):
         row += 1
         writer.sheet.merge_range(row, 0, row, len(widths) - 1, "", None)
         writer.write(row, 0, note, {"valign": "top"})
-        writer.sheet.set_row(row, styles.height_for(note, sum(widths)))
+        writer.set_height(row, styles.height_for(note, sum(widths)))
     writer.sheet.print_area(0, 0, row, len(widths) - 1)
     writer.write(row + 2, 0, seal(writer.written), {"font_color": "#A6ADB5", "font_size": 8, "text_wrap": False})
     writer.sheet.hide_gridlines(2)
     writer.sheet.freeze_panes(1, 1)
     writer.sheet.repeat_rows(0)
-    styles.set_page(writer.sheet, title)
+    styles.set_page(writer.sheet, f"{number_text(preparation.batch_mass)} g each: {title}")
+    # The totals must not run on to a page that has only the samples' header.
+    if writer.height <= _MOST_ON_ONE_PAGE:
+        writer.sheet.fit_to_pages(1, 1)
+    else:
+        writer.sheet.set_h_pagebreaks([totals_row - 1])
     if dispensing := preparation.dispensing():
         _add_dispensing(workbook, dispensing, title)
 
 
 def _write_samples(writer: _Writer, columns: list[_LineColumn]) -> None:
-    writer.sheet.set_row(0, max(styles.height_for(column.header, column.width - 3) for column in columns) + 4)
+    writer.set_height(0, max(styles.height_for(column.header, column.width - 3) for column in columns) + 4)
     for index, column in enumerate(columns):
         writer.header(0, index, column.header, column.cells, styles.DARK)
         for line, cell in enumerate(column.cells):
@@ -105,7 +113,16 @@ def _write_samples(writer: _Writer, columns: list[_LineColumn]) -> None:
             writer.write(line + 1, index, cell, style)
     for line in range(len(columns[0].cells)):
         texts = [(one.cells[line], one.width) for one in columns if isinstance(one.cells[line], str)]
-        writer.sheet.set_row(line + 1, max(styles.height_for(*text) for text in texts))
+        writer.set_height(line + 1, max(styles.height_for(*text) for text in texts))
+
+
+def _write_totals(writer: _Writer, row: int, table: dict[str, list[Any]]) -> None:
+    writer.set_height(row, 33)
+    for index, (header, cells) in enumerate(table.items()):
+        writer.header(row, index, header, cells, styles.PALE)
+        for below, cell in enumerate(cells, row + 1):
+            writer.write(below, index, cell, styles.CELL | _number_format(header))
+    writer.height += styles.LINE_HEIGHT * len(table.get("for", ()))
 
 
 def _number_format(header: str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """A suggested design in a few words for each column, and a sentence for each compound."""
 
+from collections.abc import Sequence
+
 from softcombi_gui.design.nodes.factors import Choice, Element, Group
 from softcombi_gui.design.notation import number_text
 from softcombi_gui.design.tree import Design
@@ -49,8 +51,15 @@ def group_lines(design: Design) -> list[str]:
         parts = [listed([one.name for one in elements if not one.balance], 8)]
         for section in (member for member in compound.members if isinstance(member, Group)):
             fewest = "" if section.select_min == section.select else f"{section.select_min} to "
-            parts.append(f"{fewest}{section.select} of {listed([one.name for one in section.members], 8)}")
-        parts += [f"{one.name} as the balance" for one in elements if one.balance]
+            names = listed([one.name for one in section.members], 8)
+            parts.append(f"{fewest}{section.select} of {names}{_least_bulk(compound, section.elements)}")
+        parts += [f"{one.name} as the balance{_least_bulk(compound, [one])}" for one in elements if one.balance]
         total = f"{number_text(float(compound.total))} {compound.unit}".strip()
         lines.append(f"{compound.name} adds up to {total}: {'; '.join(filter(None, parts))}.")
     return lines
+
+
+def _least_bulk(compound: Group, supports: Sequence[Element]) -> str:
+    """A support's minimum caps the sum of all the rest, which no column's range shows."""
+    least = min(support.min or 0 for support in supports)
+    return f", at least {number_text(float(least))} {compound.unit}".rstrip() if 2 * least >= compound.total else ""

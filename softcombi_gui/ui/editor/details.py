@@ -26,6 +26,7 @@ class DetailsPane(QWidget):
         self.problem = label(role="error")
         texts = {
             "Total": TextField(document, "total", "100", 7),
+            "Unit": TextField(document, "unit", "such as wt%", 11),
             "Fewest members": TextField(document, "select-min", "0", 4),
             "Most members": TextField(document, "select", "all", 4),
             "Levels": TextField(document, "levels", "such as 700 750 775", 22),
@@ -64,6 +65,8 @@ class DetailsPane(QWidget):
             shown = bool(items) and has_attribute(items[0], attribute)
             if shown and attribute in ("balance", "symbol"):
                 shown = mixed or bool(items[0][attribute])
+            elif shown and attribute == "unit":  # its column gives way to those of the precursors
+                shown = items[0].tag == "compound"
             field.bound.to(*(self._items if shown else ()))
             holder.setVisible(shown)
         self.molecule.show_items(self._items)

@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
+from softcombi_gui.design.components import metals_in
+from softcombi_gui.design.notation import number_text
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.sheets.exporting.weighing import doses
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.form_dialog import FormDialog
+from softcombi_gui.ui.kit.spin_boxes import NumberBox
 from softcombi_gui.ui.kit.widgets import label
 from softcombi_gui.ui.runtime.session import Session
-from softcombi_gui.wording import counted
+from softcombi_gui.wording import counted, listed
 
 
 class _Scope(NamedTuple):
@@ -26,9 +29,12 @@ class _Scope(NamedTuple):
 
 
 class ExportDialog(FormDialog):
-    """Asks which experiments to export and the mass of a sample, and then writes the sheet."""
+    """Asks which experiments to export and the mass of a sample, and then writes the sheet.
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    It starts on `generation`, or else on all that awaits results.
+    """
+
+    def __init__(self, session: Session, parent: QWidget, generation: int | None = None) -> None:
         purpose = "The lab fills in the highlighted cells. Load the same file to bring the results back."
         super().__init__(parent, "Export a sheet", purpose, "Export…")
         assert session.campaign and session.history is not None
@@ -47,8 +53,10 @@ class ExportDialog(FormDialog):
             self._choices.append(_Scope(f"{name} ({count:,})", name.lower(), int(number), False))
         self.which = QComboBox()
         self.which.addItems([scope.text for scope in self._choices])
+        if generation is not None:
+            self.which.setCurrentIndex([scope.generation for scope in self._choices].index(generation))
         self._mass_key = f"batch mass/{history.design.name}"
-        self.batch_mass = QDoubleSpinBox(decimals=4, maximum=1e6, suffix=" g")
+        self.batch_mass = NumberBox(decimals=4, maximum=1e6, suffix=" g")
         self.batch_mass.setSpecialValueText("None")
         precursors = [one for group in history.design.groups for each in group.elements for one in each.precursors]
         self.batch_mass.setValue(float(str(QSettings().value(self._mass_key, 1 if precursors else 0))))
@@ -60,6 +68,11 @@ class ExportDialog(FormDialog):
         try:
             doses(history.design, history.recipes[:0], 1)
             about = "Given the mass of one sample, the worksheet Preparation says what to weigh or pipette."
+            if metals := [one.name for one in metals_in(history.design) if not one.precursor]:
+                about += (
+                    f" With no salt named, it gives grams of the metal itself for {listed(metals, 6)}."
+                    " Choose salts under Design, Precursors and prices."
+                )
         except SoftCombiError as obstacle:
             about = str(obstacle)
             self.batch_mass.setValue(0)
@@ -80,7 +93,8 @@ class ExportDialog(FormDialog):
 
             def written(count: int) -> None:
                 QSettings().setValue(self._mass_key, mass or 0)
-                self._session.say(f"Wrote {counted(count, 'volume' if is_list else 'experiment')} to {path}")
+                each = f", for samples of {number_text(mass)} g," if mass else ""
+                self._session.say(f"Wrote {counted(count, 'volume' if is_list else 'experiment')}{each} to {path}")
                 self.accept()
 
             write = partial(campaign.export, path, scope.generation, mass, scope.only_pending)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from softcombi_gui.arrays import Floats
 from softcombi_gui.charts.labels import shortened
@@ -12,6 +12,7 @@ from softcombi_gui.insight.perturbation import levels
 from softcombi_gui.insight.whatif import STOPS
 from softcombi_gui.ui.insight.pickers import drop_down
 from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit.spin_boxes import NumberBox
 from softcombi_gui.ui.kit.widgets import STRETCH, column, label, row, tool_button
 
 MOST_AT_ONCE = 24  # a larger design shows only the factors that are present, and those asked for
@@ -47,9 +48,9 @@ class FactorRow(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(len(self.stops) - 1)
         self.slider.valueChanged.connect(self._stop_at)
-        self.number = QDoubleSpinBox(decimals=space.decimals[place])
+        self.number = NumberBox(decimals=space.decimals[place])
         self.number.setKeyboardTracking(False)
-        self.number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.number.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.number.setFixedWidth(NUMBER_WIDTH)
         # A condition that may be left out has one more value, below all the real ones.

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox
 
 from softcombi_gui.charts.chart import Chart
 from softcombi_gui.design.space import compile_design
@@ -25,6 +24,7 @@ from softcombi_gui.jobs import Job
 from softcombi_gui.ui.insight.page import Task
 from softcombi_gui.ui.insight.pickers import Pickers
 from softcombi_gui.ui.insight.viewing import ViewPage
+from softcombi_gui.ui.kit.spin_boxes import CountBox
 from softcombi_gui.ui.kit.widgets import STRETCH, button, drop_down, label, row, tooltip
 from softcombi_gui.ui.runtime.session import Session
 
@@ -35,7 +35,7 @@ class ProgressPage(ViewPage):
     needs_model = tables_open = False
 
     def __init__(self, session: Session) -> None:
-        self.size_box = QSpinBox(minimum=1, maximum=CANDIDATES)
+        self.size_box = CountBox(minimum=1, maximum=CANDIDATES)
         self.size_box.setKeyboardTracking(False)
         self.size_box.setToolTip(tooltip("The size of the generation whose gain is forecast"))
         self.size_box.setAccessibleName("Size of the next generation")

@@ -6,10 +6,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.numerals import with_point
+from softcombi_gui.ui.kit.spin_boxes import CountBox
 from softcombi_gui.ui.kit.widgets import drop_down, label, tooltip
 
 M = TypeVar("M", bound=BaseModel)
@@ -148,7 +149,7 @@ class Form(QWidget, Generic[M]):
             )
         if kind == "integer":
             minimum = int(schema.get("minimum", schema.get("exclusiveMinimum", -1) + 1))
-            spin = QSpinBox()
+            spin = CountBox()
             maximum = min(_LARGEST, int(schema.get("maximum", _LARGEST)))
             spin.setRange(minimum - 1 if optional else minimum, maximum)  # one below the minimum stands for None
             spin.setSpecialValueText(unset if optional else "")

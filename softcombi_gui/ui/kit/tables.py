@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QRect,
     Qt,
 )
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -195,6 +196,18 @@ class FrameView(QTableView):
         if ends_in_text:
             self.setColumnWidth(column, min(self.columnWidth(column), WIDEST // 2))
         self.horizontalHeader().setStretchLastSection(ends_in_text)
+
+    def wrap(self, columns: Iterable[int], most_lines: int = 3) -> None:
+        """Make the rows high enough for the longest text of these columns."""
+        metrics = self.fontMetrics()
+        lines = 1
+        for column in columns:
+            longest = max((self.table.text(row, column) for row in range(len(self.table.rows))), key=len, default="")
+            room = QRect(0, 0, self.columnWidth(column) - 16, 0)
+            height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, longest).height()
+            lines = max(lines, min(round(height / metrics.lineSpacing()), most_lines))
+        self.setWordWrap(lines > 1)
+        self.verticalHeader().setDefaultSectionSize(lines * metrics.height() + 10)
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self.table.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()

@@ -127,7 +127,8 @@ class OptimisePanel(QWidget):
             self.propose()
 
     def _export(self) -> None:
-        ExportDialog(self._session, self).open()
+        assert self._session.history is not None
+        ExportDialog(self._session, self, int(self._session.history.generations.max())).open()
 
     def _take_campaign(self) -> None:
         campaign = self._session.campaign

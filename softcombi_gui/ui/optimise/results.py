@@ -105,13 +105,18 @@ class ResultsPane(QSplitter):
             self.table.select_rows(selected)
             if review.draft.evaluation is not None:
                 self.power.set_frame(review.draft.evaluation)
-            # Long recipes give way, so that the predictions stay in sight.
-            if review.draft.history.predictions:
-                for at, header in enumerate(self.table.table.headers):
-                    if share := WIDEST_SHARES.get(header):
-                        self.table.setColumnWidth(at, min(self.table.columnWidth(at), int(share * self._stack.width())))
+            self._fit_recipes(bool(review.draft.history.predictions))
         self._shown_review = review or (self._shown_review if keep_table else None)
         self._update_visibility()
+
+    def _fit_recipes(self, has_predictions: bool) -> None:
+        """Long recipes wrap, so that the predictions stay in sight."""
+        headers = self.table.table.headers
+        shares = {at: WIDEST_SHARES[header] for at, header in enumerate(headers) if header in WIDEST_SHARES}
+        if has_predictions:
+            for at, share in shares.items():
+                self.table.setColumnWidth(at, min(self.table.columnWidth(at), int(share * self._stack.width())))
+        self.table.wrap(shares)
 
     def _draw(self) -> None:
         history, review = self._drawn

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from softcombi_gui.design.reactor import series_of
 from softcombi_gui.design.tree import Design
@@ -16,6 +16,7 @@ from softcombi_gui.strategies.series import held_series
 from softcombi_gui.strategies.steering.holds import read_holds
 from softcombi_gui.strategies.strategy import strategy_named
 from softcombi_gui.ui.kit.forms import Form
+from softcombi_gui.ui.kit.spin_boxes import CountBox
 from softcombi_gui.ui.kit.widgets import STRETCH, Disclosure, button, column, holding, label, row, tool_button, tooltip
 from softcombi_gui.ui.optimise.steering import Steering
 from softcombi_gui.wording import counted
@@ -62,10 +63,10 @@ class RequestForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.count = QSpinBox(minimum=1, maximum=MOST_RECIPES, value=USUAL_SIZE)
+        self.count = CountBox(minimum=1, maximum=MOST_RECIPES, value=USUAL_SIZE)
         self.strategy = QComboBox()
         self.strategy.addItems([TITLES.get(name, name.capitalize()) for name in STRATEGIES])
-        self.samples = QSpinBox(minimum=-1, maximum=MOST_RECIPES, value=-1)
+        self.samples = CountBox(minimum=-1, maximum=MOST_RECIPES, value=-1)
         self.samples.setSpecialValueText("Any number")
         self.reference = QLineEdit(placeholderText="None", clearButtonEnabled=True)
         self.repeat_best = QCheckBox("Repeat the best so far")

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from softcombi_gui.campaign.listing import allowed_candidates
 from softcombi_gui.campaign.steering import steering_record
@@ -22,6 +22,7 @@ from softcombi_gui.strategies.request import MOST_RECIPES, Request
 from softcombi_gui.strategies.steering.holds import narrowed, read_holds
 from softcombi_gui.ui.kit import dialogs
 from softcombi_gui.ui.kit.form_dialog import FormDialog
+from softcombi_gui.ui.kit.spin_boxes import CountBox
 from softcombi_gui.ui.kit.widgets import STRETCH, button, column, drop_down, holding, label, row, scrolling, tool_button
 from softcombi_gui.ui.runtime.session import Session
 
@@ -106,7 +107,7 @@ class SteeringDialog(FormDialog):
         given = steering.fields
         self.holds = NamedValues(_hold_offers(design), "Add a hold", "350, or 50 to 60, or A; B", given.get("hold", {}))
 
-        self.near_count = QSpinBox(maximum=MOST_RECIPES, value=given.get("near_count", 0))
+        self.near_count = CountBox(maximum=MOST_RECIPES, value=given.get("near_count", 0))
         self.near_count.setSpecialValueText("None")
         self.near_count.setAccessibleName("Recipes near")
         self.near = drop_down("Near", 16)

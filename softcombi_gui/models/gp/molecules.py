@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from softcombi_gui.arrays import Floats
+from softcombi_gui.design.molecules import read_molecule
 from softcombi_gui.models.gp.embeddings import kernel_pca
 
 RADIUS = 2
@@ -19,11 +20,11 @@ def fingerprint_embedding(smiles: Sequence[str]) -> Floats:
     known = [row for row, each in enumerate(smiles) if each]
     if len(known) < FEWEST_MOLECULES:
         return np.empty((len(smiles), 0))
-    from rdkit import Chem, DataStructs
+    from rdkit import DataStructs
     from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator
 
     generator = GetMorganGenerator(RADIUS)
-    fingerprints = [generator.GetSparseCountFingerprint(Chem.MolFromSmiles(smiles[row])) for row in known]
+    fingerprints = [generator.GetSparseCountFingerprint(read_molecule(smiles[row])) for row in known]
     similarity = np.eye(len(smiles))
     similarity[np.ix_(known, known)] = [DataStructs.BulkTanimotoSimilarity(each, fingerprints) for each in fingerprints]
     return kernel_pca(similarity)

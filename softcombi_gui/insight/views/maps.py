@@ -1,6 +1,6 @@
 """Maps: a triangle for three components and a square for two factors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from softcombi_gui.charts.marks import Line, Mark, Points, Text
 from softcombi_gui.design.notation import number_text, recipe_text
 from softcombi_gui.design.space import Space
 from softcombi_gui.insight import maps
+from softcombi_gui.insight.adjustable import adjustables_of
 from softcombi_gui.insight.analysis import Analysis
 from softcombi_gui.insight.ingredients import along, distances, positions
 from softcombi_gui.insight.maps import Plane
@@ -40,13 +41,21 @@ def usual_factors(analysis: Analysis) -> Job[tuple[list[int], list[int]]]:
     if forecast is None:
         return [], []
     space = observations.space
-    importance = yield from analysis.importance()
-    ranked = [space.design.columns[name] for name in importance["factor"] if name in space.design.columns]
     reference = yield from analysis.reference()
-    # Conditions make the best square. Failing those, the main components do.
     amounts = np.where(space.mixed, reference, 0)
     fixed = space.low == space.high
-    ranked.sort(key=lambda column: (fixed[column], space.mixed[column], space.is_choice[column], -amounts[column]))
+
+    def precedence(column: int) -> tuple[float, ...]:
+        """Conditions make the best square. Failing those, the main components do."""
+        return fixed[column], space.mixed[column], space.is_choice[column], -amounts[column]
+
+    def in_order(names: Iterable[str]) -> list[int]:
+        return sorted((space.design.columns[name] for name in names if name in space.design.columns), key=precedence)
+
+    ranked = in_order(adjustables_of(space))
+    # Importance takes models of its own, so it is asked only to break a tie.
+    if len(ranked) > 2 and precedence(ranked[1]) == precedence(ranked[2]):
+        ranked = in_order((yield from analysis.importance())["factor"])
     two = sorted(ranked[:2], key=lambda column: (space.is_choice[column], space.is_choice[column] * space.high[column]))
     return maps.leading_three(observations, reference), two if len(two) == 2 else []
 

@@ -2,7 +2,7 @@
 
 Variance components are estimated by REML, coefficients by generalised least squares, and denominator degrees of freedom
 by Satterthwaite's approximation (Fai and Cornelius, 1996). With no whole plots this is ordinary least squares, and with
-balanced ones it is the textbook's split-plot analysis. By Woodbury's identity, no (results, results) matrix is needed.
+balanced ones it is the textbook's split-plot analysis.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ import numpy as np
 from scipy import linalg, special
 
 from softcombi_gui.arrays import Floats, Ints
-from softcombi_gui.insight.anova.reml import variance_ratios
+from softcombi_gui.insight.anova.reml import MixedModelEquations
 
 ROUNDING = 1e-20  # a sum of squares below this share of that of the values is rounding error
 
@@ -29,11 +29,6 @@ def f_test(f: float, dof: float, error_dof: float) -> WaldTest:
     return WaldTest(f, error_dof, float(special.fdtrc(dof, error_dof, f)))
 
 
-def indicators(groups: Ints) -> Floats:
-    """(results, groups): 1 where a result is in a group."""
-    return np.equal.outer(groups, np.unique(groups)).astype(float)
-
-
 class LinearModel:
     """`matrix` (results, columns) has full column rank. Each of the `strata` gives each result's whole plot."""
 
@@ -47,27 +42,22 @@ class LinearModel:
         self._ordinary = inverse @ (basis.T @ values)
         self._ordinary_covariance = inverse @ inverse.T
 
-        blocks = [indicators(groups) for groups in strata]
-        plots = np.hstack([np.empty((len(values), 0)), *blocks])
-        stratum_of = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-        self._in_stratum = np.equal.outer(np.arange(len(blocks)), stratum_of)
-        explained = basis.T @ plots
-        gram = plots.T @ plots - explained.T @ explained
-        plot_residuals = plots.T @ self.ordinary_residuals
-        self.ratios = np.zeros(len(blocks))  # of each stratum's variance to `variance`
-        if blocks and not self.is_exact:
-            self.ratios = variance_ratios(basis, self.ordinary_residuals, blocks)
+        # With no whole plots, one that holds every result and has no variance stands in.
+        equations = MixedModelEquations(basis, self.ordinary_residuals, strata or [np.zeros(len(values), np.int64)])
+        ratios = equations.estimated_ratios() if strata and not self.is_exact else np.zeros(len(strata) or 1)
+        found = equations.solve(ratios)
+        self.ratios = ratios[: len(strata)]  # of each stratum's variance to `variance`
+        self._in_stratum = np.equal.outer(np.arange(len(strata)), equations.stratum_of)
 
-        ratios = self.ratios[stratum_of]
-        shrinkage = np.linalg.inv(np.eye(len(ratios)) + ratios[:, None] * gram)
-        plot_effects = shrinkage @ (ratios * plot_residuals)
-        loadings = inverse @ explained
-        self._sensitivities = loadings @ shrinkage
-        self.coefficients: Floats = self._ordinary - loadings @ plot_effects
-        self.unscaled_covariance: Floats = self._ordinary_covariance + (self._sensitivities * ratios) @ loadings.T
-        squares = self.ordinary_residuals @ self.ordinary_residuals - plot_residuals @ plot_effects
-        self.variance = np.nan if self.is_exact else float(squares / self.residual_dof)
-        self._information = self._expected_information(gram @ shrinkage)
+        # From a whitened right-hand side to the coefficients.
+        leading = np.eye(len(found.root), len(inverse))
+        to_coefficients = inverse @ linalg.solve_triangular(found.root, leading, lower=True).T
+        self.coefficients: Floats = self._ordinary + to_coefficients @ found.whitened_residuals
+        self.unscaled_covariance: Floats = to_coefficients @ to_coefficients.T
+        self._sensitivities = to_coefficients @ found.whitened
+        self.variance = np.nan if self.is_exact else found.squares / self.residual_dof
+        size = len(strata) + 1
+        self._information = equations.expected_information(ratios, found)[:size, :size]
         self._inverse_information = np.linalg.pinv(self._information, 1e-13, hermitian=True)
 
     def sum_of_squares(self, contrasts: Floats) -> float:
@@ -100,10 +90,3 @@ class LinearModel:
         is_estimable = np.abs(solved @ self._information - gradients).max(axis=1) < 1e-5
         dofs = 2 / np.where(is_estimable, (solved * gradients).sum(axis=1), np.nan)
         return np.asarray(np.minimum(dofs, self.residual_dof))
-
-    def _expected_information(self, projected: Floats) -> Floats:
-        """Of the log variance, and of each stratum's log(1 + ratio)."""
-        scaled = self._in_stratum * (1 + self.ratios[:, None])
-        traces = scaled @ np.diag(projected)
-        among = scaled @ projected**2 @ scaled.T
-        return np.block([[self.residual_dof, traces], [traces[:, None], among]]) / 2

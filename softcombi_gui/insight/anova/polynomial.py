@@ -11,7 +11,8 @@ from softcombi_gui.arrays import Floats, Recipes
 from softcombi_gui.cores import single_threaded_blas
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.insight.anova.blocks import blocks_of
-from softcombi_gui.insight.anova.linear_model import LinearModel, indicators
+from softcombi_gui.insight.anova.groups import indicators
+from softcombi_gui.insight.anova.linear_model import LinearModel
 from softcombi_gui.insight.anova.sources import AnovaRow, error_sources, lack_of_fit
 from softcombi_gui.insight.anova.whole_plots import whole_plots
 from softcombi_gui.insight.formatting import short_list, significant_text

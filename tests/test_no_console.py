@@ -66,3 +66,9 @@ def test_a_command_runs(tmp_path):
 def test_a_rehearsal_runs_in_worker_processes(tmp_path):
     assert without_console(REHEARSAL, tmp_path) == 0
     assert "guided" in (tmp_path / "result").read_text(encoding="utf-8").lower()
+
+
+def test_piped_output_keeps_letters_that_the_code_page_lacks(tmp_path):
+    command = [sys.executable, "-m", "softcombi_gui", "check", tmp_path / "γ-Al₂O₃.xml"]
+    run = subprocess.run(command, cwd=ROOT, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert "γ-Al₂O₃.xml: The file cannot be read" in run.stderr.decode("utf-8")

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QAbstractItemModelTester
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from softcombi_gui.errors import SoftCombiError
-from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.kit import dialogs, theme
 from softcombi_gui.ui.kit.forms import Form
 from softcombi_gui.ui.kit.pictures import save_plot
 from softcombi_gui.ui.kit.plots import Plot
@@ -88,3 +88,11 @@ def test_text_has_the_contrast_that_wcag_asks_for(colours):
     for pair in [*pairs, ("on_accent", "accent"), ("text", "accent_soft"), ("text", "warning_soft")]:
         dark, light = sorted(map(luminance, pair))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"), [("Pt:Sn 0.5", "Pt-Sn 0.5.xlsx"), ("Aux", "Aux-.xlsx"), ("Oxides.csv", "Oxides.csv")]
+)
+def test_the_name_suggested_for_a_file_can_be_saved_as_it_is(monkeypatch, name, saved):
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    assert dialogs.save_path(None, "Save", name, dialogs.WRITTEN_SHEETS).name == saved

@@ -146,6 +146,7 @@ def test_odd_settings_give_a_file_that_can_be_read_back(settings, used):
     assert Punctuation.of(*settings) == tuple(used)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no glibc locales")
 @pytest.mark.skipif(not Path("/usr/share/i18n/locales/de_DE").exists(), reason="needs glibc's locale sources")
 def test_a_real_locale_is_read_and_the_process_keeps_its_own(tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"], check=True)

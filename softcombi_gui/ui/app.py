@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from softcombi_gui import __version__
 from softcombi_gui.ui.error_log import log_error
 from softcombi_gui.ui.kit import theme
+from softcombi_gui.ui.runtime.qt_classes import create_qt_classes
 from softcombi_gui.ui.runtime.responsiveness import GarbageCollector
 from softcombi_gui.ui.shell.welcome import LOGO
 from softcombi_gui.ui.shell.window import MainWindow
@@ -65,6 +66,7 @@ def _log_if_fatal(kind: QtMsgType, _context: object, message: str) -> None:
 
 def launch() -> MainWindow:
     """Show a main window, and set up what belongs to the whole process: theme, exception hook and collector."""
+    create_qt_classes()
     theme.apply(theme.chosen_mode())
     window = MainWindow()
     collector = GarbageCollector(window.session)

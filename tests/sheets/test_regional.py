@@ -124,6 +124,11 @@ def test_two_columns_of_whole_numbers_stay_two(tmp_path, header):
     assert read_table(saved(tmp_path, f"{header}\n{rows}")).to_dict("list") == {"T": [300, 350], "Yield": [5, 7]}
 
 
+def test_a_comma_before_text_is_no_decimal_mark(tmp_path):
+    table = read_table(saved(tmp_path, "T, Support\n300,SiO2\n350,TiO2\n"))
+    assert table.to_dict("list") == {"T": [300, 350], "Support": ["SiO2", "TiO2"]}
+
+
 def test_a_robots_list_is_always_plain_and_a_program_can_ask_for_plain_sheets(tmp_path, system, monkeypatch):
     campaign = Campaign.create(tmp_path / "a.softcombi", EXAMPLES["methanol"].design_path, seed=1)
     campaign.propose(6)

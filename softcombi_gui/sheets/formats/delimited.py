@@ -93,7 +93,7 @@ def _has_only_decimal_commas(text: str) -> bool:
     for line in text.splitlines():
         if re.search(r",\S", line):
             parsed = parse_text(line)
-            if parsed.fault or parsed.group == "," or "," in parsed.unit:
+            if parsed.fault or parsed.group == "," or "," in parsed.unit or not re.search(r",\d", line):
                 return False
             has_numbers = True
     return has_numbers

@@ -99,6 +99,15 @@ def test_a_sheet_with_only_three_decimals_is_asked_about(tmp_path, system, reade
     assert changed(plan(path, decimal=","))["G1-01", "Rate"] == 1.234
 
 
+@pytest.mark.parametrize("name", ["German", "Swiss"])
+def test_such_a_sheet_is_replaced_only_if_its_results_are_stored(tmp_path, system, name):
+    system(name)
+    for _ in range(2):
+        written(tmp_path, History.of(DESIGN, RECIPES[:1], [[5, 1.234]]), "csv")
+    with pytest.raises(SoftCombiError, match="holds results"):
+        written(tmp_path, History.of(DESIGN, RECIPES[:1], [[5, 1234]]), "csv")
+
+
 @pytest.mark.parametrize("reader", ["English", "German"])
 @pytest.mark.parametrize("row", ['id,Rate\nG1-01,"1,234"', "id;Rate\nG1-01;1.234", "id\tRate\nG1-01\t1.234"])
 def test_what_may_be_thousands_is_asked_about_on_any_system(tmp_path, system, reader, row):

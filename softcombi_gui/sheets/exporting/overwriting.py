@@ -6,6 +6,7 @@ import numpy as np
 
 from softcombi_gui.errors import SoftCombiError
 from softcombi_gui.experiments.history import History
+from softcombi_gui.regional import punctuation
 from softcombi_gui.sheets.exporting.seal import is_sealed
 from softcombi_gui.sheets.formats.files import ELSEWHERE
 from softcombi_gui.sheets.formats.worksheet import (
@@ -16,6 +17,7 @@ from softcombi_gui.sheets.formats.worksheet import (
     Worksheet,
 )
 from softcombi_gui.sheets.importing.context import ImportContext
+from softcombi_gui.sheets.importing.options import ImportOptions
 from softcombi_gui.sheets.importing.planning import Importer
 from softcombi_gui.sheets.importing.table_steps import map_table
 from softcombi_gui.sheets.reading import is_open_elsewhere, read_sheet
@@ -65,7 +67,10 @@ def _loss(sheet: Sheet, history: History) -> str:
         if vocabulary.roles.get(name) in ("response", "covariate", "state", "note"):
             entered |= np.array([text not in ("", "pending") for text in table.texts(column)], bool)
     entered |= np.isin(table.texts(columns["id"]), history.ids.tolist())
-    plan = importer.plan_tables([table.only(entered)])
+    tables = [table.only(entered)]
+    plan = importer.plan_tables(tables)
+    if any(question.key == "decimal" for question in plan.questions):  # we wrote 1,234 with the system's mark
+        plan = Importer(history, ImportOptions(decimal=punctuation().decimal_mark)).plan_tables(tables)
     return (
         "It holds results or other entries that the new sheet would not have." if plan.questions or plan.changes else ""
     )

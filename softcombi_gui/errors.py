@@ -7,10 +7,10 @@ from difflib import get_close_matches
 # Also as a `Path` leaves a URL: with one slash, or on Windows with backslashes.
 _PASSWORD = re.compile(
     r"""
-    (?P<user> \w\w : [/\\]+ [^:/\\\s]* )  # the end of the scheme, which is longer than a drive's letter
+    (?P<user> \w\w : [/\\]+ [^:/\\\s\[]* )  # the end of the scheme, which is longer than a drive's letter
     : (?: (?! \d+ [/\\,] ) [^@\n]* )?  # spaces too, unless this is a port
     \S* (?=@)
-    | [?&] \w*password= [^&\s']*
+    | [?&] \w*password= (?: [^&\s'] | '(?=\w) )*  # but not the quotation mark that closes the URL
     """,
     re.VERBOSE,
 )

@@ -22,6 +22,7 @@ def test_only_the_password_is_taken_out(spelt, password):
 
 
 def test_a_password_among_the_options_is_taken_out():
+    assert without_passwords("'postgresql://server/lab?password=it'secret'.") == "'postgresql://server/lab'."
     assert without_passwords("postgresql://server/lab?sslpassword=a&password=b") == "postgresql://server/lab"
 
 
@@ -30,6 +31,7 @@ def test_a_password_among_the_options_is_taken_out():
     [
         r"C:\data\Pt:Sn@SiO2.xlsx",
         "postgresql://me@server:5432/lab, campaign 'Au@TiO2'",
+        "postgresql://me@[::1]:5432/lab, campaign 'Au@TiO2'",
         "Ratio 1:2 of Pd@C: https://example.org/a",
     ],
 )

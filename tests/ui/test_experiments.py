@@ -252,4 +252,6 @@ def test_a_pasted_number_that_may_be_thousands_goes_by_the_system(user, panel, c
     user.paste("1,234\r\n")
     user.paste("2.500\r\n")
     assert "may be 2.5 or 2500" in panel.notices["failure"]
+    user.paste("12 ± 1.200\r\n")
+    assert "may be 1.2 or 1200" in panel.notices["failure"]
     assert campaign.experiments()["<b>"][0] == 1.234

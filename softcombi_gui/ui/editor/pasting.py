@@ -11,7 +11,7 @@ from softcombi_gui.regional import punctuation
 from softcombi_gui.sheets.formats.delimited import delimited_text, unshielded
 from softcombi_gui.ui.editor.entry import NUMERIC, normalise
 from softcombi_gui.ui.editor.items import PRECURSOR, Item, sanitise
-from softcombi_gui.ui.kit.clipboard import pasted_decimal_mark
+from softcombi_gui.ui.kit.clipboard import check_pasted_numbers
 
 MOST_ROWS = 2_000
 ORDER = ("name", "min", "max", "step", "unit")  # of columns with no header
@@ -101,7 +101,7 @@ def _rows(text: str) -> list[list[str]]:
     commas = any(line.count(",") > 1 for line in lines) and not re.search(r",\w+-[^\W\d]", text)
     delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else "\t")
     rows = [[unshielded(sanitise(cell)) for cell in row] for row in csv.reader(lines, delimiter=delimiter)]
-    pasted_decimal_mark(rows)  # raises if a point may set off thousands
+    check_pasted_numbers(rows)
     used = [[column for column, cell in enumerate(row) if cell] for row in rows]
     left = min((columns[0] for columns in used if columns), default=0)
     return [row[left : columns[-1] + 1] for row, columns in zip(rows, used, strict=True) if columns]

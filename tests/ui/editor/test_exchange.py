@@ -123,3 +123,9 @@ def test_rows_go_to_a_german_spreadsheet_and_back(system):
     assert as_rows([element]).splitlines()[1] == "v1.2\t1,125\t2,5\t0,125\twt%"
     with pytest.raises(SoftCombiError, match="or 1200"):
         elements_in("T\t800\t1.200\t50")
+
+
+def test_thousands_in_an_english_table_are_no_decimals_on_a_german_system(system):
+    system("German")
+    with pytest.raises(SoftCombiError, match="or 1050"):
+        options_in("Support\tArea\tPore volume\nMCM-41\t1,050\t0.95")

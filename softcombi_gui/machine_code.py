@@ -25,6 +25,7 @@ import numba
 from numba.core import serialize, sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.dispatcher import Dispatcher
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
@@ -82,7 +83,8 @@ class KernelCache(NullCache):
         function = self._function
         architecture = triple.partition("-")[0]  # the rest has the release of macOS
         name = f"{function.__module__}.{function.__qualname__}"
-        key = _digest(repr((name, arguments, self._options, architecture, processor, features)).encode())
+        constants = sorted(_constants_of(function).items())
+        key = _digest(repr((name, arguments, self._options, constants, architecture, processor, features)).encode())
         return Path(_version_of(Path(inspect.getfile(function)).parent), f"{function.__name__}-{key}.kernel")
 
 
@@ -103,6 +105,20 @@ def _version_of(package: Path) -> str:
     kernels = [source for source in sources if b"softcombi_gui.compiled" in source]
     compiler = (sys.platform, sys.implementation.cache_tag, numba.__version__, llvmlite.__version__)
     return _digest(b"".join([*kernels, repr(compiler).encode()]))
+
+
+def _constants_of(function: Callable[..., Any]) -> dict[str, object]:
+    """The global numbers that a kernel and its callees have built in. They may be defined in any module."""
+    constants: dict[str, object] = {}
+    reached = [function]
+    for each in reached:
+        for name in each.__code__.co_names:
+            value = each.__globals__.get(name)
+            if isinstance(value, int | float):
+                constants[f"{each.__module__}.{name}"] = value
+            elif isinstance(value, Dispatcher) and value.py_func not in reached:
+                reached.append(value.py_func)
+    return constants
 
 
 def _digest(content: bytes) -> str:

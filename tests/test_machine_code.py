@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -62,6 +63,16 @@ def test_a_change_to_any_kernel_of_the_folder_is_compiled(start, cache):
     cache.with_name("toy.py").write_text(SOURCE.replace("* 2", "* 3"), encoding="utf-8")
     assert start(expected=63) == "compiled"
     cache.with_name("callee.py").write_text(SOURCE, encoding="utf-8")
+    assert start(expected=63) == "compiled"
+
+
+def test_a_change_to_a_constant_from_another_module_is_compiled(start, cache, monkeypatch):
+    callee = "@kernel\ndef scaled(value):\n    return value * FACTOR\n\n@kernel"
+    source = SOURCE.replace("@kernel", f"from elsewhere import FACTOR\n{callee}")
+    cache.with_name("toy.py").write_text(source.replace("values[0] * 2", "scaled(values[0])"), encoding="utf-8")
+    monkeypatch.setitem(sys.modules, "elsewhere", SimpleNamespace(FACTOR=2))
+    assert [start(), start()] == ["compiled", "loaded"]
+    sys.modules["elsewhere"].FACTOR = 3
     assert start(expected=63) == "compiled"
 
 

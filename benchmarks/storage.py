@@ -59,9 +59,9 @@ def overhead(path: Path) -> Any:
     lab, rounds = lab_for("gold"), []
     campaign = Campaign.create(path, lab.design, seed=1)
 
-    def uncounted_strategy(*arguments: Any) -> Any:
+    def uncounted_strategy(*arguments: Any, **options: Any) -> Any:
         rounds[-1] += clocks()
-        proposal = yield from propose_generation(*arguments)
+        proposal = yield from propose_generation(*arguments, **options)
         rounds[-1] -= clocks()
         return proposal
 

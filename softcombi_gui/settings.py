@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 class FrozenSettings(BaseModel):
     """Calling the class with a wrong argument raises `SoftCombiError`; `model_validate` raises pydantic's error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     subject: ClassVar[str] = "This"  # what an error calls the thing that has these settings
 

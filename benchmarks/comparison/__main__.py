@@ -39,7 +39,7 @@ def groups(tables: Path) -> dict[str, dict[str, Problem]]:
         "held-out-related": real.problems(real.HELD_OUT_RELATED, tables),
         "tuned-on": real.problems(real.TUNED_ON, tables),
         "tuned-on-related": real.problems(real.TUNED_ON_RELATED, tables),
-        "front": real.problems(real.FRONT, tables),
+        "large": real.problems(real.METHANE, tables),
         "made-up": made_up.PROBLEMS,
     }
 

@@ -35,7 +35,6 @@ class Replay:
     listed: bool = False
     mixture: bool = False  # the factors are the amounts of one compound
     select: int | None = None
-    tasks: str = TASK  # the column whose values are separate campaigns; the seed picks one
     related: bool = False
 
 
@@ -96,12 +95,13 @@ def hypervolume(gains: Floats) -> float:
 
 
 def case_of(replay: Replay, folder: Path, seed: int) -> Case:
+    """Where a table holds several reactions, the seed picks one."""
     rng = np.random.default_rng([seed, 0])
     table = read(folder, replay.source)
-    factors = [name for name in table.factors if name != replay.tasks]
+    factors = table.factors
     columns = [*factors, *(replay.responses or table.responses[:1])]
-    whole = table.rows if replay.tasks in table.rows else table.rows.assign(**{replay.tasks: 0})
-    tasks = [rows[columns] for _, rows in whole.groupby(replay.tasks, sort=False)]
+    whole = table.rows if TASK in table.rows else table.rows.assign(**{TASK: 0})
+    tasks = [rows[columns] for _, rows in whole.groupby(TASK, sort=False)]
     # Shuffled, because the order of a published table hints at its best.
     own = tasks.pop(seed % len(tasks)).sample(frac=LISTED_SHARE if replay.listed else 1, random_state=rng)
     related = []
@@ -132,7 +132,6 @@ HELD_OUT = {
 HELD_OUT_RELATED = with_related(HELD_OUT, "buchwald", "reizman")
 TUNED_ON = {
     "oer": Replay("Oxygen evolution on up to 4 of 6 metals", "oer", 12, goal="minimize", mixture=True, select=4),
-    "methane": Replay("Oxidative coupling: 59 catalysts and 4 conditions", "methane", 20),
     "butadiene": Replay("Butadiene from ethanol on 14 elements", "butadiene", 5, listed=True, mixture=True),
     "photocatalysis": Replay("Hydrogen from 10 doses", "photocatalysis", 8, listed=True),
     "arylation": Replay("A direct arylation: ligand, base, solvent and 2 conditions", "arylation", 8),
@@ -142,13 +141,10 @@ TUNED_ON = {
     "pce10": Replay("Light stability of polymer blends", "pce10", 8, goal="minimize", listed=True, mixture=True),
 }
 TUNED_ON_RELATED = with_related(TUNED_ON, "suzuki", "amide", "phosphines")
-FRONT = {
-    "methane-front": replace(
-        TUNED_ON["methane"],
-        about="Conversion against selectivity",
-        generations=16,
-        responses=("CH4 conversion", "C2 selectivity"),
-    )
+# Tuned on too. It stands apart because BayBE takes about ten minutes for one campaign.
+METHANE = {
+    "methane": Replay("Oxidative coupling: 59 catalysts and 4 conditions", "methane", 20),
+    "methane-front": Replay("Conversion against selectivity", "methane", 20, 16, ("CH4 conversion", "C2 selectivity")),
 }
 
 
@@ -162,4 +158,4 @@ def problems(replays: dict[str, Replay], folder: Path) -> dict[str, Problem]:
 def methane_results(folder: Path) -> tuple[Design, pd.DataFrame]:
     """The largest table and its design, for the benchmarks of speed."""
     table = read(folder, "methane")
-    return design_of(table.rows[table.factors], table, TUNED_ON["methane"]), table.rows[[*table.factors, "C2 yield"]]
+    return design_of(table.rows[table.factors], table, METHANE["methane"]), table.rows[[*table.factors, "C2 yield"]]

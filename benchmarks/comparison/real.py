@@ -141,7 +141,7 @@ TUNED_ON = {
     "pce10": Replay("Light stability of polymer blends", "pce10", 8, goal="minimize", listed=True, mixture=True),
 }
 TUNED_ON_RELATED = with_related(TUNED_ON, "suzuki", "amide", "phosphines")
-# Tuned on too. It stands apart because BayBE takes about ten minutes for one campaign.
+# Tuned on too. It stands apart because BayBE takes minutes for each generation.
 METHANE = {
     "methane": Replay("Oxidative coupling: 59 catalysts and 4 conditions", "methane", 20),
     "methane-front": Replay("Conversion against selectivity", "methane", 20, 16, ("CH4 conversion", "C2 selectivity")),

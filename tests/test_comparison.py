@@ -65,4 +65,4 @@ def test_a_table_is_downloaded_and_played_and_no_run_is_played_twice(tmp_path, m
     assert ours["scores"][3] == 1  # a plane's best corner, within half of the 24 experiments
     assert blind["scores"] == sorted(blind["scores"])
     lines = report.experiments_table(read_runs([runs]), real.problems(real.HELD_OUT, tmp_path))
-    assert any(line.startswith("| `fullerenes` | 8 × 3 | 1 |") for line in lines)
+    assert any(line.startswith("| `fullerenes` |") and "| 8 × 3 | 1 |" in line for line in lines)

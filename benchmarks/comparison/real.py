@@ -116,7 +116,7 @@ def case_of(replay: Replay, folder: Path, seed: int) -> Case:
 
 
 def with_related(replays: dict[str, Replay], *names: str) -> dict[str, Replay]:
-    return {f"{name}+": replace(replays[name], related=True) for name in names}
+    return {f"{name}+": replace(replays[name], about="After three related reactions", related=True) for name in names}
 
 
 # No default of SoftCombi was chosen with these in view. Move a table to TUNED_ON as soon as one is.

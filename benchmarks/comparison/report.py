@@ -69,15 +69,15 @@ def experiments_table(runs: pd.DataFrame, problems: dict[str, Problem]) -> Itera
     if not played:
         return
     peers = [peer for peer in PEERS if any(peer in scores for scores in played.values())]
-    header = ["Problem", "Generations", "Seeds", *map(PEERS.get, peers), "SoftCombi", "Saving", "Intervals that held"]
-    yield from markdown_header(header)
+    tools = [*map(PEERS.get, peers), "SoftCombi"]
+    yield from markdown_header(["Problem", "What it is", "Generations", "Seeds", *tools, "Saving", "Held"])
     ours = runs[(runs["player"] == OURS) & runs["problem"].isin(played)]
     for name, scores in played.items():
         problem = problems[name]
         finals = [f"{scores[player][:, -1].mean():.3f}" if player in scores else "" for player in [*peers, OURS]]
         held = ours.loc[ours["problem"] == name, "held"].mean()
         budget = [f"{problem.generations} × {problem.size}", str(len(scores[OURS]))]
-        yield markdown_row([f"`{name}`", *budget, *finals, f"{saving_of(scores):.2f}×", f"{held:.0%}"])
+        yield markdown_row([f"`{name}`", problem.about, *budget, *finals, f"{saving_of(scores):.2f}×", f"{held:.0%}"])
     rng = np.random.default_rng(0)
     resampled = [
         geometric_mean([saving_of(s, rng.integers(len(s[OURS]), size=len(s[OURS]))) for s in played.values()])

@@ -167,4 +167,7 @@ def test_a_real_locale_is_read_and_the_process_keeps_its_own(tmp_path):
     program = "import locale, softcombi_gui.regional as r; print(*r.punctuation(), locale.str(1.5))"
     for name, expected in {"de_DE": "; , 1.5", "not_installed": ", . 1.5"}.items():
         environment = os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": name, "SOFTCOMBI_CSV": ""}
-        assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).strip() == expected
+        # With no site-packages: in an ASCII locale, Python cannot read an editable install whose path has accents.
+        command = [sys.executable, "-S", "-c", program]
+        printed = subprocess.check_output(command, cwd=Path(__file__).parents[2], env=environment, text=True)
+        assert printed.strip() == expected

@@ -19,7 +19,6 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
-from softcombi_gui.models.building import learner_for
 
 from softcombi_gui.design.space import compile_design
 from softcombi_gui.experiments.history import History
@@ -68,7 +67,7 @@ def versus(seed: int) -> tuple[float, ...]:
 
     start = time.process_time()
     winner = drain(SuccessiveHalving(data, specs, tests, seed).run()).standings[0].spec
-    ours = learner_for(winner, seed).fit(data.inputs, data.targets)
+    ours = winner.configured().regressor(seed).fit(data.inputs, data.targets)
     our_time = time.process_time() - start
 
     plain = {"solver": "sgd", "nesterovs_momentum": False, "batch_size": 1, "alpha": 0, "random_state": seed}
@@ -119,7 +118,7 @@ def defaults() -> None:
         data = measured(example, 100, 0)
         found, seconds, _ = timed(search_models(data, SearchSettings()))
         board = found.leaderboard
-        true = error(learner_for(found.best).fit(data.inputs, data.targets), measured(example, 2000, 1))
+        true = error(found.best.configured().regressor().fit(data.inputs, data.targets), measured(example, 2000, 1))
         errors = " | ".join(f"{value:.3f}" for value in (board.standings[0].error, found.estimate.error, true))
         print(f"| `{example}` | {board.inputs} | {board.outputs} | {len(board.standings)} | {seconds:.1f} | {errors} |")
 
